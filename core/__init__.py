@@ -1,0 +1,6 @@
+"""The engine. It imports no widget."""
+
+import os
+
+# onnxruntime reports usage to its makers unless this is set before it is first imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -1,0 +1,1 @@
+"""Phoneme clips, the timeline and the cascade that joins them."""

@@ -1,0 +1,1 @@
+"""Read and write pictures, video and audio."""

@@ -1,0 +1,1 @@
+"""The one path from input to frames that window, command and evaluation share."""

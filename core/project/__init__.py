@@ -1,0 +1,1 @@
+"""The lesson document, its file and its exports."""

@@ -1,0 +1,1 @@
+"""Rigs, renderers, cues, captions and the layout of a frame."""

@@ -1,0 +1,1 @@
+"""Errors, progress and cancel, files, downloads and the choice of device."""

@@ -1,0 +1,1 @@
+"""The vocal tract as geometry: poses, keypoints, head-to-head mapping, constrictions."""

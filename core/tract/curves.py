@@ -1,0 +1,60 @@
+"""Open curves as (n, 2) arrays of x right, y down."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Points = NDArray[np.float64]
+
+
+def distances_along(curve: Points) -> NDArray[np.float64]:
+    """The length of the curve from its start to each of its points."""
+    return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(curve, axis=0).T))])
+
+
+def at_shares(curve: Points, shares: ArrayLike) -> Points:
+    """The points that lie these shares, 0 to 1, of the way along the curve."""
+    along = distances_along(curve)
+    wanted = np.asarray(shares, float) * along[-1]
+    return np.stack([np.interp(wanted, along, axis) for axis in curve.T], axis=-1)
+
+
+def resample(curve: Points, count: int) -> Points:
+    """`count` evenly spaced points from one end of the curve to the other."""
+    return at_shares(curve, np.linspace(0, 1, count))
+
+
+def spline(handles: ArrayLike, count: int) -> Points:
+    """`count` evenly spaced points on a smooth curve that passes through every handle."""
+    knots = np.asarray(handles, float)
+    chords = np.diff(knots, axis=0)
+    lengths = np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
+    slopes = chords / lengths
+    inner = (slopes[:-1] * lengths[1:] + slopes[1:] * lengths[:-1]) / (lengths[:-1] + lengths[1:])
+    ends = [2 * slopes[0] - inner[0], 2 * slopes[-1] - inner[-1]] if len(inner) else [slopes[0]] * 2
+    tangents = np.vstack([ends[0], inner, ends[1]])
+    t = np.linspace(0, 1, max(4, 3 * count // len(chords)), endpoint=False)[:, None, None]
+    bulge = (1 - t) * (tangents[:-1] - slopes) - t * (tangents[1:] - slopes)
+    pieces = knots[:-1] + t * chords + t * (1 - t) * lengths * bulge
+    return resample(np.vstack([pieces.transpose(1, 0, 2).reshape(-1, 2), knots[-1]]), count)
+
+
+def normals(curve: Points) -> Points:
+    """Unit vectors to the left of travel: upward for a curve that runs to the right."""
+    tangent = np.gradient(curve, axis=0)
+    return tangent[:, ::-1] * (1, -1) / np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
+
+
+def nearest(points: Points, curve: Points) -> tuple[Points, NDArray[np.float64]]:
+    """For each point, the nearest spot on the curve and that spot's fractional index."""
+    starts, chords = curve[:-1] @ (1, 1j), np.diff(curve, axis=0) @ (1, 1j)
+    offsets = (points @ (1, 1j))[:, None] - starts
+    along = np.clip((offsets * chords.conj()).real / (np.abs(chords) ** 2 + 1e-12), 0, 1)
+    piece = np.abs(offsets - along * chords).argmin(axis=1)
+    share = along[np.arange(len(points)), piece]
+    return curve[piece] + share[:, None] * (curve[piece + 1] - curve[piece]), piece + share
+
+
+def smoothstep(low: float, high: float, value: ArrayLike) -> NDArray[np.float64]:
+    """0 at `low`, 1 at `high`, and an S-curve between; `low` may be the greater."""
+    t = np.clip((np.asarray(value) - low) / (high - low), 0, 1)
+    return t * t * (3 - 2 * t)

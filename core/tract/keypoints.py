@@ -1,0 +1,65 @@
+"""Where the articulators lie in a picture: pixels, x right, y down, (0, 0) at a pixel's centre."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from core.tract.curves import Points
+
+KEYPOINTS = (
+    "upper_lip",
+    "lower_lip",
+    "lower_teeth",
+    "tongue_tip",
+    "tongue_body",
+    "tongue_root",
+    "uvula",
+    "vocal_folds",
+    "chin",
+    "jaw_base",
+)
+LANDMARKS = ("upper_teeth", "alveolar_ridge", "palate_end", "nose_tip")
+CONTOURS = ("tongue", "palate", "pharynx_wall")
+
+Facing = Literal["left", "right"]
+
+
+@dataclass(frozen=True, eq=False)
+class Keypoints:
+    """One frame. None marks what the picture does not show; a missing name is not yet known."""
+
+    points: Mapping[str, Points | None]
+    contours: Mapping[str, Points | None]
+    confidence: Mapping[str, float] = field(default_factory=dict)
+    time: float = 0.0
+
+    def moved(self, move: Callable[[Points], Points]) -> "Keypoints":
+        """The same keypoints after `move`, which takes and returns (n, 2) arrays."""
+        return replace(
+            self,
+            points={k: v if v is None else move(v[None])[0] for k, v in self.points.items()},
+            contours={k: v if v is None else move(v) for k, v in self.contours.items()},
+        )
+
+    def mouth_length(self) -> float:
+        """From the upper lip to the uvula or, without one, to the end of the palate."""
+        lip, uvula, palate = (
+            self.points["upper_lip"],
+            self.points.get("uvula"),
+            self.contours.get("palate"),
+        )
+        end = palate[-1] if uvula is None and palate is not None else uvula
+        assert lip is not None and end is not None
+        return float(np.linalg.norm(end - lip))
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """The keypoints of every frame of a picture or clip: what a points file holds."""
+
+    width: int
+    height: int
+    facing: Facing
+    frames: tuple[Keypoints, ...]

@@ -1,0 +1,1 @@
+"""Find, track and cut out the articulators in pictures and clips."""
