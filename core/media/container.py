@@ -1,0 +1,64 @@
+"""Open a video or sound file with FFmpeg, and notice when it is cut off."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Stream
+
+from core.media.limits import check_seconds, read_file
+from core.runtime.errors import InputError
+
+# Only formats that hold their own data: a playlist would open other files and addresses.
+FORMATS = (
+    "mov,matroska,avi,mpeg,mpegts,flv,asf,ogg,dv,mxf,yuv4mpegpipe,"
+    "wav,w64,mp3,aac,flac,aiff,caf,amr,au,nistsphere"
+)
+# The others only estimate their length.
+STATE_THEIR_LENGTH = ("mov", "matroska", "avi", "flac")
+
+
+@contextmanager
+def open_container(path: Path, kind: str, usual: str) -> Iterator[InputContainer]:
+    """A fault met while it is open becomes an `InputError`, which asks for the `usual` formats."""
+    read_file(path, 1)
+    options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
+    try:
+        with av.open(f"file:{path}", container_options=options, metadata_errors="replace") as file:
+            check_seconds(stated_seconds(file), str(path))
+            yield file
+    except av.FFmpegError as error:
+        raise InputError(
+            f"{path} is damaged, cut off or not a {kind}; save it again as {usual}."
+        ) from error
+
+
+def stated_seconds(file: InputContainer) -> float:
+    """The length in the file's header, or 0 without one."""
+    if file.format.name == "avi" and file.streams.video:
+        # FFmpeg shortens an AVI's duration to fit the bytes that are there, but not this count.
+        stream = file.streams.video[0]
+        return float(stream.frames * (stream.time_base or 0))
+    return (file.duration or 0) / av.time_base
+
+
+def packets(file: InputContainer, stream: Stream, path: Path) -> Iterator[av.Packet]:
+    """The stream's packets. A file that stops well short of its stated length is refused."""
+    first = (file.start_time or 0) / av.time_base
+    reached = 0.0
+    for packet in file.demux():
+        stamp = packet.dts if packet.pts is None else packet.pts
+        if stamp is not None and packet.time_base:
+            reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
+            check_seconds(reached - first, str(path))
+        if packet.stream.index == stream.index:
+            yield packet
+    stated = stated_seconds(file)
+    missing = stated - reached
+    if file.format.name.startswith(STATE_THEIR_LENGTH) and missing > max(0.25, stated / 20):
+        raise InputError(
+            f"{path} is cut off after {reached:.1f} of its {stated:.1f} seconds; "
+            "save or copy it again."
+        )

@@ -1,0 +1,85 @@
+"""Decode picture files with Pillow."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from core.media.limits import MAX_PIXELS, check_pixels
+from core.media.picture import Picture, from_array
+from core.runtime.errors import InputError
+
+# Pillow knows more, but EPS runs a program and the rest are little used and little tested.
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "PSD", "AVIF")
+HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+# What decoders raise on a damaged file.
+FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
+
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def decode_raster(data: bytes, name: str) -> Picture:
+    with open_raster(data, name) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        return from_image(image)
+
+
+@contextmanager
+def open_raster(data: bytes, name: str) -> Iterator[Image.Image]:
+    """The picture, not yet decoded. A fault met while it is open becomes an `InputError`."""
+    formats: tuple[str, ...] = FORMATS
+    if data[4:12] in HEIC_BRANDS:
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+        formats += ("HEIF",)
+    try:
+        with Image.open(io.BytesIO(data), formats=formats) as image:
+            check_pixels(image.size, name)
+            yield image
+    except Image.DecompressionBombError as error:
+        limit = f"the limit of {MAX_PIXELS // 1_000_000} megapixels"
+        raise InputError(f"{name} is over {limit}; save a smaller copy.") from error
+    except Image.UnidentifiedImageError as error:
+        raise InputError(
+            f"{name} is not a picture that can be read; save it as PNG, JPEG or SVG."
+        ) from error
+    except FAULTS as error:
+        raise InputError(f"{name} is damaged or cut off; save or copy it again.") from error
+
+
+def from_image(image: Image.Image) -> Picture:
+    if image.mode.startswith(("I", "F")):
+        return _from_deep_grey(image)
+    profile = image.info.get("icc_profile")
+    if image.mode not in ("RGB", "L", "CMYK") or image.has_transparency_data:
+        image = image.convert("RGBA")
+    if profile and image.mode != "L":
+        image = _in_srgb(image, profile)
+    return from_array(np.asarray(image.convert("RGB") if image.mode == "CMYK" else image))
+
+
+def _from_deep_grey(image: Image.Image) -> Picture:
+    """Pillow's own conversion clips these at 255 rather than scaling them."""
+    values = np.asarray(image, np.float32)
+    full = 65535 if image.mode != "F" else 1
+    picture = from_array(cv2.convertScaleAbs(values, alpha=255 / max(full, float(values.max()))))
+    if "transparency" in image.info:
+        picture[values == image.info["transparency"]] = 0
+    return picture
+
+
+def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    """Viewers ignore a profile that is broken or is for another kind of colour, and so do we."""
+    from PIL import ImageCms
+
+    mode = "RGB" if image.mode == "CMYK" else image.mode
+    with suppress(ImageCms.PyCMSError):
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode) or image
+    return image

@@ -1,0 +1,122 @@
+"""Draw SVG with resvg, cut off from everything outside the file itself."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import cv2
+import numpy as np
+import resvg_py
+
+from core.media.limits import MAX_SVG_BYTES, check_pixels
+from core.media.picture import Picture
+from core.media.typeface import FAMILY, FONT_FILE
+from core.runtime.errors import InputError
+
+NAMESPACE = "http://www.w3.org/2000/svg"
+PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+EMBEDDED = re.compile(r"\s*data:[\w/+.;=\s-]*,")
+# The width and height given to a drawing that states no size of its own.
+UNSIZED = 1024
+
+
+def is_svg(data: bytes) -> bool:
+    """Whether the data begins as XML does; no other picture format begins so."""
+    start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip()
+    return start.startswith((b"<", codecs.BOM_UTF16_LE + b"<", codecs.BOM_UTF16_BE + b"\0<"))
+
+
+def render_svg(data: bytes, name: str, scale: float = 1.0) -> Picture:
+    """At `scale` times the size that a browser gives it."""
+    return render_tree(parse_svg(data, name), name, scale)
+
+
+def parse_svg(data: bytes, name: str) -> Element:
+    """The drawing with no outside link left. The parser reads no outside entity either."""
+    if len(data) > MAX_SVG_BYTES:
+        raise InputError(f"{name} is larger than the limit of 100 MB for SVG; save it as PNG.")
+    try:
+        root = ElementTree.fromstring(data.lstrip())
+        if tag_of(root) != "svg":
+            raise InputError(f"{name} is a web page or other XML, not a picture; save it as SVG.")
+        shown = set(_shown(root))
+    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
+        raise InputError(f"{name} is not a whole SVG ({error}); save it again.") from error
+    own = {f"#{element.get('id')}" for element in root.iter() if element.get("id")}
+    for element in root.iter():
+        if not element.tag.startswith("{"):
+            element.tag = f"{{{NAMESPACE}}}{element.tag}"
+        for key, link in list(element.items()):
+            is_image = tag_of(element) == "image"
+            inside = link in own and not is_image and not {"/", "\\"} & set(link)
+            if key.rpartition("}")[2] != "href" or inside or EMBEDDED.match(link):
+                continue
+            if is_image and element in shown:
+                raise InputError(
+                    f"{name} links to a picture outside itself, which is never opened; "
+                    "embed the picture and save the SVG again."
+                )
+            del element.attrib[key]
+    return root
+
+
+def render_tree(root: Element, name: str, scale: float) -> Picture:
+    size = _stated_size(root)
+    check_pixels([side * scale for side in size or (UNSIZED, UNSIZED)], name)
+    bound = None if size else round(UNSIZED * scale)
+    has_text = any(tag_of(element) == "text" for element in root.iter())
+    try:
+        png = resvg_py.svg_to_bytes(
+            svg_string=ElementTree.tostring(root, encoding="unicode"),
+            dpi=96,
+            zoom=scale if size else None,
+            width=bound,
+            height=bound,
+            skip_system_fonts=not has_text,
+            font_files=[str(FONT_FILE)] if has_text else None,
+            font_family=FAMILY,
+            serif_family=FAMILY,
+            sans_serif_family=FAMILY,
+        )
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} cannot be drawn ({error}); save it as PNG.") from error
+    pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
+    assert pixels is not None
+    return cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)
+
+
+def tag_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def is_hidden(element: Element) -> bool:
+    styled = re.search(r"display\s*:\s*none", element.get("style", ""))
+    return element.get("display") == "none" or styled is not None
+
+
+def _shown(element: Element) -> Iterator[Element]:
+    if not is_hidden(element):
+        yield element
+        for child in element:
+            yield from _shown(child)
+
+
+def _stated_size(root: Element) -> tuple[float, float] | None:
+    """The size in pixels. It is written back, so that resvg makes what was checked."""
+    width, height = (_pixels(root.get(side, "")) for side in ("width", "height"))
+    box = [float(number) for number in re.findall(NUMBER, root.get("viewBox", ""))]
+    if len(box) == 4 and min(box[2:]) > 0:
+        width = width or (height * box[2] / box[3] if height else box[2])
+        height = height or width * box[3] / box[2]
+    if not (width and height):
+        return None
+    root.attrib.update(width=str(width), height=str(height))
+    return width, height
+
+
+def _pixels(length: str) -> float | None:
+    match = re.fullmatch(rf"({NUMBER})({'|'.join(PIXELS_PER)})", length.strip())
+    return float(match[1]) * PIXELS_PER[match[2]] if match else None
