@@ -1,0 +1,80 @@
+"""The moments at which the sound must change, and where a take of the voice really has them.
+
+A voice's tokens are only roughly in step with its sound: a stop's closure lies in the tokens before
+its own, and its burst anywhere within two. So a take is metered, and each landmark is found in it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.animation.durations import release_time
+from core.phonetics.inventory import SOUNDS
+from core.phonetics.words import Phone
+from core.speech.network import Floats
+
+# Typical levels in the meter's bands: voicing, upper formants, friction.
+LEVELS = {
+    "silence": (0.0, 0.0, 0.0),
+    "voiced closure": (0.4, 0.0, 0.0),
+    "burst": (0.4, 0.7, 0.7),
+    "sibilant": (0.3, 0.7, 1.0),
+    "fricative": (0.3, 0.4, 0.5),
+    "nasal": (0.85, 0.5, 0.3),
+    "approximant": (0.9, 0.7, 0.4),
+    "vowel": (1.0, 0.9, 0.6),
+}
+SIBILANTS = {"s", "z", "ʃ", "ʒ", "tʃ", "dʒ", "ɕ", "ʂ", "ɬ", "ɮ"}
+STRAY = 0.004  # the cost of a landmark lying one frame from where it was expected; grows squared
+OFF = dict(plain=-0.5, closure=-1.0, burst=0.3, after=0.0, end=0.5)
+
+
+@dataclass(frozen=True)
+class Landmark:
+    time: float  # on the timeline
+    token: float  # where in the script's tokens to expect it
+    sound: str  # what follows it: a key of LEVELS
+
+
+def expect_landmarks(phones: Sequence[Phone], bounds: Sequence[int]) -> list[Landmark]:
+    """The start of each phone, the release of each stop, and the end of the last phone."""
+    marks: list[Landmark] = []
+    for phone, bound in zip(phones, bounds, strict=False):
+        sound, token = SOUNDS[phone.symbol], 2 * bound
+        if sound.manner in ("plosive", "affricate"):
+            closure = "voiced closure" if sound.voiced or "flap" in phone.traits else "silence"
+            marks.append(Landmark(phone.start, token + OFF["closure"], closure))
+            if not phone.traits & {"flap", "glottal", "unreleased"}:
+                burst = "sibilant" if phone.symbol in SIBILANTS else "burst"
+                marks.append(Landmark(release_time(phone), token + OFF["burst"], burst))
+        else:
+            early = OFF["after"] if marks and marks[-1].sound == "burst" else OFF["plain"]
+            marks.append(Landmark(phone.start, token + early, _kind(phone)))
+    return [*marks, Landmark(phones[-1].end, 2 * bounds[-1] + OFF["end"], "silence")]
+
+
+def find_landmarks(
+    marks: Sequence[Landmark], expected: Floats, levels: Floats, slack: float = 1.0
+) -> Floats:
+    """The frames, in order, at which `levels` change most as the landmarks say they should."""
+    steps = np.diff([LEVELS["silence"], *(LEVELS[mark.sound] for mark in marks)], axis=0)
+    padded = np.pad(levels, ((2, 1), (0, 0)), mode="edge")
+    changes = (2 * (padded[2:-1] - padded[1:-2]) + padded[3:] - padded[:-3]) / 3
+    frames = np.arange(len(levels))
+    scores = steps @ changes.T - STRAY * ((frames - expected[:, None]) / slack) ** 2
+    for earlier, later in zip(scores, scores[1:], strict=False):
+        later += np.r_[-np.inf, np.maximum.accumulate(earlier)[:-1]]
+    found = [len(levels)]
+    for row in scores[::-1]:
+        found.append(int(row[: found[-1]].argmax()))
+    return np.array(found[:0:-1], np.float32)
+
+
+def _kind(phone: Phone) -> str:
+    sound = SOUNDS[phone.symbol]
+    if sound.is_vowel:
+        return "vowel"
+    if phone.symbol in SIBILANTS:
+        return "sibilant"
+    return sound.manner if sound.manner in LEVELS else "approximant"
