@@ -58,3 +58,42 @@ def smoothstep(low: float, high: float, value: ArrayLike) -> NDArray[np.float64]
     """0 at `low`, 1 at `high`, and an S-curve between; `low` may be the greater."""
     t = np.clip((np.asarray(value) - low) / (high - low), 0, 1)
     return t * t * (3 - 2 * t)
+
+
+def smoothed(values: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
+    """Blur along the first axis by `sigma` samples, keeping both ends where they are."""
+    reach = min(len(values) - 1, int(3 * sigma) + 1)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    head, tail = 2 * values[0] - values[reach:0:-1], 2 * values[-1] - values[-2 : -reach - 2 : -1]
+    padded = np.concatenate([head, values, tail])
+    return np.lib.stride_tricks.sliding_window_view(padded, len(kernel), 0) @ (
+        kernel / kernel.sum()
+    )
+
+
+def spaced(curve: Points, step: float) -> Points:
+    """The curve with its points about `step` apart."""
+    return resample(curve, max(4, round(distances_along(curve)[-1] / step) + 1))
+
+
+def distances(points: Points, curve: Points) -> NDArray[np.float64]:
+    """From each point to the curve."""
+    return np.hypot(*(points - nearest(points, curve)[0]).T)
+
+
+def gaps(points: Points, boundary: Points) -> tuple[NDArray[np.float64], Points]:
+    """How far each point lies to the right of `boundary`'s travel, and the unit way further out.
+
+    The gap is negative for a point that has passed through the boundary.
+    """
+    spots, index = nearest(points, boundary)
+    sides = -normals(boundary)
+    outward = np.stack([np.interp(index, np.arange(len(boundary)), axis) for axis in sides.T], 1)
+    away = points - spots
+    gap = np.copysign(np.hypot(*away.T), (away * outward).sum(axis=1))
+    touching = np.abs(gap) < 1e-3
+    return gap, np.where(touching[:, None], outward, away / np.where(touching, 1, gap)[:, None])
+
+
+def unit(vector: Points) -> Points:
+    return vector / max(float(np.hypot(*vector)), 1e-9)

@@ -1,0 +1,30 @@
+"""Which part of a style's picture a frame shows, and how large."""
+
+import numpy as np
+
+from core.media.picture import Size
+from core.tract.mapping import Affine
+from core.vision.parts.tracing import Tracing, extent
+
+_NOSE_TO_SPINE = np.array([(-46.0, -72.0), (112.0, 90.0)])  # millimetres
+_WHOLE = 1.3  # a picture less than this much larger than the tract is shown whole
+
+
+def frame_tract(tracing: Tracing, picture: Size, size: Size) -> Affine:
+    """The picture's pixels to those of a frame that the vocal tract fills."""
+    low, high = extent(tracing.anatomy)
+    nose = tracing.anatomy.points["nose_tip"]
+    low = np.minimum(_NOSE_TO_SPINE[0], nose - (12, 25))
+    high = np.maximum(_NOSE_TO_SPINE[1], high - (4, 16))
+    corners = tracing.place(np.array([low, high, (low[0], high[1]), (high[0], low[1])])) + 0.5
+    page, frame = np.array(picture, float), np.array(size, float)
+    low, high = np.clip(corners.min(axis=0), 0, page), np.clip(corners.max(axis=0), 0, page)
+    if (page < _WHOLE * (high - low)).all():
+        low, high = np.zeros(2), page
+    scale = float((frame / np.maximum(high - low, 1)).min())
+    shown = frame / scale
+    # Slide the view so that the picture fills as much of it as it can.
+    corner = np.where(
+        shown < page, np.clip((low + high - shown) / 2, 0, np.abs(page - shown)), (page - shown) / 2
+    )
+    return Affine.resizing(scale, tuple(np.round(corner * scale) / scale))

@@ -1,0 +1,47 @@
+"""Carry the tongue's contacts and narrow gaps from one head to another."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.tract import reference
+from core.tract.curves import Points, gaps, smoothed, smoothstep
+
+_OVERLAP = 0.3  # closed surfaces overlap by this much, so that no hairline of air shows between
+
+
+def ceiling(roof: Points, wall: Points) -> Points:
+    """All that the tongue cannot pass: from before the teeth, over the roof and down the throat."""
+    throat = wall[wall[:, 1] > roof[-1, 1] + 8]
+    return np.vstack([roof[0] + (-14, -5), roof[0] + (-1, -0.1), roof, throat])
+
+
+def reference_ceiling(velum: float) -> Points:
+    return ceiling(reference.roof(velum), reference.PHARYNX_WALL)
+
+
+def flatten(curve: Points, boundary: Points, least: float = 0.0) -> Points:
+    """The curve, pressed flat wherever it comes nearer to the boundary than `least`."""
+    gap, outward = gaps(curve, boundary)
+    return curve + outward * np.maximum(least - gap, 0)[:, None]
+
+
+def hold_gaps(
+    tongue: Points, boundary: Points, wanted: NDArray[np.float64], line: float = 0.0
+) -> Points:
+    """Bend the tongue so that each contact and narrow gap in `wanted` holds against `boundary`.
+
+    Wide gaps are only kept from closing. `line` is the width of the outlines, which hides that
+    much of any gap.
+    """
+    opened = smoothstep(0, 0.8, wanted)
+    target = np.clip(wanted, 0, 3.5) + opened * line - (1 - opened) * (0 if line else _OVERLAP)
+    firmness = smoothstep(4, 1.5, wanted)
+    for reach in (7.0, 4.0, 2.0):
+        gap, outward = gaps(tongue, boundary)
+        error = target - gap
+        grip = np.maximum(firmness, smoothstep(0, 1, error))
+        pull = smoothed(np.column_stack([outward * (grip * error)[:, None], grip]), reach)
+        tongue = tongue + pull[:, :2] / np.maximum(pull[:, 2:], 0.6)
+    gap, outward = gaps(tongue, boundary)
+    error = target - gap
+    return tongue + outward * np.where(error > 0, error, (1 - opened) * error)[:, None]

@@ -1,0 +1,175 @@
+"""How jaw, lips and larynx move in one head."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.tract import reference
+from core.tract.anatomy import Anatomy
+from core.tract.curves import Points, distances, resample, smoothstep
+from core.tract.pose import Pose
+
+_PRESS = 0.7  # how far shut lips sink into each other
+_TEETH_APART = 1.5  # the least gap between the teeth, through which a sibilant's air leaves
+_LEVER = reference.JAW_HINGE[0] - reference.POINTS["lower_teeth"][0]
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    """A pose of the jaw as movements away from the drawing."""
+
+    turn: complex  # about the hinge, as a unit complex number
+    slide: Points
+    upper_lip: Points
+    lower_lip: Points  # on top of the jaw's own movement
+    larynx: Points
+    root: Points
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """Points of the drawing, and the share of each movement that they take."""
+
+    points: Points
+    jaw: NDArray[np.float64]
+    upper_lip: NDArray[np.float64]
+    lower_lip: NDArray[np.float64]
+    larynx: NDArray[np.float64]
+    root: NDArray[np.float64]
+
+    def shift(self, stance: Stance) -> Points:
+        rigid = _turned(self.points, stance.turn) + stance.slide - self.points
+        return (
+            self.jaw * rigid
+            + self.upper_lip * stance.upper_lip
+            + self.lower_lip * stance.lower_lip
+            + self.larynx * stance.larynx
+            + self.root * stance.root
+        )
+
+    def moved(self, stance: Stance) -> Points:
+        return self.points + self.shift(stance)
+
+
+class Jaw:
+    """Poses the jaw and lips so that their gaps, as drawn, are the pose's."""
+
+    def __init__(self, anatomy: Anatomy) -> None:
+        self._anatomy = anatomy
+        points, edges = anatomy.points, anatomy.edges
+        self.drawn = reference.JAW + points["lower_teeth"][1] - reference.POINTS["lower_teeth"][1]
+        under_chin = points["chin"] + (points["jaw_base"] - points["chin"]) * (0.35, 0.6)
+        self._bone = np.array(
+            [points["lower_lip"], points["lower_teeth"], points["chin"], under_chin]
+        )
+        self.neck = max(points["jaw_base"][1] + 24, points["vocal_folds"][1] + 16)
+        wall = resample(anatomy.wall, 10)
+        wall = wall[(wall[:, 1] < self.neck) | (np.arange(10) == 0)]
+        self._still = np.vstack([wall, (wall[-1, 0], self.neck), (-40, self.neck)])
+        self._upper_lip = self.skin(edges["upper_lip"], "upper_lip")
+        self._lower_lip = self.skin(edges["lower_lip"], "lower_lip")
+        self._tightest = next(
+            (
+                jaw
+                for jaw in np.arange(0, 20, 0.25)
+                if _drop(edges["upper_teeth"], self._carried("lower_teeth", jaw), _TEETH_APART) <= 0
+            ),
+            0.0,
+        )
+        relaxed = self._carried("lower_lip", self._opening(reference.JAW))
+        self._spare = -_drop(edges["upper_lip"], relaxed, 0) - Pose().lip_gap
+
+    def skin(self, points: Points, part: str = "jaw") -> Skin:
+        """The skin of `jaw`, `lower_lip` or `upper_lip` at these points of the drawing."""
+        none = np.zeros((len(points), 1))
+        if part == "upper_lip":
+            return Skin(points, none, self._lip_share(points, part), none, none, none)
+        named = self._anatomy.points
+        to_bone = np.maximum(distances(points, self._bone) - 11, 0)
+        to_still = np.maximum(distances(points, self._still) - 3, 0)
+        inside = (points[:, 1] < self.neck) & (
+            points[:, 0] < np.interp(points[:, 1], *self._anatomy.wall.T[::-1])
+        )
+        to_still *= inside
+        free = smoothstep(0, 9, to_still) * smoothstep(0, 15, to_bone)
+
+        def around(centre: Points, reach: float) -> NDArray[np.float64]:
+            return (free * np.exp(-(((points - centre) / reach) ** 2).sum(axis=1)))[:, None]
+
+        return Skin(
+            points,
+            jaw=smoothstep(0.1, 1, to_still / (to_still + to_bone + 1e-9))[:, None],
+            upper_lip=none,
+            lower_lip=self._lip_share(points, part) if part == "lower_lip" else none,
+            larynx=around(named["vocal_folds"], 28),
+            root=around(named["tongue_root"] + (5, -10), 22),
+        )
+
+    def stance(self, pose: Pose, root: float) -> Stance:
+        """`root` is how far back the tongue's root has moved, taking the epiglottis along."""
+        edges, points = self._anatomy.edges, self._anatomy.points
+        tuck, pout = float(np.clip(pose.lip_tuck, 0, 1)), pose.lip_protrusion
+        none = np.zeros(2)
+        turn, slide = self._turn(self._opening(pose.jaw)), np.array([2.0 * tuck, 0])
+        # Relaxed lips keep the artist's own gap; the narrower the gap, the more exact it is.
+        gap = pose.lip_gap + 0.8 * self._spare * smoothstep(1, 9, pose.lip_gap)
+        gap = max(gap, min(pose.lip_gap, 3)) if pose.lip_gap > 0 else 0
+        gap -= (_PRESS + self._anatomy.line) * smoothstep(0.8, 0, gap)
+
+        lip = _turned(points["lower_lip"], turn) + slide
+        upper = np.array([-4.5 * pout + 1.0 * pose.lip_spread, 0])
+        lower = np.array([-5.0 * pout + 1.0 * pose.lip_spread, 0])
+        misalignment = (points["upper_lip"] + upper - lip - lower)[0] + 0.8
+        lower[0] += np.clip(misalignment, -5, 5) * smoothstep(9, 1, pose.lip_gap)
+        upper_edge, lower_edge = edges["upper_lip"], _turned(edges["lower_lip"], turn) + slide
+        upper[1] = np.clip(-0.35 * _drop(upper_edge + upper, lower_edge + lower, gap), -1.5, 4)
+        upper += tuck * (np.array([-1.0, min(-1.5, -4 - points["upper_lip"][1])]) - upper)
+        lower[0] += tuck * (np.clip(points["upper_teeth"][0] - 2 - lip[0], -4, 7) - lower[0])
+
+        stance = Stance(turn, slide, upper, lower, np.array([0, -pose.larynx]), none)
+        upper_edge = self._upper_lip.moved(stance)
+        for _ in range(2):  # the lip's edge does not quite move as one piece
+            lower_edge = self._lower_lip.moved(stance)
+            to_lip = _drop(upper_edge, lower_edge, gap)
+            on_teeth = _drop(edges["upper_teeth"], lower_edge, -0.1)
+            off_teeth = _drop(edges["upper_teeth"], lower_edge, min(gap, _TEETH_APART))
+            plain = max(to_lip, off_teeth)
+            lower[1] += plain + tuck * (
+                max(on_teeth, _drop(upper_edge, lower_edge, 1), -12) - plain
+            )
+        return Stance(turn, slide, upper, lower, stance.larynx, np.array([root, 0]))
+
+    def _opening(self, jaw: float) -> float:
+        """Teeth that the artist drew thick or edge to edge need more room before a gap shows."""
+        return float(jaw + max(self._tightest - 2.5, 0) * smoothstep(16, 2.5, jaw))
+
+    def _turn(self, jaw: float) -> complex:
+        return complex(np.exp(-1j * (jaw - self.drawn) / _LEVER))
+
+    def _carried(self, edge: str, jaw: float) -> Points:
+        return _turned(self._anatomy.edges[edge], self._turn(jaw))
+
+    def _lip_share(self, points: Points, lip: str) -> NDArray[np.float64]:
+        """A lip swings from its notch, so its lines stretch along their length and keep their width."""
+        tip, notch = self._anatomy.points[lip], self._anatomy.notches[lip]
+        away = 1 if lip == "lower_lip" else -1
+        to_gum = distances(points, np.array([notch, notch + np.array([15, 50 * away])]))
+        reach = np.clip(0.85 * np.linalg.norm(tip - notch), 4, 12)
+        depth = (points[:, 1] - tip[1]) * away
+        fade = smoothstep(max(22, (notch[1] - tip[1]) * away + 4), 5, depth)
+        return (smoothstep(0, reach, to_gum) * fade)[:, None]
+
+
+def _turned(points: Points, turn: complex) -> Points:
+    rotation = np.array([[turn.real, turn.imag], [-turn.imag, turn.real]])
+    return (points - reference.JAW_HINGE) @ rotation + reference.JAW_HINGE
+
+
+def _drop(upper: Points, lower: Points, gap: float) -> float:
+    """How far `lower` must move down to be `gap` from `upper`; a negative gap is an overlap."""
+    across = np.abs(upper[:, :1] - lower[:, 0])
+    # Points side by side cannot block each other, and fall away steeply so that this stays smooth.
+    rise = np.sqrt(np.maximum(max(gap, 0) ** 2 - across**2, 0)) + min(gap, 0)
+    rise -= 4 * np.maximum(across - max(gap, 0.3), 0)
+    return float((upper[:, 1:] - lower[:, 1] + rise).max())

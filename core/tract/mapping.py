@@ -1,0 +1,58 @@
+"""Smooth maps of the plane, from picture to head and from head to head."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.tract.curves import Points
+
+
+@dataclass(frozen=True, eq=False)
+class Affine:
+    matrix: NDArray[np.float64]  # 2 x 3, as OpenCV takes it
+
+    @classmethod
+    def zoom(cls, scale: float, shift: tuple[float, float] | Points = (0, 0)) -> "Affine":
+        return cls(np.array([[scale, 0, shift[0]], [0, scale, shift[1]]], float))
+
+    @classmethod
+    def resizing(cls, scale: float, corner: tuple[float, float] = (0, 0)) -> "Affine":
+        """Pixels of a picture to those of its enlargement from the pixel `corner` on."""
+        return cls.zoom(scale, (0.5 - np.array(corner)) * scale - 0.5)
+
+    def __call__(self, points: Points) -> Points:
+        return points @ self.matrix[:, :2].T + self.matrix[:, 2]
+
+    def then(self, other: "Affine") -> "Affine":
+        return Affine(other.matrix @ np.vstack([self.matrix, (0, 0, 1)]))
+
+    def inverse(self) -> "Affine":
+        return Affine(np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)]))[:2])
+
+    @property
+    def scale(self) -> float:
+        return float(np.sqrt(abs(np.linalg.det(self.matrix[:, :2]))))
+
+
+class ThinPlate:
+    """The least bent map that takes `source` to `target`; with `slack` it only passes near."""
+
+    def __init__(self, source: Points, target: Points, slack: float = 1e-6) -> None:
+        self._centre = source.mean(axis=0)
+        self._size = max(float(np.abs(source - self._centre).max()), 1e-9)
+        self._knots = (source - self._centre) / self._size
+        count = len(source)
+        system = np.zeros((count + 3, count + 3))
+        system[:count] = self._basis(source)
+        system[count:, :count] = system[:count, count:].T
+        system += np.diag([slack] * count + [-1e-9] * 3)
+        self._weights = np.linalg.solve(system, np.vstack([target, np.zeros((3, 2))]))
+
+    def __call__(self, points: Points) -> Points:
+        return self._basis(points) @ self._weights
+
+    def _basis(self, points: Points) -> NDArray[np.float64]:
+        place = (points - self._centre) / self._size
+        squared = (place[:, :1] - self._knots[:, 0]) ** 2 + (place[:, 1:] - self._knots[:, 1]) ** 2
+        return np.hstack([squared * np.log(squared + 1e-12), place, np.ones((len(place), 1))])

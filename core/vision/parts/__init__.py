@@ -1,0 +1,1 @@
+"""Trace the articulators in a still picture and cut them out."""

@@ -1,0 +1,49 @@
+"""Find the nose side of the soft palate, which no keypoint marks."""
+
+import cv2
+import numpy as np
+
+from core.tract.anatomy import Anatomy
+from core.tract.curves import Points, distances_along, normals, smoothed, spaced
+from core.vision.parts.sheet import Grid, Sheet, touching
+
+_THICKEST = 24.0
+
+
+def trace_velum_back(
+    tissue: Sheet, anatomy: Anatomy, line: float, wall_line: float
+) -> Points | None:
+    """From the uvula to above the hinge, or None if the artist drew no nose behind it."""
+    velum, wall = anatomy.velum, anatomy.wall
+    hinge, uvula = velum[0], velum[-1]
+    grid = Grid.over(hinge - (6, _THICKEST + 8), uvula + 22, 5)
+    solid = np.asarray(cv2.compare(tissue.on(grid), 128, cv2.CMP_GE), np.uint8)
+    inward = normals(velum)
+    top = min(hinge[1], velum[:, 1].min()) - _THICKEST
+    edge = wall + normals(wall) * -(wall_line / 2 + 0.3)
+    edge = edge[(edge[:, 1] > top) & (edge[:, 1] < uvula[1] + 3 + line)]
+    below = velum - inward * (line / 2 + 0.3)
+    foot = [below[-1] + (-1, 2 + line), (edge[-1, 0], uvula[1] + 3 + line)]
+    zone = grid.polygon(np.vstack([below, *foot, edge[::-1], (edge[0, 0], top), (hinge[0], top)]))
+    sky = grid.stroke([np.array([(hinge[0], top), (edge[0, 0], top)])], 1)
+
+    # In line art the inside is the colour of air: it is the piece that lies along the mouth side.
+    within = grid.stroke([(velum + inward * (line / 2 + 0.9))[2 : 2 * len(velum) // 3]], 0.3)
+    inside = touching(~solid & zone, within)
+    if (inside & (sky | grid.stroke([np.array(foot)], 1))).any():
+        inside = grid.blank()
+    body = grid.grow(grid.grow((solid | inside) & zone, -0.6), 0.6)
+    body = touching(body, within)
+    if not body.any() or np.count_nonzero(body & sky) > 0.3 * np.count_nonzero(sky & zone):
+        return None
+    shores = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    shore = grid.place.inverse()(max(shores, key=len)[:, 0].astype(float))
+    # OpenCV goes anticlockwise on the screen: from the uvula that is up the nose side.
+    shore = np.roll(shore, -int(np.linalg.norm(shore - uvula, axis=1).argmin()), axis=0)
+    back = shore[: int(np.argmax(shore[:, 0] < hinge[0] + 0.8))]
+    if len(back) < 20 or distances_along(back)[-1] > 3 * distances_along(velum)[-1]:
+        return None
+    back = smoothed(spaced(back, 0.5), 1.5)
+    back += normals(back) * line / 2
+    back += (uvula - back[0]) * np.clip(1 - np.arange(len(back)) / 8, 0, 1)[:, None]
+    return spaced(back, 1)
