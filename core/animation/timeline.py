@@ -1,8 +1,18 @@
 """When each sound is said. Picture, captions and voice all read this."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from core.phonetics.words import Accent, Phone, Word
+
+
+class Syllable(NamedTuple):
+    start: float
+    end: float
+    stress: int
+    label: str
 
 
 @dataclass(frozen=True)
@@ -12,7 +22,66 @@ class Timeline:
     words: tuple[Word, ...]
     duration: float
     accent: Accent = "us"
+    speed: float = 1.0  # the times are already divided by it
 
     @property
     def phones(self) -> tuple[Phone, ...]:
         return tuple(phone for word in self.words for phone in word.phones)
+
+    @property
+    def syllables(self) -> tuple[Syllable, ...]:
+        groups = (
+            list(phones)
+            for word in self.words
+            for _, phones in groupby(word.phones, lambda phone: phone.syllable)
+        )
+        return tuple(
+            Syllable(group[0].start, group[-1].end, group[0].stress, "".join(p.ipa for p in group))
+            for group in groups
+        )
+
+    def with_times(self, times: Sequence[tuple[float, float]], duration: float) -> "Timeline":
+        """The same words, with a new start and end for each of `phones`."""
+        timed = iter(
+            [replace(p, start=a, end=b) for p, (a, b) in zip(self.phones, times, strict=True)]
+        )
+        words = (replace(w, phones=tuple(next(timed) for _ in w.phones)) for w in self.words)
+        return replace(self, words=tuple(words), duration=duration)
+
+    def at_speed(self, speed: float) -> "Timeline":
+        """At 0.25 everything takes four times as long as it does at 1."""
+        stretch = self.speed / speed
+        times = [(phone.start * stretch, phone.end * stretch) for phone in self.phones]
+        return replace(self.with_times(times, self.duration * stretch), speed=speed)
+
+    def locate(self, time: float) -> tuple[int, int] | None:
+        """The word being said and the phone within it, or None at rest."""
+        for word_index, word in enumerate(self.words):
+            for phone_index, phone in enumerate(word.phones):
+                if phone.start <= time < phone.end:
+                    return word_index, phone_index
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "duration": round(self.duration, 4),
+            "words": [
+                {
+                    "text": word.text,
+                    "guessed": word.guessed,
+                    "phones": [_phone_json(phone) for phone in word.phones],
+                    "others": list(word.others),
+                }
+                for word in self.words
+            ],
+        }
+
+
+def _phone_json(phone: Phone) -> dict[str, Any]:
+    return {
+        "arpabet": phone.arpabet,
+        "ipa": phone.ipa,
+        "stress": phone.stress,
+        "start": round(phone.start, 4),
+        "end": round(phone.end, 4),
+    }

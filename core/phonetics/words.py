@@ -6,8 +6,22 @@ from typing import Literal
 Accent = Literal["us", "gb"]
 Trait = Literal[
     "aspirated", "unreleased", "flap", "glottal", "dark", "syllabic", "nasalised", "dental",
-    "fronted", "devoiced",
+    "fronted", "devoiced", "unrounded", "linking",
 ]  # fmt: skip
+Pause = Literal["", "comma", "stop", "question", "exclamation"]
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One sound as a dictionary gives it, before syllables and context."""
+
+    symbol: str
+    stress: int = 0  # a vowel's
+    traits: frozenset[Trait] = frozenset()
+    opens: bool = False  # a syllable is known to start here
+
+
+Pronunciation = tuple[Segment, ...]
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,7 @@ class Phone:
     traits: frozenset[Trait] = frozenset()
     start: float = 0.0
     end: float = 0.0
+    letters: tuple[int, int] = (0, 0)  # the part of its word's text that spells it
 
 
 @dataclass(frozen=True)
@@ -29,3 +44,6 @@ class Word:
     text: str
     phones: tuple[Phone, ...]
     guessed: bool = False  # no dictionary holds it
+    pause: Pause = ""  # what follows it
+    typed: bool = False  # given as IPA or ARPAbet, so its text is no spelling
+    others: tuple[str, ...] = ()  # its other readings, in IPA

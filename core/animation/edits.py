@@ -1,0 +1,136 @@
+"""A teacher's changes to one text. Each function takes the timeline as it now stands."""
+
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import Any, Literal
+
+from core.animation.timeline import Timeline
+from core.phonetics.inventory import SOUNDS, STRESSED_FORM, VOWELS, is_nucleus
+from core.phonetics.ipa import read_ipa
+from core.phonetics.syllables import segments_of, stressed, syllabify
+from core.phonetics.words import Accent, Pronunciation, Segment
+from core.runtime.errors import InputError
+
+SHORTEST, LONGEST = 0.015, 10.0
+
+
+@dataclass(frozen=True)
+class WordEdit:
+    """It holds for as long as word number `word` has this text and the accent is this one."""
+
+    word: int
+    text: str
+    accent: Accent
+    pronunciation: Pronunciation = ()
+    lengths: tuple[tuple[int, float], ...] = ()  # a phone's index and its seconds at full speed
+    pause: float | None = None  # seconds of rest after the word
+
+
+Edits = tuple[WordEdit, ...]
+
+
+def choose_pronunciation(edits: Edits, timeline: Timeline, word: int, ipa: str) -> Edits:
+    """Lengths that were set by hand belonged to the old sounds, and go with them."""
+    chosen = read_ipa("".join(ipa.split()), timeline.accent)
+    return _changed(edits, timeline, word, pronunciation=chosen, lengths=())
+
+
+def move_stress(edits: Edits, timeline: Timeline, word: int, syllable: int) -> Edits:
+    """Where another reading has its stress there, as "record" has, its vowels come too."""
+    phones = timeline.words[word].phones
+    if any(phone.syllable == syllable and phone.stress == 1 for phone in phones):
+        return edits
+    for other in timeline.words[word].others:
+        said = syllabify(read_ipa(other, timeline.accent))
+        fits = any(phone.syllable == syllable and phone.stress == 1 for phone in said)
+        if fits and said[-1].syllable == phones[-1].syllable:
+            return choose_pronunciation(edits, timeline, word, other)
+    moved: list[Segment] = []
+    for phone, segment in zip(phones, segments_of(phones), strict=False):
+        if phone.syllable != syllable or not is_nucleus(phone):
+            moved.append(Segment(segment.symbol, segment.stress & 2, segment.traits))
+        elif phone.symbol in VOWELS:
+            moved.append(Segment(STRESSED_FORM.get(phone.symbol, phone.symbol), 1))
+        else:
+            moved += [Segment("ʌ", 1), Segment(phone.symbol)]
+    if not any(segment.stress == 1 for segment in moved):
+        raise InputError(
+            f"“{timeline.words[word].text}” has no vowel in syllable {syllable + 1}; "
+            "choose another syllable."
+        )
+    return _changed(edits, timeline, word, pronunciation=tuple(moved), lengths=())
+
+
+def replace_phone(edits: Edits, timeline: Timeline, word: int, phone: int, symbol: str) -> Edits:
+    if symbol not in SOUNDS:
+        raise InputError(f"There is no clip for “{symbol}”; choose a sound from the chart.")
+    phones = timeline.words[word].phones
+    segments = list(segments_of(phones))
+    takes_stress = symbol in VOWELS and symbol not in STRESSED_FORM and is_nucleus(phones[phone])
+    opens = phone < len(segments) and segments[phone].opens
+    segments[phone : phone + 1] = [
+        Segment(symbol, phones[phone].stress * takes_stress, opens=opens)
+    ]
+    weak = timeline.words[word].phones[0].stress == 0 and phones[-1].syllable == 0
+    chosen = tuple(segments) if weak and len(timeline.words) > 1 else stressed(tuple(segments))
+    return _changed(edits, timeline, word, pronunciation=chosen)
+
+
+def hold_phone(edits: Edits, timeline: Timeline, word: int, phone: int, seconds: float) -> Edits:
+    """Make one sound last this long at full speed. All that follows moves."""
+    lengths = dict(_edit_of(edits, timeline, word).lengths)
+    lengths[phone] = min(max(seconds, SHORTEST), LONGEST)
+    return _changed(edits, timeline, word, lengths=tuple(sorted(lengths.items())))
+
+
+def drag_boundary(
+    edits: Edits,
+    timeline: Timeline,
+    word: int,
+    phone: int,
+    time: float,
+    edge: Literal["start", "end"] = "end",
+) -> Edits:
+    """One sound gains what its neighbour, or the pause beside it, loses. No other boundary moves,
+    except at the start of the text, where the sound grows or shrinks and the rest follows."""
+    places = [(w, p) for w, each in enumerate(timeline.words) for p in range(len(each.phones))]
+    phones, speed = timeline.phones, timeline.speed
+    left = places.index((word, phone)) - (edge == "start")
+    if left < 0:
+        return hold_phone(edits, timeline, word, phone, (phones[0].end - time) * speed)
+    if left == len(phones) - 1:
+        return hold_phone(edits, timeline, word, phone, (time - phones[-1].start) * speed)
+    before, after, least = phones[left], phones[left + 1], SHORTEST / speed
+    end, start = before.end, after.start
+    if start - end < 1e-9:
+        end = start = min(max(time, before.start + least), after.end - least)
+    else:
+        if edge == "end":
+            end = min(max(time, before.start + least), start)
+        else:
+            start = max(min(time, after.end - least), end)
+        edits = _changed(edits, timeline, places[left][0], pause=(start - end) * speed)
+    edits = hold_phone(edits, timeline, *places[left], (end - before.start) * speed)
+    return hold_phone(edits, timeline, *places[left + 1], (after.end - start) * speed)
+
+
+def reset_word(edits: Edits, word: int) -> Edits:
+    return tuple(edit for edit in edits if edit.word != word)
+
+
+def follow_text(edits: Edits, old: Timeline, new: Timeline) -> Edits:
+    """After retyping, each edit stays with its word wherever that word has gone."""
+    before, after = ([word.text for word in timeline.words] for timeline in (old, new))
+    blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    moved = {a + step: b + step for a, b, size in blocks for step in range(size)}
+    return tuple(replace(edit, word=moved[edit.word]) for edit in edits if edit.word in moved)
+
+
+def _edit_of(edits: Edits, timeline: Timeline, word: int) -> WordEdit:
+    key = (word, timeline.words[word].text, timeline.accent)
+    return next((e for e in edits if (e.word, e.text, e.accent) == key), WordEdit(*key))
+
+
+def _changed(edits: Edits, timeline: Timeline, word: int, **changes: Any) -> Edits:
+    old = _edit_of(edits, timeline, word)
+    return (*(edit for edit in edits if edit != old), replace(old, **changes))
