@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from core.animation.clip import Clip, Key
+from core.phonetics.inventory import SOUNDS
 from core.phonetics.words import Accent
 from core.runtime.errors import InputError
 from core.runtime.folders import RESOURCES
@@ -22,13 +23,7 @@ CONTEXTS = ("dental", "dark", "fronted", "unrounded", "flap", "glottal")
 
 def symbols(accent: Accent) -> tuple[str, ...]:
     """The accent's phonemes, consonants first."""
-    entries = _table("consonants") | _table(f"vowels-{accent}")
-    return tuple(symbol for symbol, entry in entries.items() if not entry.get("extra"))
-
-
-def error_symbols() -> tuple[str, ...]:
-    """The sounds that learners say in the place of English ones."""
-    return tuple(_table("errors"))
+    return tuple(symbol for symbol, sound in SOUNDS.items() if accent in sound.accents)
 
 
 def variant_names(symbol: str) -> tuple[str, ...]:
@@ -49,12 +44,11 @@ def _clip(symbol: str, accent: Accent, variants: frozenset[str]) -> Clip:
             change = entry[name]
             entry = _resolved(change, accent) if "like" in change else _changed(entry, change)
     keys = [entry | _resolved(key, accent) for key in entry.get("keys", [{}])]
-    manner = entry.get("manner", "vowel")
     return Clip(
         symbol,
-        manner,
-        entry.get("place"),
-        entry.get("voiced", manner == "vowel"),
+        entry["manner"],
+        entry["place"],
+        entry["voiced"],
         tuple(_key(index / max(1, len(keys) - 1), key) for index, key in enumerate(keys)),
         VOWEL_FIRMNESS | entry.get("firmness", {}),
     )
@@ -63,7 +57,7 @@ def _clip(symbol: str, accent: Accent, variants: frozenset[str]) -> Clip:
 def _key(at: float, entry: Entry) -> Key:
     tongue = spline(_table("tongues")[entry["tongue"]], TONGUE_POINTS)
     pose = Pose(**{name: float(entry[name]) for name in SCALARS if name in entry}, tongue=tongue)
-    return Key(at, pose, tuple(entry["chart"]) if "chart" in entry else None)
+    return Key(at, pose)
 
 
 def _entry(symbol: str, accent: Accent) -> Entry:
@@ -72,9 +66,14 @@ def _entry(symbol: str, accent: Accent) -> Entry:
     for home in homes:
         for name in ("consonants", f"vowels-{home}", "errors"):
             if symbol in _table(name):
-                entry = _resolved(_table(name)[symbol], home)
+                entry = _resolved(_kind(symbol) | _table(name)[symbol], home)
                 return _changed(entry, entry.get(accent, {}))
     raise InputError(f"There is no clip for the sound /{symbol}/; use another symbol.")
+
+
+def _kind(symbol: str) -> Entry:
+    sound = SOUNDS.get(symbol)
+    return {name: getattr(sound, name) for name in ("manner", "place", "voiced")} if sound else {}
 
 
 def _resolved(entry: Entry, accent: Accent) -> Entry:
@@ -82,7 +81,7 @@ def _resolved(entry: Entry, accent: Accent) -> Entry:
     if "like" not in entry:
         return entry
     model = _entry(entry["like"], accent)
-    if "keys" in model and "manner" not in model:  # like a diphthong means like its start
+    if model["manner"] == "diphthong":  # like a diphthong means like its start
         model = _resolved(model["keys"][0], accent)
     return _changed({name: value for name, value in model.items() if name != accent}, entry)
 

@@ -2,22 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from core.tract.pose import Pose
 
-Manner = Literal[
-    "vowel", "plosive", "affricate", "nasal", "fricative", "approximant", "lateral",
-    "lateral fricative", "flap", "trill", "rest",
-]  # fmt: skip
-Place = Literal[
-    "bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex", "alveolo-palatal",
-    "palatal", "velar", "labiovelar", "uvular", "glottal",
-]  # fmt: skip
-
 STOPS = ("plosive", "affricate")
 CLOSURES = (*STOPS, "nasal", "lateral", "lateral fricative", "flap", "trill")
-FRICATIVES = ("fricative", "lateral fricative")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +15,13 @@ class Key:
 
     at: float
     pose: Pose
-    chart: tuple[float, float] | None = None  # a vowel's backness and openness, 0 to 1
 
 
 @dataclass(frozen=True, eq=False)
 class Clip:
     symbol: str
-    manner: Manner
-    place: Place | None
+    manner: str  # as in the inventory, or "flap", "lateral fricative" or "rest"
+    place: str  # empty for a vowel
     voiced: bool
     keys: tuple[Key, ...]
     # For lips, rounding, jaw, tip, body and root: 1 where the part makes the sound and must reach
@@ -55,7 +43,19 @@ class Clip:
         return self.manner in CLOSURES
 
     @property
+    def hisses(self) -> bool:
+        return self.manner in ("fricative", "lateral fricative", "affricate")
+
+    @property
+    def is_vowel(self) -> bool:
+        return self.manner in ("vowel", "diphthong")
+
+    @property
+    def labial(self) -> bool:
+        return self.place in ("bilabial", "labiodental")
+
+    @property
     def description(self) -> str:
-        if self.place is None:
-            return "diphthong" if len({key.chart for key in self.held}) > 1 else self.manner
+        if not self.place:
+            return self.manner
         return f"{'voiced' if self.voiced else 'voiceless'} {self.place} {self.manner}"

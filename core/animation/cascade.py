@@ -1,0 +1,160 @@
+"""Join the clips of a timeline's phones into one movement."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from core.animation.airstream import airstream
+from core.animation.clip import Clip, Key
+from core.animation.clip_set import BUILT_IN, ClipSet
+from core.animation.dominance import Target, blended, kept_open, shape_of, target_of
+from core.animation.holds import Hold, plan_holds
+from core.animation.motion import CHANNEL, Motion, Vector, curve_through
+from core.animation.timeline import Timeline
+from core.tract.pose import Pose
+
+# Seconds at natural speed.
+SNAP = 0.012  # in which a closure parts, or meets
+TRILL_BEAT = 0.02
+KEY_FADES = 0.08
+
+PARTED = 2.0  # millimetres between the articulators once they have snapped apart
+NEIGHBOURS = 2  # holds on each side that a sound can feel
+
+Knot = tuple[float, Vector]
+
+
+def cascade(
+    timeline: Timeline,
+    fps: float,
+    clips: ClipSet = BUILT_IN,
+    *,
+    overrides: Mapping[int, Clip] | None = None,
+    keyed: Sequence[tuple[float, Pose]] = (),
+) -> Motion:
+    """`overrides` gives phones, by index, a clip of their own; `keyed` poses are met on time."""
+    speed = timeline.speed
+    chosen = [
+        (overrides or {}).get(index) or clips.clip(phone.symbol, timeline.accent, phone.traits)
+        for index, phone in enumerate(timeline.phones)
+    ]
+    holds = plan_holds(timeline, chosen, clips.clip("rest", timeline.accent), fps)
+    targets = [target_of(_given_shape(holds, index)) for index in range(len(holds))]
+    held = [list(_held(targets, index, fps, speed)) for index in range(len(holds))]
+    knots = list(held[0])
+    for (left, right), (before, after) in zip(pairwise(targets), pairwise(held), strict=True):
+        knots += [*_between(left, right, before[-1], after[0], fps, speed), *after]
+    curves = (curve_through(*zip(*knots, strict=True)), *airstream(holds, fps, speed))
+    motion = Motion(timeline.duration, curves, tuple(hold for hold in holds if hold.phone))
+    return _through(motion, keyed, KEY_FADES / speed) if keyed else motion
+
+
+def _given_shape(holds: Sequence[Hold], index: int) -> Hold:
+    """A sound made at the glottis takes the mouth of the next sound, or else of the last."""
+    hold = holds[index]
+    if any(hold.clip.firmness.values()):
+        return hold
+    lenders = ("approximant", "nasal") if hold.closes else ("approximant",)
+    for other, end in ((holds[index + 1], 0), (holds[index - 1], -1)):
+        if other.clip.is_vowel or other.clip.manner in lenders:
+            pose = replace(other.keys[end].pose, velum=0.0, larynx=hold.clip.pose.larynx)
+            clip = replace(hold.clip, firmness=other.clip.firmness)
+            return replace(hold, clip=clip, keys=(Key(0, pose),))
+    return hold
+
+
+def _held(targets: Sequence[Target], index: int, fps: float, speed: float) -> Iterator[Knot]:
+    own = targets[index]
+    hold = own.hold
+    others = list(_neighbours(targets, index)) if hold.phone else []
+    for time, pose in _timed_poses(hold, fps, speed):
+        velum = pose.velum
+        if hold.clip.is_vowel:
+            ends = _nasality(targets[index - 1].hold, hold, targets[index + 1].hold)
+            velum = max(velum, float(np.interp(time, (hold.start, hold.end), ends)))
+        yield time, blended(pose, velum, time, own, others, speed)
+
+
+def _neighbours(targets: Sequence[Target], index: int) -> Iterator[Target]:
+    """Nothing is felt across a pause. Rests stand at both ends, so the search stays in range."""
+    for step in (-1, 1):
+        for distance in range(1, NEIGHBOURS + 1):
+            if (other := targets[index + step * distance]).hold.phone is None:
+                break
+            yield other
+
+
+def _timed_poses(hold: Hold, fps: float, speed: float) -> list[tuple[float, Pose]]:
+    keys = hold.keys
+    if hold.clip.manner == "trill" and len(keys) == 2:
+        # No faster than the frames, which would otherwise show it standing still.
+        beat = math.ceil(TRILL_BEAT / speed * fps) / fps
+        times = np.arange(math.ceil(hold.start * fps) / fps, hold.end - beat / 4, beat).tolist()
+        beats = [(time, keys[count % 2].pose) for count, time in enumerate(times)]
+        return [(hold.start, keys[0].pose), *beats, (hold.end, keys[0].pose)]
+    inner = [(hold.start + key.at * (hold.end - hold.start), key.pose) for key in keys[1:-1]]
+    return [(hold.start, keys[0].pose), *inner, (hold.end, keys[-1].pose)]
+
+
+def _nasality(before: Hold, vowel: Hold, after: Hold) -> tuple[float, float]:
+    """How far the soft palate is down at the start and at the end of a vowel's hold."""
+    from_nasal, to_nasal = before.clip.manner == "nasal", after.clip.manner == "nasal"
+    if to_nasal:
+        return 0.85 if from_nasal else 0.4, 0.85
+    if vowel.has("nasalised"):
+        return 0.8, 0.8
+    return 0.2 if from_nasal else 0.0, 0.0
+
+
+def _between(
+    left: Target, right: Target, start: Knot, end: Knot, fps: float, speed: float
+) -> list[Knot]:
+    """The knots on the way from one hold to the next."""
+    (since, first), (until, last) = start, end
+    # Beside a pause there is room for the approach and release that a user's clip came with.
+    if left.hold.phone is None:
+        shares = [(key.at + 1, key) for key in right.hold.clip.keys if key.at < 0]
+    else:
+        shares = [(key.at - 1, key) for key in left.hold.clip.keys if key.at > 1]
+    if shares and None in (left.hold.phone, right.hold.phone):
+        return [(since + (until - since) * (0.1 + 0.8 * at), shape_of(k.pose)) for at, k in shares]
+    if left.hold.closes and right.hold.closes:
+        return _overlap(left, right, start, end)
+    snap = min(SNAP / speed, 1 / fps, (until - since) / 2)
+    if left.hold.closes:
+        return [(since + snap, _parted(first, last, left, snap / (until - since)))]
+    if right.hold.closes:
+        return [(until - snap, _parted(last, first, right, snap / (until - since)))]
+    return []
+
+
+def _parted(closed: Vector, other: Vector, closure: Target, share: float) -> Vector:
+    """A little way from a closure: what made it has moved first, and the airway is open."""
+    shares = share + 0.5 * share * closure.firmness**4
+    shares[CHANNEL["velum"]] = share
+    return kept_open(closed + shares * (other - closed), other, min(PARTED, 0.6 + 12 * share))
+
+
+def _overlap(left: Target, right: Target, start: Knot, end: Knot) -> list[Knot]:
+    """With no release between them, the second closure is made before the first one parts."""
+    if left.hold.clip.manner == "plosive" and not left.hold.has("unreleased"):
+        return []
+    # Each part is with the sound that holds it more firmly.
+    first, last = ((1.001 - target.firmness) ** -1.0 for target in (left, right))
+    return [((start[0] + end[0]) / 2, (first * start[1] + last * end[1]) / (first + last))]
+
+
+def _through(motion: Motion, keyed: Sequence[tuple[float, Pose]], fade: float) -> Motion:
+    """The motion bent through these poses. The airstream stays as it was."""
+    poses = dict(keyed)
+    times = sorted(poses)
+    knots: list[Knot] = []
+    for last, time, then in zip([-math.inf, *times], times, [*times[1:], math.inf], strict=False):
+        bend = shape_of(poses[time]) - shape_of(motion.pose_at(time))
+        knots += [(time - fade, 0 * bend)] * (time - last > 2 * fade)
+        knots += [(time, bend)]
+        knots += [(time + fade, 0 * bend)] * (then - time > 2 * fade)
+    return replace(motion, curves=(*motion.curves, curve_through(*zip(*knots, strict=True))))

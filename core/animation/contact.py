@@ -1,0 +1,67 @@
+"""Measure a pose's narrowest gaps, and make or part a contact."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.animation.clip import Clip
+from core.tract.constriction import reference_ceiling
+from core.tract.curves import Points, gaps
+from core.tract.pose import Pose
+from core.tract.reference import TONGUE_POINTS
+
+_INDICES = np.arange(TONGUE_POINTS)
+NEARNESS = np.exp(-(((_INDICES[:, None] - _INDICES) / 4.0) ** 2))  # of points along the tongue
+
+NARROW = 3.0  # millimetres: air hisses in a gap no wider than this
+PRESSED = 1.0  # how far a contact reaches through what it touches
+PLACE_TOLERANCE = 9.0
+
+
+def tongue_gaps(pose: Pose) -> NDArray[np.float64]:
+    """From each point of the tongue to the roof or the wall; 0 or less is contact."""
+    return gaps(pose.tongue, reference_ceiling(pose.velum))[0]
+
+
+def constriction(clip: Clip, pose: Pose) -> float:
+    """The gap at whichever of lips and tongue makes this sound."""
+    return pose.lip_gap if clip.labial else float(tongue_gaps(pose).min())
+
+
+def fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
+    """Why this pose would not make the sound of this key of the hold, if it would not."""
+    model = clip.held[key].pose
+    wanted, gap = constriction(clip, model), constriction(clip, pose)
+    gap_name = "between the lips" if clip.labial else "above the tongue"
+    if wanted <= 0 < gap:
+        return f"/{clip.symbol}/ needs a full closure, but there is a gap {gap_name}."
+    if gap <= 0 < wanted:
+        return f"/{clip.symbol}/ needs a gap {gap_name} for the air to pass."
+    if not clip.hisses and not clip.closes:
+        return None
+    if wanted < NARROW < gap:
+        return f"/{clip.symbol}/ needs a narrower gap {gap_name}."
+    here, there = (each.tongue[tongue_gaps(each).argmin()] for each in (pose, model))
+    if not clip.labial and wanted < NARROW and np.linalg.norm(here - there) > PLACE_TOLERANCE:
+        return f"/{clip.symbol}/ is made further {'forward' if there[0] < here[0] else 'back'}."
+    return None
+
+
+def widened(tongue: Points, velum: float, least: NDArray[np.float64] | float) -> Points:
+    """The tongue, eased down wherever its gap is less than `least`."""
+    gap, outward = gaps(tongue, reference_ceiling(velum))
+    return tongue + _spread(np.maximum(least - gap, 0), outward)
+
+
+def closed(pose: Pose) -> Pose:
+    """The pose with the tongue pressed home where it comes nearest."""
+    gap, outward = gaps(pose.tongue, reference_ceiling(pose.velum))
+    moves = np.where(np.abs(_INDICES - gap.argmin()) <= 1, np.maximum(gap + PRESSED, 0), 0)
+    return replace(pose, tongue=pose.tongue + _spread(moves, -outward))
+
+
+def _spread(moves: NDArray[np.float64], directions: Points) -> Points:
+    """Moves of at least these sizes, shared along the tongue so that it stays smooth."""
+    heading = NEARNESS @ (directions * (moves[:, None] + 1e-6))
+    return (NEARNESS * moves).max(axis=1)[:, None] * heading / np.hypot(*heading.T)[:, None]

@@ -1,0 +1,126 @@
+"""When the articulators must be at each sound's target."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.animation.clip import STOPS, Clip, Key
+from core.animation.durations import release_time
+from core.animation.timeline import Timeline
+from core.phonetics.words import Phone
+
+# Seconds at natural speed.
+SHORTEST_PAUSE = 0.15  # in a shorter silence the mouth goes straight on to the next sound
+SETTLING = 0.18  # between speech and rest
+QUICKEST_MOVE = 0.008  # between one hold and the next
+FURTHEST_WIDENING = 0.12
+
+# What is spent on reaching a target and on leaving it: (share of the sound, most seconds) twice.
+MARGINS = {
+    "vowel": ((0.42, 0.09), (0.42, 0.09)),
+    "diphthong": ((0.24, 0.07), (0.18, 0.06)),
+    "approximant": ((0.3, 0.03), (0.35, 0.04)),
+    "narrowing": ((0.22, 0.025), (0.18, 0.02)),
+    "closure": ((0.2, 0.015), (0.0, 0.0)),
+}
+_INSTANT = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Hold:
+    """A sound lasts `since` to `until` and is at its target from `start` to `end`.
+
+    An affricate is two holds, the closure and then the narrowing. A rest has no phone.
+    """
+
+    phone: Phone | None
+    clip: Clip
+    keys: tuple[Key, ...]  # with `at` from 0 at `start` to 1 at `end`
+    closes: bool
+    since: float
+    start: float
+    end: float
+    until: float
+
+    @property
+    def key_times(self) -> tuple[float, ...]:
+        """The moments that show the sound best: both ends of a diphthong, else the middle."""
+        if self.clip.manner == "trill":
+            return (self.start,)
+        if self.clip.manner == "diphthong":
+            return (self.start, self.end)
+        return ((self.start + self.end) / 2,)
+
+    def has(self, trait: str) -> bool:
+        return self.phone is not None and trait in self.phone.traits
+
+
+def plan_holds(timeline: Timeline, clips: Sequence[Clip], rest: Clip, fps: float) -> list[Hold]:
+    """The holds of the phones, each with its clip in `clips`, and of the rests between them."""
+    speed, phones = timeline.speed, timeline.phones
+    ends = [-math.inf, *(phone.end for phone in phones)]
+    starts = [*(phone.start for phone in phones), math.inf]
+    pauses = [b - a >= SHORTEST_PAUSE / speed for a, b in zip(ends, starts, strict=True)]
+    holds: list[Hold] = []
+    for index, paused in enumerate(pauses):
+        if paused:
+            holds += _rest(rest, ends[index], starts[index], timeline)
+        if index < len(phones):
+            holds += _sound(phones[index], clips[index], paused, pauses[index + 1], speed)
+    return _on_frames(holds, fps, speed)
+
+
+def _rest(clip: Clip, since: float, until: float, timeline: Timeline) -> list[Hold]:
+    settling = min(SETTLING / timeline.speed, 0.48 * (until - since))
+    start, end = since + settling, until - settling
+    if math.isinf(since):
+        since = start = min(0.0, end)
+    if math.isinf(until):
+        until = end = max(timeline.duration, start)
+    return [Hold(None, clip, clip.held, False, since, start, end, until)]
+
+
+def _sound(phone: Phone, clip: Clip, first: bool, last: bool, speed: float) -> list[Hold]:
+    """Next to a pause the target is held right to the sound's edge."""
+
+    def hold(keys: tuple[Key, ...], kind: str, since: float, until: float) -> Hold:
+        lead, tail = (min(share * (until - since), most / speed) for share, most in MARGINS[kind])
+        start = since if first and since == phone.start else since + lead
+        end = until if last else until - tail
+        return Hold(phone, clip, keys, kind == "closure", since, start, end, until)
+
+    if clip.manner not in STOPS:
+        return [hold(clip.held, _kind(clip), phone.start, phone.end)]
+    release = release_time(phone)
+    if clip.manner == "plosive":
+        return [replace(hold(clip.held, "closure", phone.start, release), until=phone.end)]
+    return [
+        hold(clip.held[:1], "closure", phone.start, release),
+        hold(clip.held[-1:], "narrowing", release, phone.end),
+    ]
+
+
+def _kind(clip: Clip) -> str:
+    if clip.closes:
+        return "closure"
+    return clip.manner if clip.manner in MARGINS else "narrowing"
+
+
+def _on_frames(holds: list[Hold], fps: float, speed: float) -> list[Hold]:
+    """Stretch each hold over a frame. Working backward, a closure keeps its release in place."""
+    placed: list[Hold] = []
+    for hold in reversed(holds):
+        limit = placed[-1].start - QUICKEST_MOVE / speed if placed else math.inf
+        until = min(hold.until, placed[-1].since - _INSTANT) if placed else hold.until
+        end = min(hold.end, limit, until)
+        start = min(hold.start, end - _INSTANT)
+        frame = math.floor(end * fps) / fps
+        must_show = hold.closes or hold.clip.manner == "affricate"
+        if frame >= max(0.0, hold.since - must_show * FURTHEST_WIDENING / speed):
+            start = min(start, frame - _INSTANT)
+        elif frame + 1 / fps < min(until, limit):
+            end = frame + 1 / fps + _INSTANT
+        placed.append(
+            replace(hold, since=min(hold.since, start), start=start, end=end, until=until)
+        )
+    return placed[::-1]
