@@ -1,11 +1,20 @@
 """Moving pictures on their way to a window or a file."""
 
 import math
-from collections.abc import Callable
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 from core.media.audio import Audio
+from core.media.box import Box
 from core.media.picture import Picture, Size, size_of
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+WORKERS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,10 +26,8 @@ class Patch:
     picture: Picture
 
     @property
-    def area(self) -> tuple[slice, slice]:
-        """Rows and columns."""
-        width, height = size_of(self.picture)
-        return slice(self.y, self.y + height), slice(self.x, self.x + width)
+    def box(self) -> Box:
+        return Box(self.x, self.y, *size_of(self.picture))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +45,23 @@ class Frame:
     def size(self) -> Size:
         return size_of(self.ground)
 
-    def picture(self) -> Picture:
-        whole = self.ground.copy()
+    def picture(self, box: Box | None = None) -> Picture:
+        """A new array of the whole frame, or of a box within it."""
+        box = box or Box(0, 0, *self.size)
+        picture = self.ground[box.area].copy()
         for patch in self.patches:
-            whole[patch.area] = patch.picture
-        return whole
+            shared = patch.box.within(box)
+            if min(shared.size):
+                source = patch.picture[shared.moved(-patch.x, -patch.y).area]
+                picture[shared.moved(-box.x, -box.y).area] = source
+        return picture
+
+    def changes_since(self, before: "Frame | None") -> set[Box]:
+        """Outside these boxes the two frames are the same."""
+        if before is None or before.ground is not self.ground:
+            return {Box(0, 0, *self.size)}
+        old, new = ({(p.box, id(p.picture)) for p in frame.patches} for frame in (before, self))
+        return {box for box, _ in old ^ new if min(box.size)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +77,15 @@ class Scene:
 def frame_count(duration: float, fps: float) -> int:
     """Frame i shows time i / fps, and there is one for each such time before the end."""
     return max(1, math.ceil(duration * fps - 1e-6))
+
+
+def ahead(work: Callable[[In], Out], items: Iterable[In]) -> Iterator[Out]:
+    """`map` on several threads, in order, and never more than a few items ahead of the reader."""
+    waiting: deque[Future[Out]] = deque()
+    with ThreadPoolExecutor(WORKERS, "frames") as pool:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * WORKERS:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

@@ -1,0 +1,66 @@
+"""Write many files into a folder, all or none, and leave its other files alone."""
+
+import re
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.media.film import Frame, ahead
+from core.media.picture import encode_png
+from core.runtime.errors import InputError
+
+# The product's name marks a frame as ours, to be replaced or removed by the next export.
+FRAME_NAME = "tonguetip-{:06d}.png"
+FRAME_PATTERN = re.compile(r"tonguetip-\d{6}\.png")
+
+
+@contextmanager
+def write_folder(path: Path) -> Iterator[Path]:
+    """Yield a draft folder, whose files move into `path` only if the block succeeds."""
+    try:
+        draft = (path if path.exists() else path.parent) / f".{uuid.uuid4().hex[:12]}.draft"
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            _move_into(draft, path)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(f"Cannot write in {path}: {cause}; choose another place.") from error
+
+
+def write_frames(frames: Iterable[Frame], path: Path) -> None:
+    """Numbered PNG files. A frame that repeats the one before is not encoded again."""
+    with write_folder(path) as draft:
+        png = b""
+        encoded = ahead(lambda frame: frame and encode_png(frame.picture()), _unrepeated(frames))
+        for number, fresh in enumerate(encoded):
+            png = fresh or png
+            (draft / FRAME_NAME.format(number)).write_bytes(png)
+
+
+def _unrepeated(frames: Iterable[Frame]) -> Iterator[Frame | None]:
+    before = None
+    for frame in frames:
+        yield frame if frame.changes_since(before) else None
+        before = frame
+
+
+def _move_into(draft: Path, folder: Path) -> None:
+    if not folder.exists():
+        draft.rename(folder)
+        return
+    new = {entry.name for entry in draft.iterdir()}
+    for name in new:
+        if (draft / name).is_dir():
+            _move_into(draft / name, folder / name)
+        else:
+            (draft / name).replace(folder / name)
+    if FRAME_NAME.format(0) in new:
+        # The tail of an earlier, longer export would play on after the new one.
+        for old in list(folder.iterdir()):
+            if FRAME_PATTERN.fullmatch(old.name) and old.name not in new:
+                old.unlink()

@@ -1,0 +1,85 @@
+"""Write a looping GIF of exactly the right length, one frame at a time."""
+
+from collections.abc import Iterable
+from functools import reduce
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from core.media.box import Box
+from core.media.film import Frame, Scene
+from core.media.picture import Picture, flatten
+
+# The palette's last index, for a pixel that stays as it was.
+UNCHANGED = 255
+PALETTE_FRAMES = 7
+PALETTE_SAMPLES = 10_000  # from each of them
+LEAVE_IN_PLACE = 1
+
+
+def write_gif(shots: Iterable[tuple[Scene, int, Frame]], path: Path, fps: float) -> None:
+    """Each scene has one palette, so that nothing flickers, and only changed pixels are stored."""
+    with path.open("wb") as file:
+        for index, (scene, number, frame) in enumerate(shots):
+            if number == 0:
+                palette, before = _palette(scene), None
+                shown = np.full(frame.size[::-1], UNCHANGED, np.uint8)
+            if index == 0:
+                screen = _indexed(shown, palette)
+                file.writelines(GifImagePlugin.getheader(screen, info={"loop": 0})[0])
+            box, pixels = _changed_pixels(frame, before, shown, palette)
+            before = frame
+            # Delays are whole hundredths of a second. Rounding the clock keeps their sum exact.
+            delay = round(100 * (index + 1) / fps) - round(100 * index / fps)
+            blocks = GifImagePlugin.getdata(
+                _indexed(pixels, palette),
+                box[:2],
+                duration=10 * delay,
+                disposal=LEAVE_IN_PLACE,
+                include_color_table=True,
+                **({"transparency": UNCHANGED} if number else {}),
+            )
+            file.writelines(blocks)
+        file.write(b";")
+
+
+def _rgb(picture: Picture) -> Picture:
+    return cv2.cvtColor(flatten(picture), cv2.COLOR_BGRA2RGB)
+
+
+def _palette(scene: Scene) -> Image.Image:
+    """Half the samples come from edges, whose many shades would otherwise be outvoted."""
+    chance = np.random.default_rng(0)
+    samples = []
+    for share in (np.arange(PALETTE_FRAMES) + 0.5) / PALETTE_FRAMES:
+        rgb = _rgb(scene.frame(share * scene.duration).picture())
+        grey, pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).ravel(), rgb.reshape(-1, 3)
+        edges = np.append(np.flatnonzero(grey[1:] != grey[:-1]), 0)
+        for among in (len(pixels), edges):
+            samples.append(pixels[chance.choice(among, PALETTE_SAMPLES // 2)])
+    return Image.fromarray(np.concatenate(samples)[None]).quantize(UNCHANGED)
+
+
+def _changed_pixels(
+    frame: Frame, before: Frame | None, shown: Picture, palette: Image.Image
+) -> tuple[Box, Picture]:
+    """Brings `shown`, the indices on the screen, up to date."""
+    boxes = frame.changes_since(before) or {Box(0, 0, 1, 1)}
+    whole = reduce(Box.joined, boxes)
+    old = shown[whole.area].copy()
+    for box in boxes:
+        image = Image.fromarray(_rgb(frame.picture(box)))
+        shown[box.area] = image.quantize(palette=palette, dither=Image.Dither.NONE)
+    differs = shown[whole.area] != old
+    x, y, width, height = cv2.boundingRect(differs.view(np.uint8))
+    least = Box(x, y, max(width, 1), max(height, 1))
+    box = least.moved(whole.x, whole.y)
+    return box, np.where(differs[least.area], shown[box.area], UNCHANGED)
+
+
+def _indexed(pixels: Picture, palette: Image.Image) -> Image.Image:
+    image = Image.fromarray(pixels)
+    image.putpalette(bytes(palette.getpalette() or []).ljust(768, b"\0"))
+    return image

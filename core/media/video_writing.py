@@ -1,0 +1,125 @@
+"""Encode scenes as MP4 or WebM."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.container.core import Chapter
+
+from core.media.audio import Audio, audio_frame, resample, with_length
+from core.media.film import Frame, Scene
+from core.media.picture import is_opaque
+from core.media.yuv import YuvFrame
+
+SOUND_RATE = 48_000
+SILENCE = Audio(np.zeros(0, np.float32), SOUND_RATE)
+COLOUR_TAGS = {
+    "colorspace": "bt709",
+    "color_primaries": "bt709",
+    "color_trc": "iec61966-2-1",  # sRGB, which the pictures are; "bt709" looks pale on a Mac
+    "color_range": "tv",
+}
+
+
+@dataclass(frozen=True)
+class VideoFormat:
+    container: str
+    container_options: dict[str, str]
+    video: str
+    video_options: dict[str, str]
+    sound: str
+    transparency: bool
+
+
+MP4 = VideoFormat(
+    "mp4", {"movflags": "+faststart"}, "libx264", {"preset": "veryfast", "crf": "20"}, "aac", False
+)
+WEBM = VideoFormat(
+    "webm",
+    {},
+    "libvpx-vp9",
+    {"deadline": "realtime", "cpu-used": "8", "row-mt": "1", "crf": "24", "b": "0"},
+    "libopus",
+    True,
+)
+
+
+def write_video(
+    shots: Iterable[tuple[Scene, int, Frame]],
+    path: Path,
+    form: VideoFormat,
+    fps: float,
+    sound: bool,
+) -> None:
+    """`shots` are the frames in order, each with its scene and its number in that scene."""
+    options = dict(form.container_options)
+    with av.open(f"file:{path}", "w", form.container, container_options=options) as file:
+        encoder = None
+        for scene, number, frame in shots:
+            encoder = encoder or _Encoder(file, form, frame, fps, sound)
+            if number == 0:
+                encoder.begin(scene)
+            encoder.add(frame)
+        if encoder:
+            encoder.finish()
+
+
+class _Encoder:
+    def __init__(
+        self, file: OutputContainer, form: VideoFormat, first: Frame, fps: float, sound: bool
+    ) -> None:
+        self._file = file
+        self._rate = Fraction(fps).limit_denominator(1001)
+        self._yuv = YuvFrame(first.size, form.transparency and not is_opaque(first.picture()))
+        video = file.add_stream(form.video, self._rate, form.video_options | COLOUR_TAGS)
+        assert isinstance(video, av.VideoStream)
+        video.width, video.height = self._yuv.video.width, self._yuv.video.height
+        video.pix_fmt = self._yuv.video.format.name
+        video.thread_type = "FRAME"
+        self._video = video
+        self._sound: av.AudioStream | None = None
+        if sound:
+            stream = file.add_stream(form.sound, SOUND_RATE, layout="mono", bit_rate=96_000)
+            assert isinstance(stream, av.AudioStream)
+            self._sound = stream
+        self._frames = 0
+        self._unheard = SILENCE.samples
+        self._titles: dict[int, str] = {}
+
+    def begin(self, scene: Scene) -> None:
+        if scene.title:
+            # The first chapter of an MP4 has to start at 0.
+            self._titles[self._frames if self._titles else 0] = scene.title
+        if self._sound:
+            self._unheard = resample(scene.audio or SILENCE, SOUND_RATE).samples
+
+    def add(self, frame: Frame) -> None:
+        self._yuv.show(frame)
+        self._yuv.video.pts, self._yuv.video.time_base = self._frames, 1 / self._rate
+        self._file.mux(self._video.encode(self._yuv.video))
+        if self._sound:
+            start, end = (round(SOUND_RATE * (self._frames + n) / self._rate) for n in (0, 1))
+            piece = audio_frame(with_length(Audio(self._unheard, SOUND_RATE), end - start))
+            piece.pts, piece.time_base = start, Fraction(1, SOUND_RATE)
+            self._unheard = self._unheard[end - start :]
+            self._file.mux(self._sound.encode(piece))
+        self._frames += 1
+
+    def finish(self) -> None:
+        self._file.mux(self._video.encode(None))
+        if self._sound:
+            self._file.mux(self._sound.encode(None))
+        ends = [*self._titles, self._frames][1:]
+        self._file.set_chapters(
+            [
+                Chapter(
+                    id=start, start=start, end=end, time_base=1 / self._rate,
+                    metadata={"title": title},
+                )
+                for (start, title), end in zip(self._titles.items(), ends, strict=True)
+            ]
+        )  # fmt: skip

@@ -1,0 +1,68 @@
+"""Something said: when each sound comes, how the mouth moves, and what is heard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from core.animation.clip import Clip
+from core.animation.motion import Motion
+from core.animation.timeline import Timeline
+from core.media.audio import Audio
+from core.media.film import Scene
+from core.media.picture import Picture
+from core.phonetics.words import Phone
+from core.tract.pose import Pose
+
+if TYPE_CHECKING:
+    from core.render.stage import Stage
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """All on one clock, in seconds of the output. A clip with no text has no words."""
+
+    timeline: Timeline
+    pose: Callable[[float], Pose]
+    audio: Audio | None = None
+    clip: Callable[[float], Clip | None] = lambda time: None  # of the sound being shown
+    keys: tuple[tuple[float, Phone], ...] = ()  # the moments that show each sound best
+
+    @property
+    def duration(self) -> float:
+        return self.timeline.duration
+
+    def on(self, stage: "Stage", note: str = "", picture: Picture | None = None) -> Scene:
+        frame = stage.film(self.timeline, self.pose, self.clip, note, picture)
+        return Scene(self.duration, frame, self.audio)
+
+    def at_speed(self, speed: float) -> "Performance":
+        """The same movement played slower or faster. Its sound keeps its pitch."""
+        ratio = speed / self.timeline.speed
+        if ratio == 1:
+            return self
+        timeline = self.timeline.at_speed(speed)
+        retimed = dict(zip(self.timeline.phones, timeline.phones, strict=True))
+        return Performance(
+            timeline,
+            lambda time: self.pose(time * ratio),
+            self.audio and at_speed(self.audio, ratio),
+            lambda time: self.clip(time * ratio),
+            tuple((time / ratio, retimed[phone]) for time, phone in self.keys),
+        )
+
+
+def performance_of(timeline: Timeline, motion: Motion, audio: Audio | None = None) -> Performance:
+    def clip(time: float) -> Clip | None:
+        hold = motion.hold_at(time)
+        return hold.clip if hold else None
+
+    keys = ((time, hold.phone) for hold in motion.holds if hold.phone for time in hold.key_times)
+    return Performance(timeline, motion.pose_at, audio, clip, tuple(keys))
+
+
+def at_speed(audio: Audio, speed: float) -> Audio:
+    if speed == 1:
+        return audio
+    from core.speech.stretching import stretch
+
+    return stretch(audio, speed)

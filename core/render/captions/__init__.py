@@ -1,0 +1,1 @@
+"""The words under the picture: spelling, transcription, stress and pitch."""

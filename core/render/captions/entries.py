@@ -1,0 +1,86 @@
+"""What the caption shows for each word, measured in ems of the spelling."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from core.animation.timeline import Timeline
+from core.phonetics.notation import caption
+from core.phonetics.words import Word
+from core.render.fonts import font
+from core.render.look import Look
+
+PUNCTUATION = {"comma": ",", "stop": ".", "question": "?", "exclamation": "!"}
+BRACKETS = {"ipa": "//", "narrow": "[]"}
+MEASURED_AT = 200  # pixels
+
+
+@dataclass(frozen=True)
+class Lettering:
+    size: float  # ems
+    weight: int
+    spacing: float  # between letters, as a share of the size
+    family: str = ""
+
+    def font(self, em: float) -> QFont:
+        chosen = font(self.size * em, self.weight, self.family)
+        chosen.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, self.spacing * self.size * em)
+        # A row is drawn in pieces, which must not move when another letter is lit.
+        chosen.setKerning(False)
+        chosen.setFeature(QFont.Tag("liga"), 0)
+        return chosen
+
+
+@dataclass(frozen=True)
+class Row:
+    """One way of writing a word. `spans` holds the part of the text for each phone."""
+
+    text: str
+    spans: tuple[tuple[int, int], ...]
+    lettering: Lettering
+    width: float
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`sounds` is the row in which the current sound is lit, with `spelling` above it."""
+
+    word: Word
+    spelling: Row | None
+    sounds: Row
+
+    @property
+    def width(self) -> float:
+        return max(self.sounds.width, self.spelling.width if self.spelling else 0)
+
+
+def entries_of(timeline: Timeline, look: Look) -> tuple[Entry, ...]:
+    words = timeline.words
+    heading = Lettering(1, 600, 0, look.font)
+    letters = Lettering(1, 600, 0.1, look.font)
+    symbols = Lettering(1 if all(word.typed for word in words) else 0.84, 400, 0.15)
+    entries = []
+    for index, word in enumerate(words):
+        last = index == len(words) - 1
+        mark = "" if last and word.pause == "stop" else PUNCTUATION.get(word.pause, "")
+        spelled = caption(word, timeline.accent, "spelling")
+        if look.notation == "spelling" and not word.typed:
+            entries.append(Entry(word, None, _row("", spelled.text, mark, spelled.spans, letters)))
+            continue
+        notation = "ipa" if look.notation == "spelling" else look.notation
+        said = caption(word, timeline.accent, notation)
+        alone = look.notation == "spelling"
+        opening, closing = BRACKETS[notation]
+        before, after = opening * (alone or index == 0), closing * (alone or last)
+        above = None if word.typed else _row("", spelled.text, mark, spelled.spans, heading)
+        entries.append(Entry(word, above, _row(before, said.text, after, said.spans, symbols)))
+    return tuple(entries)
+
+
+def _row(
+    before: str, text: str, after: str, spans: tuple[tuple[int, int], ...], lettering: Lettering
+) -> Row:
+    whole = before + text + after
+    width = QFontMetricsF(lettering.font(MEASURED_AT)).horizontalAdvance(whole) / MEASURED_AT
+    shifted = tuple((start + len(before), end + len(before)) for start, end in spans)
+    return Row(whole, shifted, lettering, width)

@@ -1,0 +1,49 @@
+"""What stands still beside a caption: the logo, an item's picture and its note."""
+
+from PySide6.QtGui import QColor
+
+from core.media.box import Box
+from core.media.picture import Picture, fit_size, lay_over, resize, size_of
+from core.render.card import Card
+from core.render.layout import beside, centred, stacked
+from core.render.look import Look, colours_of
+from core.render.qt import painting
+from core.render.text import draw_fitted
+
+# Shares of the frame's shorter side.
+LOGO_HEIGHT = 0.055
+NOTE_SIZE = 0.04
+GAP = 0.018
+
+
+def place_extras(
+    ground: Picture, box: Box, look: Look, note: str, picture: Picture | None, captioned: bool
+) -> tuple[Picture, Box]:
+    """The ground with these drawn in `box`, and the part of the box that is left for a caption."""
+    if look.logo is None and picture is None and not note:
+        return ground, box
+    ground, unit = ground.copy(), min(look.size)
+    if look.logo is not None:
+        box, foot = stacked(box, 1 - LOGO_HEIGHT * unit / box.height, 0)
+        width, height = fit_size(size_of(look.logo), (foot.width // 2, foot.height))
+        logo = resize(look.logo, (width, height))
+        lay_over(ground, logo, foot.right - width, foot.bottom - height)
+    if picture is not None:
+        place = box
+        if captioned or note:
+            split = beside if box.width > box.height else stacked
+            place, box = split(box, 0.36, GAP * unit)
+        place = centred(fit_size(size_of(picture), place.size), place)
+        card = Card(ground, place, GAP * unit, QColor("transparent"))
+        shown = card.filled(card.whole, resize(picture, place.size))
+        ground[place.area] = card.patch(card.whole, shown).picture
+    if note:
+        place = box
+        if captioned:
+            lines = min(3, 1 + int(0.55 * NOTE_SIZE * unit * len(note) / box.width))
+            share = min(0.4, (1.4 * lines + 1) * NOTE_SIZE * unit / box.height)
+            box, place = stacked(box, 1 - share, 0)
+        with painting(ground) as painter:
+            soft = colours_of(look).soft
+            draw_fitted(painter, place, note, NOTE_SIZE * unit, soft, family=look.font)
+    return ground, box

@@ -1,0 +1,151 @@
+"""The cards of a frame that follow the pose: side view, front view and insets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from core.animation.clip import Clip
+from core.media.box import Box
+from core.media.film import Patch
+from core.media.picture import Picture
+from core.phonetics.words import Accent
+from core.render.card import Card
+from core.render.cues.overlay import cue_bounds, paint_cues
+from core.render.fonts import font
+from core.render.look import Look, colours_of
+from core.render.mirror import MirroredRig
+from core.render.qt import painting
+from core.render.rig import Rig
+from core.tract.pose import Pose
+
+# Width over height.
+INSETS = {"vowel_chart": 5 / 4, "palate": 4 / 5}
+# These change the cues but not the drawing of the head.
+AIR = ("voicing", "airflow", "friction", "pressure", "puff")
+# A pose is rounded to this many decimals of a millimetre, so that a held one is drawn once.
+DECIMALS = 3
+# Enough for each thread that draws to find its last picture.
+remembering = lru_cache(maxsize=4)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that the panels show at one time. Equal moments look the same."""
+
+    packed: bytes
+    clip: Clip | None
+    accent: Accent
+    clock: float  # seconds at natural speed, which moves the cues; 0 while the air is still
+
+    @classmethod
+    def of(cls, pose: Pose, clip: Clip | None, accent: Accent, clock: float) -> "Moment":
+        stirring = max(getattr(pose, name) for name in AIR) > 0.01
+        return cls(_packed(pose), clip, accent, clock * stirring)
+
+    @property
+    def pose(self) -> Pose:
+        return _unpacked(self.packed)
+
+    @property
+    def shape(self) -> bytes:
+        """The packed pose without its air."""
+        return _packed(replace(self.pose, **dict.fromkeys(AIR, 0.0)))
+
+
+class Head(Protocol):
+    """A rig or a front view."""
+
+    @property
+    def moving(self) -> tuple[int, int, int, int]: ...
+
+    def draw(self, pose: Pose) -> Picture: ...
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`still` fills the card, and `patch` redraws what moves in it."""
+
+    still: Patch
+    patch: Callable[[Moment], Patch]
+
+
+def plain_panel(card: Card, head: Head) -> Panel:
+    live = Box.between(*head.moving).within(card.whole)
+
+    @remembering
+    def drawn(shape: bytes) -> Patch:
+        return card.patch(live, card.filled(live, head.draw(_unpacked(shape))))
+
+    return Panel(_still(card, head.draw(Pose())), lambda moment: drawn(moment.shape))
+
+
+def cued_panel(card: Card, rig: Rig | MirroredRig, look: Look) -> Panel:
+    """The side view with the look's cues over it."""
+    rest = rig.draw(Pose())
+    reach = card.whole if "labels" in look.cues else Box.between(*cue_bounds(rig.shape(Pose())))
+    live = Box.between(*rig.moving).joined(reach).within(card.whole)
+    dark = _is_dark(card.filled(live, rest))
+
+    @remembering
+    def head(shape: bytes) -> Picture:
+        return card.filled(live, rig.draw(_unpacked(shape)))
+
+    @remembering
+    def drawn(moment: Moment) -> Patch:
+        picture, pose = head(moment.shape).copy(), moment.pose
+        shape = rig.shape(pose)
+        with painting(picture) as painter:
+            painter.translate(-live.x, -live.y)
+            paint_cues(painter, shape, pose, moment.clip, moment.clock, look.cues, dark)
+            if "labels" in look.cues:
+                from core.render.cues.labels import paint_labels
+
+                lettering = font(0.028 * min(card.box.size), 500, look.font)
+                paint_labels(painter, shape, QRectF(*card.whole), lettering, dark)
+        return card.patch(live, picture)
+
+    return Panel(_still(card, rest), drawn)
+
+
+def inset_panel(card: Card, name: str, box: Box, look: Look) -> Panel:
+    """One of `INSETS`, drawn in this box of the card."""
+    from core.render.cues.palate import paint_palate
+    from core.render.cues.vowel_chart import paint_vowel_chart
+
+    dark = colours_of(look).dark
+
+    @remembering
+    def drawn(moment: Moment) -> Patch:
+        picture, pose, bounds = card.filled(card.whole), moment.pose, QRectF(*box)
+        lettering = font(0.07 * min(box.size))
+        with painting(picture) as painter:
+            if name == "palate":
+                paint_palate(painter, bounds, pose, moment.clock, lettering, dark)
+            else:
+                paint_vowel_chart(
+                    painter, bounds, pose, moment.clip, moment.accent, lettering, dark
+                )
+        return card.patch(card.whole, picture)
+
+    return Panel(_still(card, None), drawn)
+
+
+def _still(card: Card, picture: Picture | None) -> Patch:
+    return card.patch(card.whole, card.filled(card.whole, picture))
+
+
+def _is_dark(picture: Picture) -> bool:
+    pixels = picture[::8, ::8].astype(int)
+    return bool(np.median(pixels[..., 1] + 255 - pixels[..., 3]) < 100)
+
+
+def _packed(pose: Pose) -> bytes:
+    return (pose.vector().round(DECIMALS) + 0.0).tobytes()
+
+
+def _unpacked(packed: bytes) -> Pose:
+    return Pose.from_vector(np.frombuffer(packed).copy())

@@ -1,0 +1,140 @@
+"""A whole frame: the views of one style, with cues and captions, in one look."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+
+from PySide6.QtGui import QColor
+
+from core.animation.clip import Clip
+from core.animation.pitch import pitch_contour
+from core.animation.timeline import Timeline
+from core.media.box import Box
+from core.media.film import Frame, Patch
+from core.media.picture import Picture, Size, blank, size_of
+from core.render import panels
+from core.render.captions.caption import Caption
+from core.render.captions.extras import place_extras
+from core.render.card import Card
+from core.render.front.view import FrontView, suited_front
+from core.render.layout import lay_out, shaped
+from core.render.look import Look, colours_of, rgba
+from core.render.mirror import MirroredRig
+from core.render.qt import ensure_qt
+from core.render.rig import Rig, build_rig
+from core.render.style import Style, built_in_styles
+from core.tract.pose import Pose
+
+CORNER = 0.022  # the radius of a card, as a share of the frame's shorter side
+FRONT_SHAPES = (3 / 4, 16 / 9)  # the narrowest and widest that the front view fills
+
+
+@dataclass(frozen=True)
+class _Set:
+    """The frame with no words in it yet."""
+
+    ground: Picture
+    panels: tuple[panels.Panel, ...]
+    words: Box | None
+    rig: Rig | MirroredRig | None
+    side: Box | None
+
+
+class Stage:
+    """Building one is the slow part, so keep it. After that any thread may use it."""
+
+    def __init__(self, style: Style, look: Look | None = None) -> None:
+        ensure_qt()
+        self.style, self.look = style, look or Look()
+        self._set = cache(partial(_build_set, style, self.look))
+        usual = self._set(_has_words(self.look, False))
+        self.size: Size = size_of(usual.ground)
+        self.rig, self.side = usual.rig, usual.side
+
+    def film(
+        self,
+        timeline: Timeline,
+        pose: Callable[[float], Pose],
+        clip: Callable[[float], Clip | None] = lambda time: None,
+        note: str = "",
+        picture: Picture | None = None,
+    ) -> Callable[[float], Frame]:
+        """The frame at any time. `clip` gives the sound being shown, for the cues."""
+        look = self.look
+        built = self._set(_has_words(look, bool(note) or picture is not None))
+        ground, words, caption = built.ground, built.words, None
+        if words:
+            captioned = look.captions and bool(timeline.words)
+            note = note or _description(timeline, clip) * captioned
+            ground, words = place_extras(ground, words, look, note, picture, captioned)
+            if captioned:
+                pitch = partial(pitch_contour, timeline) if _has_tune(timeline, look) else None
+                caption = Caption(timeline, look, ground[words.area].copy(), pitch)
+
+        def frame(time: float) -> Frame:
+            moment = panels.Moment.of(
+                pose(time), clip(time), timeline.accent, time * timeline.speed
+            )
+            patches = [panel.patch(moment) for panel in built.panels]
+            if caption and words:
+                patches.append(Patch(words.x, words.y, caption.at(time)))
+            return Frame(ground, tuple(patches))
+
+        return frame
+
+
+def _has_words(look: Look, extras: bool) -> bool:
+    """Whether the frame keeps room for a caption, a note, a picture or a logo."""
+    return (look.captions or extras or look.logo is not None) and not look.bare
+
+
+def _has_tune(timeline: Timeline, look: Look) -> bool:
+    return look.pitch and len(timeline.phones) > 1
+
+
+def _description(timeline: Timeline, clip: Callable[[float], Clip | None]) -> str:
+    """A sound on its own is captioned with what kind of sound it is."""
+    if len(timeline.phones) != 1 or not timeline.words[0].typed:
+        return ""
+    phone = timeline.phones[0]
+    shown = clip((phone.start + phone.end) / 2)
+    return shown.description if shown else ""
+
+
+def _build_set(style: Style, look: Look, words: bool) -> _Set:
+    colours = colours_of(look)
+    # Line art is drawn for white paper, whatever colour the frame has.
+    paper = QColor("white") if colours.ground.alpha() else colours.ground
+    if look.bare:
+        return _bare_set(_rig(style, None, look), paper)
+    views = ("side", "front") if look.view == "both" else (look.view,)
+    names = (*views, *(name for name in panels.INSETS if name in look.cues))
+    layout = lay_out(look.size, len(names) - 1, words)
+    ground = blank(look.size, rgba(colours.ground))
+    card = partial(Card, ground, radius=CORNER * min(look.size))
+    made, rig, side = [], None, None
+    for name, box in zip(names, (layout.main, *layout.tiles), strict=True):
+        if name == "side":
+            rig, side = _rig(style, box.size, look), box
+            made.append(panels.cued_panel(card(box, colour=paper), rig, look))
+        elif name == "front":
+            box = shaped(box, *FRONT_SHAPES)
+            face = style.name if style.name in built_in_styles() else suited_front(style.picture)
+            made.append(panels.plain_panel(card(box, colour=paper), FrontView(face, box.size)))
+        else:
+            room = Box(0, 0, *box.size).inset(0.05 * min(box.size))
+            inner = shaped(room, panels.INSETS[name], panels.INSETS[name])
+            made.append(panels.inset_panel(card(box, colour=colours.card), name, inner, look))
+    ground = Frame(ground, tuple(panel.still for panel in made)).picture()
+    return _Set(ground, tuple(made), layout.words, rig, side)
+
+
+def _rig(style: Style, size: Size | None, look: Look) -> Rig | MirroredRig:
+    rig = build_rig(style, size)
+    return MirroredRig(rig) if look.mirrored else rig
+
+
+def _bare_set(rig: Rig | MirroredRig, paper: QColor) -> _Set:
+    whole = Box(0, 0, *rig.size)
+    panel = panels.plain_panel(Card(blank(rig.size), whole, 0, paper), rig)
+    return _Set(panel.still.picture, (panel,), None, rig, whole)

@@ -1,0 +1,100 @@
+"""The `tonguetip` command. It imports only what the chosen command needs."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+from core.runtime.errors import Cancelled, InputError
+from studio.commands.terminal import Terminal
+
+COMMANDS = {
+    "say": "animate a sound, word or sentence",
+    "transfer": "make a picture move as a clip does",
+    "detect": "find the articulators in a picture or clip",
+    "phones": "show the sounds of a text and their times",
+    "new": "start a lesson from a word list",
+    "export": "export a lesson",
+    "train": "train or fine-tune a model",
+    "evaluate": "print a model's figures beside the baselines",
+}
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}; see `{self.prog} --help`.")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"tonguetip {version('tonguetip')}")
+        parser.exit()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows is otherwise in a code page that has no IPA.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    terminal = Terminal(sys.stderr)
+    try:
+        if words and words[0] in COMMANDS:
+            _run_command(words[0], words[1:], terminal)
+            return 0
+        return _open_window(words)
+    except InputError as error:
+        terminal.say(str(error))
+        return BAD_INPUT
+    except (KeyboardInterrupt, Cancelled):
+        terminal.say("Stopped.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    finally:
+        terminal.clear()
+
+
+def _run_command(name: str, words: Sequence[str], terminal: Terminal) -> None:
+    command = import_module(f"studio.commands.{name}")
+    parser = _Parser(prog=f"tonguetip {name}", description=f"{COMMANDS[name].capitalize()}.")
+    command.add_arguments(parser)
+    # A polite kill removes unfinished files just as Ctrl-C does.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        command.run(parser.parse_args(words), terminal.progress)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+def _open_window(words: Sequence[str]) -> int:
+    listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    parser = _Parser(
+        prog="tonguetip",
+        usage="tonguetip [PROJECT]\n       tonguetip COMMAND ...",
+        description="A studio for pronunciation animations. With no command, opens its window.",
+        epilog=f"commands (each has its own --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("project", metavar="PROJECT", nargs="?", type=Path, help="a lesson to open")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    if words and not words[0].startswith("-") and not os.path.exists(words[0]):  # noqa: PTH110
+        raise InputError(
+            f'There is no project or command called "{words[0]}"; '
+            f"the commands are {', '.join(COMMANDS)}."
+        )
+    project = parser.parse_args(words).project
+    from studio.launch import open_window
+
+    return open_window(project)

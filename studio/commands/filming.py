@@ -1,0 +1,102 @@
+"""What `say` and `transfer` share: the options for the frame, and writing the result."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from core.animation.timing import SPEED_RANGE
+from core.media.folder import FRAME_PATTERN
+from core.media.limits import MAX_FRAME_PIXELS, check_pixels
+from core.media.picture import read_picture
+from core.pipeline.export import SIZES, format_of
+from core.pipeline.styles import load_style
+from core.render.cues.overlay import CUES, DEFAULT_CUES
+from core.render.fonts import missing_scripts
+from core.render.look import Look
+from core.render.stage import Stage
+from core.runtime.device import choose_device
+from core.runtime.progress import Progress
+from studio.commands import options
+
+
+def add_film_options(parser: ArgumentParser) -> None:
+    options.add_output(parser, "a .mp4, .gif, .webm or .png (key poses), or FOLDER/ for frames")
+    add = parser.add_argument
+    add("--points", metavar="POINTS.json", type=Path, help="corrected points for the picture")
+    add("--speed", type=options.number_within(*SPEED_RANGE), default=1.0, help="0.25 is slow")
+    add("--fps", type=options.number_within(*options.FPS_RANGE), default=30, help="default 30")
+    add("--renderer", choices=("layers",), default="layers", help="how the picture is moved")
+    options.add_device(parser)
+    add = parser.add_argument_group("the frame").add_argument
+    add("--size", metavar="WxH", type=options.frame_size, help="or wide, square or upright")
+    add("--view", choices=("side", "front", "both"), help="default both")
+    add("--bare", action="store_true", help="the side view alone, in the picture's own size")
+    add("--mirror", action="store_true", help="face the other way")
+    add(
+        "--cues",
+        metavar="LIST",
+        type=_cues,
+        default=DEFAULT_CUES,
+        help=f"all, none, or some of {', '.join(CUES)} with commas between; "
+        "+NAME adds to the usual ones and no-NAME takes from them",
+    )
+    add("--note", metavar="TEXT", default="", help="a line of your own, in any script")
+    add("--font", metavar="FAMILY|FILE", default="", help="for all but the IPA")
+    add("--ground", metavar="COLOUR", default=Look.ground, help="the background, or transparent")
+    add("--ink", metavar="COLOUR", default=Look.ink, help="the colour of the text")
+    add("--highlight", metavar="COLOUR", default=Look.accent, help="lights the current sound")
+    add("--logo", metavar="PICTURE", type=Path, help="shown in a corner")
+
+
+def check_files(args: Namespace, out: str | Path | None, *inputs: str | Path | None) -> None:
+    """Refuse an output that would replace any of the command's inputs."""
+    sources = [
+        Path(name) for name in (args.style, args.points, args.logo, args.font, *inputs) if name
+    ]
+    options.refuse_overwriting(out, *sources)
+    frames = (source for source in sources if FRAME_PATTERN.fullmatch(source.name))
+    options.refuse_overwriting(out, *(frame.parent for frame in frames))
+
+
+def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
+    """`look` holds the command's own choices, to which those of the frame are added."""
+    form = format_of(args.out)
+    if args.device not in ("auto", "cpu"):
+        choose_device(args.device)
+    if args.bare and (args.size or args.view not in (None, "side")):
+        progress.warn(
+            "--bare keeps the picture's own size and view, so --size and --view are unused."
+        )
+    if args.ground.lower() == "transparent" and form in (".mp4", ".gif"):
+        progress.warn(
+            f"{args.out} gets a white ground; .webm, .png and FOLDER/ can be transparent."
+        )
+    look = replace(
+        look,
+        view=args.view or Look.view,
+        size=args.size or SIZES.get(form, Look.size),
+        mirrored=args.mirror,
+        cues=args.cues,
+        font=args.font,
+        ground=args.ground,
+        ink=args.ink,
+        accent=args.highlight,
+        logo=read_picture(args.logo) if args.logo else None,
+        bare=args.bare,
+    )
+    check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
+    for script in missing_scripts(args.note, look.font):
+        progress.warn(f"No installed font has {script}, so the note has gaps; install one.")
+    return Stage(load_style(args.style, args.points, progress, args.device), look)
+
+
+def _cues(text: str) -> frozenset[str]:
+    words = [word.strip().replace("-", "_") for word in text.lower().split(",")]
+    chosen = set(DEFAULT_CUES if words[0].startswith(("+", "no_")) else ())
+    for word in words:
+        name = word.removeprefix("+").removeprefix("no_")
+        if name not in (*CUES, "all", "none"):
+            raise ArgumentTypeError(f'"{name}" is not all, none or one of {", ".join(CUES)}')
+        named = set(CUES) if name == "all" else {name} & set(CUES)
+        chosen = chosen - named if word.startswith("no_") else chosen | named
+    return frozenset(chosen)

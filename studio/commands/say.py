@@ -1,0 +1,88 @@
+"""`tonguetip say TEXT -o OUT`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+from pathlib import Path
+
+from core.animation.clip_set import BUILT_IN, ClipSet
+from core.animation.durations import Timing
+from core.phonetics.notation import NOTATIONS
+from core.pipeline.export import export, format_of
+from core.pipeline.say import SILENT, Delivery, perform
+from core.render.look import Look
+from core.render.style import DEFAULT_STYLE, built_in_styles
+from core.runtime.errors import InputError
+from core.runtime.files import replacing
+from core.runtime.progress import Progress
+from studio.commands import filming, options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", metavar="TEXT", nargs="*", help="English, with /IPA/ or {ARPAbet} anywhere in it")
+    styles = ", ".join(built_in_styles())
+    add("--style", metavar="NAME|PICTURE", default=DEFAULT_STYLE, help=f"{styles}, or a picture")
+    add("--timeline", metavar="FILE.json", type=Path, help="also write the timeline")
+    filming.add_film_options(parser)
+    options.add_accent(parser)
+    options.add_audio(parser)
+    add = parser.add_argument_group("the speech").add_argument
+    add("--voice", metavar="NAME|none", help="none is silent and needs no download")
+    add("--clips", metavar="FOLDER", type=Path, help="your own clips, named by phoneme")
+    add("--r", choices=BUILT_IN.names("ɹ"), help="how r is made (default bunched)")
+    add("--paper-timing", action="store_true", help="time sounds by their stress alone")
+    add = parser.add_argument_group("the caption").add_argument
+    add("--captions", choices=(*NOTATIONS, "none"), default="ipa", help="default ipa")
+    add("--no-pitch", action="store_true", help="leave out the line of pitch and stress")
+
+
+def run(args: Namespace, progress: Progress) -> None:
+    text, form = " ".join(args.text), format_of(args.out)
+    if not text.strip() and not args.audio:
+        raise InputError('There is nothing to say; give a text, as in: say "think" -o think.mp4')
+    own_clips = list(args.clips.glob("*")) if args.clips else []
+    for out in (args.out, args.timeline):
+        filming.check_files(args, out, args.audio, args.clips, *own_clips)
+    if args.timeline and args.timeline.resolve() == Path(args.out).resolve():
+        raise InputError(f"{args.out} is given for both -o and --timeline; give each its own name.")
+    delivery = Delivery(
+        accent=args.accent,
+        voice=_voice(args, has_sound=form in (".mp4", ".webm")),
+        speed=args.speed,
+        fps=args.fps,
+        timing=Timing(context=not args.paper_timing),
+        clips=_clips(args, progress),
+    )
+    performance = perform(text, delivery, recording=args.audio, progress=progress)
+    captions = args.captions != "none"
+    look = Look(
+        captions=captions, notation=args.captions if captions else "ipa", pitch=not args.no_pitch
+    )
+    stage = filming.stage_from(args, look, progress)
+    # The timeline takes its place only once the film has.
+    with ExitStack() as drafts:
+        if args.timeline:
+            document = json.dumps(performance.timeline.to_json(), ensure_ascii=False, indent=1)
+            drafts.enter_context(replacing(args.timeline)).write_text(document, "utf-8")
+        export(performance, stage, args.out, args.fps, progress, args.note)
+
+
+def _voice(args: Namespace, has_sound: bool) -> str | None:
+    """A format with no sound needs no voice, but a wrong name is still pointed out."""
+    if args.voice and args.voice.lower() == SILENT:
+        return SILENT
+    if args.voice:
+        from core.speech.voices import choose_voice
+
+        choose_voice(args.voice, args.accent)
+    return args.voice if has_sound else SILENT
+
+
+def _clips(args: Namespace, progress: Progress) -> ClipSet:
+    clips = BUILT_IN.choosing("ɹ", args.r) if args.r else BUILT_IN
+    if args.clips is None:
+        return clips
+    from core.pipeline.own_clips import with_clips_from
+
+    return with_clips_from(args.clips, clips, args.accent, progress, args.device)

@@ -1,0 +1,53 @@
+"""Show progress and warnings on standard error."""
+
+import shutil
+import time
+from typing import TextIO
+
+from core.runtime.progress import Progress
+
+# Seconds between reports: a terminal rewrites one line, while a log keeps every one.
+LIVE_PAUSE, LOG_PAUSE = 0.1, 2.0
+
+
+class Terminal:
+    """`stream` is None under a launcher that has no console."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream
+        self._live = stream is not None and stream.isatty()
+        self._last = time.monotonic()
+        self._shown = 0  # characters of the line being rewritten
+        self._warned: set[str] = set()
+        self.progress = Progress(self._report, self._warn)
+
+    def say(self, sentence: str) -> None:
+        self.clear()
+        self._write(f"{' '.join(sentence.splitlines())}\n")
+
+    def clear(self) -> None:
+        if self._shown:
+            self._write(f"\r{' ' * self._shown}\r")
+            self._shown = 0
+
+    def _report(self, task: str, done: float) -> None:
+        if time.monotonic() - self._last < (LIVE_PAUSE if self._live else LOG_PAUSE):
+            return
+        self._last, line = time.monotonic(), f"{done:4.0%} {task}"
+        if not self._live:
+            self.say(line)
+            return
+        line = line[: shutil.get_terminal_size().columns - 1].ljust(self._shown)
+        # The cursor goes back, so that whatever a command prints next starts at the margin.
+        self._write(f"\r{line}\r")
+        self._shown = len(line)
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self._warned:
+            self._warned.add(warning)
+            self.say(f"Warning: {warning}")
+
+    def _write(self, text: str) -> None:
+        if self._stream:
+            self._stream.write(text)
+            self._stream.flush()
