@@ -1,0 +1,73 @@
+"""A built-in style's front view as its folder holds it: front.svg and front.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from core.media.picture import Picture, Size
+from core.media.svg import parse_svg, render_tree, tag_of
+from core.render.front.lips import Build
+from core.runtime.errors import InputError
+from core.runtime.folders import RESOURCES
+
+Area = tuple[float, float, float, float]  # left, top, width and height in millimetres
+TEETH_AREA: Area = (-32, -16, 64, 32)
+
+
+@dataclass(frozen=True)
+class Paint:
+    """Colours are as Qt reads them, #rrggbb or #aarrggbb. A pair runs from top to bottom."""
+
+    ink: str  # where the lips part
+    line: float  # its width in millimetres
+    lip_edge: str
+    lip_line: float
+    upper_lip: tuple[str, str]
+    lower_lip: tuple[str, str]
+    gloss: str
+    creases: str
+    shadow: str  # on the skin below the lower lip
+    cavity: str
+    gloom: str  # what the lips cast on the teeth
+    tongue: tuple[str, str]
+    tongue_back: tuple[str, str]
+    tongue_edge: str
+
+
+@dataclass(frozen=True, eq=False)
+class Mouth:
+    """All that it takes to paint a mouth in any pose. The teeth cover `TEETH_AREA`."""
+
+    build: Build
+    paint: Paint
+    upper_teeth: Picture
+    lower_teeth: Picture
+
+
+class Artwork:
+    def __init__(self, style_name: str) -> None:
+        self._path = RESOURCES / "styles" / style_name / "front.svg"
+        if not self._path.is_file():
+            raise InputError(f"No built-in style is called {style_name}; try textbook.")
+        self._root = parse_svg(self._path.read_bytes(), str(self._path))
+        left, top, width, height = map(float, self._root.attrib["viewBox"].split())
+        self.frame: Area = (left, top, width, height)
+
+    def mouth(self, scale: float) -> Mouth:
+        """`scale` is pixels to a millimetre."""
+        settings = tomllib.loads(self._path.with_suffix(".toml").read_text(encoding="utf-8"))
+        size = (max(1, round(TEETH_AREA[2] * scale)), max(1, round(TEETH_AREA[3] * scale)))
+        upper, lower = (self.part(row, TEETH_AREA, size) for row in ("upper_teeth", "lower_teeth"))
+        return Mouth(Build(**settings["build"]), Paint(**settings["paint"]), upper, lower)
+
+    def part(self, group: str, area: Area, size: Size) -> Picture:
+        """One top-level group of the drawing, with `area` stretched to fill `size`."""
+        root = Element(self._root.tag, self._root.attrib)
+        root.extend(part for part in self._root if tag_of(part) != "g" or part.get("id") == group)
+        root.attrib.update(
+            viewBox=" ".join(map(str, area)),
+            width=str(size[0]),
+            height=str(size[1]),
+            preserveAspectRatio="none",
+        )
+        return render_tree(root, str(self._path), 1.0)

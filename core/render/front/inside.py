@@ -1,0 +1,112 @@
+"""What shows between the lips: both rows of teeth and the tongue."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from core.media.picture import Picture, as_qimage
+from core.render.front.artwork import TEETH_AREA, Mouth, Paint
+from core.render.front.lips import Lips, lower_teeth, tip_out
+from core.render.front.strokes import across, between, downward, glow, path_through, pen
+from core.tract.curves import Points, smoothstep
+from core.tract.pose import Pose
+
+# Points of the tongue's curve, counted from its tip.
+_BLADE, _BODY = slice(0, 3), slice(5, 20)
+# The eye is a little below the mouth, so what lies deeper in it is seen lower down.
+_SINK = 0.17
+
+
+def paint_inside(painter: QPainter, pose: Pose, lips: Lips, mouth: Mouth) -> None:
+    """The edge is left rough, for the lips' line to cover."""
+    paint, floor = mouth.paint, lower_teeth(pose)
+    opening = between(lips.upper_inner, lips.lower_inner)
+    painter.save()
+    painter.setClipPath(opening)
+    painter.fillRect(opening.boundingRect().adjusted(-1, -1, 1, 1), QColor(paint.cavity))
+    _paint_tongue(painter, pose, floor, paint)
+    paint_teeth(painter, mouth.lower_teeth, floor)
+    _paint_tip_between_teeth(painter, pose, floor, paint)
+    paint_teeth(painter, mouth.upper_teeth, 0)
+    gloom = QColor(paint.gloom)
+    for depth in (0.7, 1.5):
+        painter.fillPath(between(lips.upper_inner - (0, 1), lips.upper_inner + (0, depth)), gloom)
+    if gloom.alpha():  # lips pushed forward keep the light from the teeth
+        painter.setOpacity(0.9 * lips.rounding**5)
+        painter.fillRect(opening.boundingRect().adjusted(-1, -1, 1, 1), QColor(paint.cavity))
+    painter.restore()
+
+
+def paint_teeth(painter: QPainter, row: Picture, height: float) -> None:
+    painter.drawImage(QRectF(*TEETH_AREA).translated(0, height), as_qimage(row))
+
+
+def _paint_tongue(painter: QPainter, pose: Pose, floor: float, paint: Paint) -> None:
+    depth, height = pose.tongue.T
+    seen = height + _SINK * (depth - 5) + 0.2 * max(floor, 0)
+    lateral = float(np.clip(pose.side_opening, 0, 1))
+    behind = 1 - tip_out(pose)
+    edge = pen(paint.tongue_edge, 0.7 * paint.line)
+
+    back = float(seen[_BODY].min())
+    back += max(lateral, 1 - behind) * max(floor + 1 - back, 0)
+    body = _dome(back, 22, 13, floor)
+    painter.fillPath(body, downward(paint.tongue_back, back, max(back + 6, floor)))
+    painter.strokePath(body, edge)
+
+    # A raised tip is stopped just behind the upper teeth, where its taper can still be seen.
+    tip = max(float(seen[_BLADE].min()) - 2, -2.6)
+    raised = float(smoothstep(0, -6, height[0]))
+    blade = _dome(tip, 17.5 - 8 * lateral, 8 + 2 * lateral, floor)
+    painter.save()
+    painter.setOpacity(behind * (1 - 0.85 * float(smoothstep(12, 20, depth[0]))))
+    painter.fillPath(blade, downward(paint.tongue, tip, tip + 10))
+    painter.strokePath(blade, edge)
+    # The furrow on top of the tongue gives way to the frenulum as its underside comes into view.
+    for shown, start, end in ((1 - raised, back + 1.5, tip + 2), (raised, tip + 4, floor + 4)):
+        painter.setOpacity(0.55 * shown * behind)
+        painter.fillPath(_furrow(start, max(start, end)), QColor(paint.tongue_edge))
+    painter.restore()
+
+
+def _paint_tip_between_teeth(painter: QPainter, pose: Pose, floor: float, paint: Paint) -> None:
+    """A tip that passes the lower teeth lies over them, as in /θ/."""
+    out = tip_out(pose)
+    if not out:
+        return
+    end = _half_oval(floor + 0.6 * out, 14, -floor - 2)
+    tip = path_through(across(end))
+    painter.save()
+    painter.setOpacity(min(1, 2 * out))
+    painter.fillPath(tip, downward(paint.tongue, 0, floor + 2))
+    glow(painter, paint.gloss, -2.5, 0.5 * floor, 7, 2)
+    painter.strokePath(tip, pen(paint.tongue_edge, 0.8 * paint.line))
+    painter.setOpacity(0.55 * out)
+    painter.fillPath(_furrow(-2, 0.6 * floor), QColor(paint.tongue_edge))
+    painter.restore()
+
+
+def _half_oval(apex: float, half_width: float, height: float) -> Points:
+    base = apex + height
+    return np.array(
+        [
+            (0, apex),
+            (0.55 * half_width, apex),
+            (half_width, base - 0.6 * height),
+            (half_width, base),
+        ]
+    )
+
+
+def _dome(top: float, half_width: float, height: float, floor: float) -> QPainterPath:
+    """A mound whose sides run down behind the lower teeth."""
+    foot = np.array([(half_width, max(top + height, floor + 6))])
+    return path_through(foot * (-1, 1), across(_half_oval(top, half_width, height)), foot)
+
+
+def _furrow(top: float, bottom: float) -> QPainterPath:
+    path = QPainterPath()
+    path.moveTo(0, top)
+    path.quadTo(0.6, (top + bottom) / 2, 0, bottom)
+    path.quadTo(-0.6, (top + bottom) / 2, 0, top)
+    return path

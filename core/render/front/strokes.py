@@ -1,0 +1,65 @@
+"""Qt paths and brushes for shapes that are the same on both sides of the midline."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen, QRadialGradient
+
+from core.tract.curves import Points
+
+
+def across(half: Points) -> Points:
+    """The whole curve, left to right, from the Béziers of its right half."""
+    return np.vstack([half[:0:-1] * (-1, 1), half])
+
+
+def path_through(*curves: Points) -> QPainterPath:
+    """Runs of cubic Béziers, each joined to the next by a straight line."""
+    path = QPainterPath()
+    path.moveTo(*curves[0][0].tolist())
+    for curve in curves:
+        path.lineTo(*curve[0].tolist())
+        for piece in curve[1:].reshape(-1, 6).tolist():
+            path.cubicTo(*piece)
+    return path
+
+
+def between(upper: Points, lower: Points) -> QPainterPath:
+    """The shape between two curves, given as right halves."""
+    path = path_through(across(upper), across(lower)[::-1])
+    path.closeSubpath()
+    return path
+
+
+def pen(colour: str, width: float) -> QPen:
+    return QPen(
+        QColor(colour),
+        width,
+        Qt.PenStyle.SolidLine,
+        Qt.PenCapStyle.RoundCap,
+        Qt.PenJoinStyle.RoundJoin,
+    )
+
+
+def downward(colours: tuple[str, str], top: float, bottom: float) -> QLinearGradient:
+    gradient = QLinearGradient(0, top, 0, bottom)
+    gradient.setColorAt(0, QColor(colours[0]))
+    gradient.setColorAt(1, QColor(colours[1]))
+    return gradient
+
+
+def glow(painter: QPainter, colour: str, x: float, y: float, wide: float, tall: float) -> None:
+    """An ellipse with these radii that fades from its middle to nothing."""
+    shade = QColor(colour)
+    strength = shade.alphaF()
+    if not strength:
+        return
+    gradient = QRadialGradient(0, 0, 1)
+    for place, share in ((0, 1), (0.3, 0.82), (0.75, 0.18), (1, 0)):
+        shade.setAlphaF(strength * share)
+        gradient.setColorAt(place, shade)
+    painter.save()
+    painter.translate(x, y)
+    painter.scale(wide, tall)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.fillRect(-1, -1, 2, 2, gradient)
+    painter.restore()

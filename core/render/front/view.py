@@ -1,0 +1,64 @@
+"""The lower face of a built-in style, seen from the front."""
+
+import cv2
+import numpy as np
+
+from core.media.picture import Picture, Size, flatten, resize
+from core.render.front.artwork import Artwork
+from core.render.front.lips import lower_teeth
+from core.render.front.mouth import REACH, paint_mouth
+from core.render.qt import painting
+from core.tract.curves import smoothstep
+from core.tract.pose import Pose
+
+# How far the drawings extend, as multiples of their frame.
+_WIDEST, _TALLEST = 2.0, 1.4
+# The face stretches between these heights as the jaw drops, and the neck takes the slack up again.
+_CHEEKS, _NECK = (-14.0, 26.0), (52.0, 100.0)
+_SUBROWS = 3
+
+
+class FrontView:
+    def __init__(self, style_name: str, size: Size) -> None:
+        artwork = Artwork(style_name)
+        left, top, wide, tall = artwork.frame
+        width, height = self.size = size
+        self._scale = scale = max(
+            min(width / wide, height / tall), width / (_WIDEST * wide), height / (_TALLEST * tall)
+        )
+        # A panel too low for the whole frame keeps the mouth and loses the nose and chin alike.
+        left += (wide - width / scale) / 2
+        top += (tall - height / scale) / 2
+        self._origin = (-left * scale, -top * scale)
+        self._mouth = artwork.mouth(scale)
+
+        face = artwork.part("face", (left, top, width / scale, height / scale), size)
+        first = int(np.clip((min(_CHEEKS[0], REACH[1]) - top) * scale, 0, height - 1))
+        self.moving = (0, first, width, height)
+        self._still = face[:first]
+        # The jaw moves whole rows, so with rows between the rows a frame is only a copy.
+        self._rows = cv2.resize(face[first:], (width, _SUBROWS * (height - first)))
+        heights = top + (np.arange(first, height) + 0.5) / scale
+        self._share = smoothstep(*_CHEEKS, heights) * smoothstep(*_NECK[::-1], heights)
+
+    def draw(self, pose: Pose) -> Picture:
+        return np.concatenate([self._still, self.draw_moving(pose)])
+
+    def draw_moving(self, pose: Pose) -> Picture:
+        """Only the pixels within `moving`."""
+        rows = np.arange(len(self._share)) + 0.5
+        drop = 0.8 * lower_teeth(pose) * self._scale
+        sources = np.interp(rows, rows + drop * self._share, rows)
+        picture = self._rows[(sources * _SUBROWS).astype(int)]
+        with painting(picture) as painter:
+            painter.translate(self._origin[0], self._origin[1] - self.moving[1])
+            painter.scale(self._scale, self._scale)
+            paint_mouth(painter, pose, self._mouth)
+        return picture
+
+
+def suited_front(picture: Picture) -> str:
+    """The built-in style whose front view looks best beside a user's own side view."""
+    pixels = resize(flatten(picture), (96, 96))[..., :3].reshape(-1, 3).astype(int)
+    coloured = np.ptp(pixels, axis=1) > 24
+    return "textbook" if coloured.mean() > 0.06 else "line"
