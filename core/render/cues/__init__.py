@@ -1,0 +1,1 @@
+"""What a learner must see that the shape of the mouth does not show."""
