@@ -8,7 +8,6 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.container.core import Chapter
 
 from core.media.audio import Audio, audio_frame, resample, with_length
 from core.media.film import Frame, Scene
@@ -113,13 +112,10 @@ class _Encoder:
         self._file.mux(self._video.encode(None))
         if self._sound:
             self._file.mux(self._sound.encode(None))
-        ends = [*self._titles, self._frames][1:]
+        ends, unit = [*self._titles, self._frames][1:], 1 / self._rate
         self._file.set_chapters(
             [
-                Chapter(
-                    id=start, start=start, end=end, time_base=1 / self._rate,
-                    metadata={"title": title},
-                )
-                for (start, title), end in zip(self._titles.items(), ends, strict=True)
+                {"id": n, "start": n, "end": end, "time_base": unit, "metadata": {"title": title}}
+                for (n, title), end in zip(self._titles.items(), ends, strict=True)
             ]
-        )  # fmt: skip
+        )

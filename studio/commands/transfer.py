@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from core.pipeline.transfer import perform_clip
+
 from core.media.clip import probe_clip
 from core.pipeline.export import export
-from core.pipeline.transfer import perform_clip
 from core.render.look import Look
 from core.runtime.progress import Progress
 from studio.commands import filming
