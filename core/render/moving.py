@@ -121,6 +121,13 @@ class Flesh:
         painter.setPen(self._pen)
         painter.drawPolyline(QPolygonF(shape.mid(0, len(outline) - self._skirt)))
 
+    def join(self, painter: QPainter, free: Points) -> None:
+        """Go over the outline's ends again, on top of the part that they run into."""
+        painter.setPen(self._pen)
+        along = distances_along(free)
+        for end in (along < 3, along > along[-1] - 3):
+            painter.drawPolyline(polygon(self._place(free[end])))
+
 
 def pen(line: Line, place: Affine) -> QPen:
     blue, green, red, alpha = line.colour

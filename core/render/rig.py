@@ -86,6 +86,7 @@ class Rig:
             self._velum.draw(painter, posture.velum, self._head.velum.skirt)
             for cutout in self._cutouts:
                 cutout.draw(painter, posture.stance)
+            self._tongue.join(painter, posture.tongue)
             if self._labels is not None:
                 painter.drawImage(0, 0, as_qimage(self._labels))
         if self._zoom == 1:
@@ -112,7 +113,7 @@ class Rig:
         self._velum = Flesh(
             parts.soft_palate, place, velum.drawn, velum.skirt, len(velum.skirt), lines["velum"]
         )
-        stances = [head.jaw.stance(pose, root) for pose in _EXTREMES for root in (-6, 6)]
+        stances = [head.jaw.stance(pose, root) for pose in _EXTREMES for root in (-9, 9)]
         self._cutouts = [
             Cutout(getattr(parts, name), place, head.jaw, name, stances)
             for name in ("jaw", "upper_lip", "lower_lip")
@@ -153,7 +154,7 @@ class Rig:
 
 
 def build_rig(style: Style, size: Size | None = None) -> Rig:
-    """With a size, the vocal tract fills it; without, the picture keeps its own size and framing."""
+    """The vocal tract fills `size`; without one the picture keeps its own size and framing."""
     own = size_of(style.picture)
     if size is None:
         return Rig(style, own, Affine.zoom(1))
@@ -167,7 +168,7 @@ def _box(points: Points, within: Box) -> Box:
 
 
 def _layers_at(style: Style, scale: float) -> tuple[Mapping[str, Picture], Affine]:
-    """The layers, drawn afresh if they are vectors that would be enlarged, and their pixels' map to the style's."""
+    """The layers, redrawn rather than enlarged if they can be, and their map to the style."""
     if style.redraw is None or scale < 1.05:
         return style.layers, Affine.zoom(1)
     return style.redraw(scale), Affine.resizing(1 / scale)

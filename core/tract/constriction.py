@@ -1,12 +1,12 @@
 """Carry the tongue's contacts and narrow gaps from one head to another."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from core.tract import reference
 from core.tract.curves import Points, gaps, smoothed, smoothstep
 
-_OVERLAP = 0.3  # closed surfaces overlap by this much, so that no hairline of air shows between
+OVERLAP = 0.3  # closed surfaces overlap by this much, so that no hairline of air shows between
 
 
 def ceiling(roof: Points, wall: Points) -> Points:
@@ -25,6 +25,19 @@ def flatten(curve: Points, boundary: Points, least: float = 0.0) -> Points:
     return curve + outward * np.maximum(least - gap, 0)[:, None]
 
 
+def ease_clear(curve: Points, boundary: Points, least: ArrayLike, reach: float) -> Points:
+    """The curve, eased away over about `reach` points wherever it is nearer than `least`."""
+    gap, outward = gaps(curve, boundary)
+    lack = least - gap
+    caught = np.flatnonzero(lack > 0.01)
+    if not len(caught):
+        return curve
+    bumps = lack[caught] * np.exp(-0.5 * ((np.arange(len(curve))[:, None] - caught) / reach) ** 2)
+    weights = bumps**3 + 1e-30
+    way = weights @ outward[caught] / weights.sum(axis=1, keepdims=True)
+    return curve + smoothed(way * bumps.max(axis=1, keepdims=True), 0.8)
+
+
 def hold_gaps(
     tongue: Points, boundary: Points, wanted: NDArray[np.float64], line: float = 0.0
 ) -> Points:
@@ -34,14 +47,24 @@ def hold_gaps(
     much of any gap.
     """
     opened = smoothstep(0, 0.8, wanted)
-    target = np.clip(wanted, 0, 3.5) + opened * line - (1 - opened) * (0 if line else _OVERLAP)
-    firmness = smoothstep(4, 1.5, wanted)
-    for reach in (7.0, 4.0, 2.0):
+    target = np.clip(wanted, 0, 3.5) + opened * line - (1 - opened) * (0 if line else OVERLAP)
+    firmness = smoothstep(4, 1, wanted)
+    for reach in (8.0, 4.0):
         gap, outward = gaps(tongue, boundary)
         error = target - gap
-        grip = np.maximum(firmness, smoothstep(0, 1, error))
+        grip = np.maximum(firmness, smoothstep(0, 2, error))
         pull = smoothed(np.column_stack([outward * (grip * error)[:, None], grip]), reach)
-        tongue = tongue + pull[:, :2] / np.maximum(pull[:, 2:], 0.6)
+        tongue = tongue + pull[:, :2] / np.maximum(pull[:, 2:], 0.4)
+    # A closure may pass through the roof here, and is then pressed flat against it.
+    narrowest = max(float(target.min()), 0)
+    tongue = ease_clear(
+        tongue,
+        boundary,
+        np.minimum(target, narrowest + 0.5 * (target - narrowest)) - 3 * (1 - opened),
+        3.5,
+    )
     gap, outward = gaps(tongue, boundary)
-    error = target - gap
-    return tongue + outward * np.where(error > 0, error, (1 - opened) * error)[:, None]
+    sealing = smoothstep(0.1, -0.3, wanted) * np.minimum(target - gap, 0)
+    seal = smoothed(np.column_stack([outward * sealing[:, None], sealing < 0]), 2.5)
+    tongue = tongue + 1.3 * seal[:, :2] / np.maximum(seal[:, 2:], 0.35)
+    return flatten(tongue, boundary, target.min())

@@ -67,7 +67,7 @@ class Head:
 
     def posture(self, pose: Pose) -> Posture:
         velum, mapped = self.velum.outline(pose.velum), self.tongue.mapped(pose)
-        stance = self.jaw.stance(pose, self.tongue.root_shift(mapped))
+        stance = self.jaw.stance(pose, self.tongue.root_shift(mapped), self.tongue.room(mapped))
         bound = ceiling(self._roof(velum), self._wall)
         return Posture(stance, self.tongue.outline(pose, mapped, stance, bound), velum)
 

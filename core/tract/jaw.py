@@ -56,7 +56,7 @@ class Jaw:
     """Poses the jaw and lips so that their gaps, as drawn, are the pose's."""
 
     def __init__(self, anatomy: Anatomy) -> None:
-        self._anatomy = anatomy
+        self._anatomy, self._press = anatomy, _PRESS + 0.5 * anatomy.line
         points, edges = anatomy.points, anatomy.edges
         self.drawn = reference.JAW + points["lower_teeth"][1] - reference.POINTS["lower_teeth"][1]
         under_chin = points["chin"] + (points["jaw_base"] - points["chin"]) * (0.35, 0.6)
@@ -67,8 +67,15 @@ class Jaw:
         wall = resample(anatomy.wall, 10)
         wall = wall[(wall[:, 1] < self.neck) | (np.arange(10) == 0)]
         self._still = np.vstack([wall, (wall[-1, 0], self.neck), (-40, self.neck)])
+        # Lips drawn with no pocket behind them have less flesh that can move.
+        free = np.mean(
+            [np.linalg.norm(points[lip] - notch) for lip, notch in anatomy.notches.items()]
+        )
+        self._supple = float(np.clip(free / 9, 0.6, 1))
         self._upper_lip = self.skin(edges["upper_lip"], "upper_lip")
-        self._lower_lip = self.skin(edges["lower_lip"], "lower_lip")
+        # Close to its notch a lip cannot move, so that part cannot be what sets its gap.
+        share = self._lip_share(edges["lower_lip"], "lower_lip")[:, 0]
+        self._lower_lip = self.skin(edges["lower_lip"][share >= 0.55 * share.max()], "lower_lip")
         self._tightest = next(
             (
                 jaw
@@ -78,7 +85,8 @@ class Jaw:
             0.0,
         )
         relaxed = self._carried("lower_lip", self._opening(reference.JAW))
-        self._spare = -_drop(edges["upper_lip"], relaxed, 0) - Pose().lip_gap
+        apart = -_drop(edges["upper_lip"], relaxed, 0)
+        self._spare, self._lips_meet = apart - Pose().lip_gap, self._opening(reference.JAW) - apart
 
     def skin(self, points: Points, part: str = "jaw") -> Skin:
         """The skin of `jaw`, `lower_lip` or `upper_lip` at these points of the drawing."""
@@ -103,25 +111,33 @@ class Jaw:
             upper_lip=none,
             lower_lip=self._lip_share(points, part) if part == "lower_lip" else none,
             larynx=around(named["vocal_folds"], 28),
-            root=around(named["tongue_root"] + (5, -10), 22),
+            root=around(named["tongue_root"] + (10, -13), 20),
         )
 
-    def stance(self, pose: Pose, root: float) -> Stance:
-        """`root` is how far back the tongue's root has moved, taking the epiglottis along."""
+    def stance(self, pose: Pose, root: float = 0.0, room: float = 0.0) -> Stance:
+        """The tongue pushes the epiglottis back by `root`, and needs `room` between the teeth."""
         edges, points = self._anatomy.edges, self._anatomy.points
         tuck, pout = float(np.clip(pose.lip_tuck, 0, 1)), pose.lip_protrusion
         none = np.zeros(2)
-        turn, slide = self._turn(self._opening(pose.jaw)), np.array([2.0 * tuck, 0])
+        opening = max(self._opening(pose.jaw), room + 2 * min(room, 1))
+        # The jaw closes whatever the lips cannot, up to the point where the teeth meet.
+        shut = max(tuck, float(smoothstep(2, 0, pose.lip_gap)))
+        reachable = self._lips_meet + max(pose.lip_gap, 0) + 9 * self._supple**2 - self._press
+        bite = self._tightest - shut * (_TEETH_APART + self._anatomy.line)
+        opening -= max(opening - max(reachable, bite), 0) * max(
+            tuck, smoothstep(5, 1, pose.lip_gap)
+        )
+        turn, slide = self._turn(opening), np.array([tuck * (8.5 - 6 * self._supple), 0])
         # Relaxed lips keep the artist's own gap; the narrower the gap, the more exact it is.
         gap = pose.lip_gap + 0.8 * self._spare * smoothstep(1, 9, pose.lip_gap)
         gap = max(gap, min(pose.lip_gap, 3)) if pose.lip_gap > 0 else 0
-        gap -= (_PRESS + self._anatomy.line) * smoothstep(0.8, 0, gap)
+        gap -= self._press * smoothstep(0.8, 0, gap)
 
         lip = _turned(points["lower_lip"], turn) + slide
-        upper = np.array([-4.5 * pout + 1.0 * pose.lip_spread, 0])
-        lower = np.array([-5.0 * pout + 1.0 * pose.lip_spread, 0])
+        upper = np.array([-4.5 * pout + 1.0 * pose.lip_spread, 0]) * self._supple
+        lower = np.array([-5.0 * pout + 1.0 * pose.lip_spread, 0]) * self._supple
         misalignment = (points["upper_lip"] + upper - lip - lower)[0] + 0.8
-        lower[0] += np.clip(misalignment, -5, 5) * smoothstep(9, 1, pose.lip_gap)
+        lower[0] += np.clip(misalignment, -5, 5) * self._supple * smoothstep(9, 1, pose.lip_gap)
         upper_edge, lower_edge = edges["upper_lip"], _turned(edges["lower_lip"], turn) + slide
         upper[1] = np.clip(-0.35 * _drop(upper_edge + upper, lower_edge + lower, gap), -1.5, 4)
         upper += tuck * (np.array([-1.0, min(-1.5, -4 - points["upper_lip"][1])]) - upper)
@@ -129,15 +145,14 @@ class Jaw:
 
         stance = Stance(turn, slide, upper, lower, np.array([0, -pose.larynx]), none)
         upper_edge = self._upper_lip.moved(stance)
-        for _ in range(2):  # the lip's edge does not quite move as one piece
+        for _ in range(4):  # the lip's edge does not quite move as one piece
             lower_edge = self._lower_lip.moved(stance)
             to_lip = _drop(upper_edge, lower_edge, gap)
             on_teeth = _drop(edges["upper_teeth"], lower_edge, -0.1)
             off_teeth = _drop(edges["upper_teeth"], lower_edge, min(gap, _TEETH_APART))
             plain = max(to_lip, off_teeth)
-            lower[1] += plain + tuck * (
-                max(on_teeth, _drop(upper_edge, lower_edge, 1), -12) - plain
-            )
+            lower[1] += plain + tuck * (max(on_teeth, _drop(upper_edge, lower_edge, 0.3)) - plain)
+            lower[1] = np.clip(lower[1], -14, 5 * self._supple - 2)
         return Stance(turn, slide, upper, lower, stance.larynx, np.array([root, 0]))
 
     def _opening(self, jaw: float) -> float:
@@ -151,14 +166,14 @@ class Jaw:
         return _turned(self._anatomy.edges[edge], self._turn(jaw))
 
     def _lip_share(self, points: Points, lip: str) -> NDArray[np.float64]:
-        """A lip swings from its notch, so its lines stretch along their length and keep their width."""
+        """A lip swings from its notch, so its lines stretch lengthwise and keep their width."""
         tip, notch = self._anatomy.points[lip], self._anatomy.notches[lip]
         away = 1 if lip == "lower_lip" else -1
         to_gum = distances(points, np.array([notch, notch + np.array([15, 50 * away])]))
-        reach = np.clip(0.85 * np.linalg.norm(tip - notch), 4, 12)
+        reach = np.clip(0.85 * np.linalg.norm(tip - notch), 6.5, 12)
         depth = (points[:, 1] - tip[1]) * away
         fade = smoothstep(max(22, (notch[1] - tip[1]) * away + 4), 5, depth)
-        return (smoothstep(0, reach, to_gum) * fade)[:, None]
+        return (smoothstep(0.3, reach, to_gum) * fade)[:, None]
 
 
 def _turned(points: Points, turn: complex) -> Points:

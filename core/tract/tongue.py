@@ -4,7 +4,7 @@ import numpy as np
 
 from core.tract import reference
 from core.tract.anatomy import Anatomy
-from core.tract.constriction import flatten, hold_gaps, reference_ceiling
+from core.tract.constriction import OVERLAP, ease_clear, flatten, hold_gaps, reference_ceiling
 from core.tract.curves import (
     Points,
     at_shares,
@@ -23,7 +23,12 @@ from core.tract.mapping import ThinPlate
 from core.tract.pose import Pose
 
 UNDERSIDE_POINTS = 24
+_ROUND_POINTS = 8  # of those, the ones that round the tip
+_TIP = 2.3  # its radius
 _SHARES = np.linspace(0, 1, 2 * reference.TONGUE_POINTS - 1)
+_STEM = np.sin(np.linspace(0, 1.15, UNDERSIDE_POINTS - _ROUND_POINTS + 1)) / np.sin(1.15)
+_ROUND = np.linspace(1, 0, _ROUND_POINTS + 1)
+_ROOTED = smoothstep(0, 13, np.arange(14))[:, None]  # the last points move with the jaw
 _THROAT = 0.72  # the share of the tongue's length at which it stands level with the lower teeth
 _FLOOR = np.array([15.0, 19.0])  # where the reference tongue leaves the floor of the mouth
 
@@ -56,16 +61,19 @@ class Tongue:
     """
 
     def __init__(self, anatomy: Anatomy, jaw: Jaw, raised_roof: Points) -> None:
-        self._line = anatomy.line
-        underside = resample(anatomy.underside, UNDERSIDE_POINTS + 1)
+        self._line, self._tip = anatomy.line, _TIP + 0.25 * anatomy.line
+        length = distances_along(anatomy.underside)[-1]
+        stem = max(0.55, 1 - 4 / length)  # the rest is the round of the tip
+        shares = np.concatenate([_STEM * stem, np.linspace(stem, 1, _ROUND_POINTS + 1)[1:]])
+        underside = at_shares(anatomy.underside, shares)
         self._underside = jaw.skin(underside)
-        self._root = jaw.skin(anatomy.tongue[-1:])
+
         gum = resample(anatomy.gum, 12)
         self._gum = jaw.skin(np.vstack([gum[0] + (-12, 4), gum[0] + (-1, 0.1), gum])[::-1])
-        neutral = jaw.stance(Pose(), 0)
+        neutral = jaw.stance(Pose())
         teeth, floor = jaw.skin(gum[[0, -1]]).moved(neutral)
         self.matches = head_map(anatomy, raised_roof, teeth, floor)
-        self._map = ThinPlate(*self.matches, slack=0.02)
+        self._map = ThinPlate(*self.matches, slack=0.08)
         self._neutral = self._map(at_shares(reference.TONGUE, _SHARES))
 
         # The back of the tongue keeps the artist's shape, from the height of the teeth down.
@@ -74,8 +82,9 @@ class Tongue:
         throat = 45 + np.searchsorted(np.maximum.accumulate(drawn[45:, 1]), level)
         shares = np.interp(_SHARES, [0, _THROAT, 1], [0, np.clip(throat / 100, 0.5, 0.88), 1])
         top = at_shares(drawn, shares)
-        self._own = (top - self._neutral) * smoothstep(0.5, 0.92, _SHARES)[:, None]
+        self._own = smoothed((top - self._neutral) * smoothstep(0.45, 1, _SHARES)[:, None], 1.5)
         self.drawn = np.vstack([underside[:-1], top])
+        self._root = jaw.skin(top[-len(_ROOTED) :])
         self.base, skirt = _base(top[-1], underside[0])
         self.hidden = jaw.skin(np.vstack([self.base, skirt]))
 
@@ -92,28 +101,35 @@ class Tongue:
         return guess
 
     def root_shift(self, mapped: Points) -> float:
-        return 0.45 * float((mapped - self._neutral - self._own)[-12, 0])
+        """How far back the tongue has moved at the height of the epiglottis."""
+        return 0.8 * float((mapped - self._neutral - self._own)[-12, 0])
+
+    def room(self, mapped: Points) -> float:
+        """How far the lower teeth must be from the upper ones for the tip to pass between."""
+        return float(smoothstep(4, -0.5, mapped[0, 0])) * (2 * self._tip + 4 + 1.5 * self._line)
 
     def outline(self, pose: Pose, mapped: Points, stance: Stance, ceiling: Points) -> Points:
         wanted = gaps(_doubled(pose.tongue), reference_ceiling(pose.velum))[0]
-        root, underside = self._root.moved(stance)[0], self._underside.moved(stance)
-        top = mapped + (root - mapped[-1]) * smoothstep(0.7, 1, _SHARES)[:, None]
+        root, underside = self._root.moved(stance), self._underside.moved(stance)
+        top = mapped + (root[-1] - mapped[-1]) * smoothstep(0.7, 1, _SHARES)[:, None]
         gum = self._gum.moved(stance)
         # The tip stays above the floor and behind the lower teeth, or else lies on them.
-        lift = flatten(top[:1], gum, 0.8 + self._line)[0] - top[0]
-        lift[1] = min(lift[1], underside[0, 1] - 2.5 - self._line - top[0, 1])
+        ball = top[:1] - self._tip * normals(top[:2])[0]
+        lift = (flatten(ball, gum, self._tip + 0.5 + self._line) - ball)[0]
+        lift[1] = min(lift[1], underside[0, 1] - 2 * self._tip - self._line - top[0, 1])
         top = top + lift * smoothstep(0.3, 0, _SHARES)[:, None]
         top = hold_gaps(top, ceiling, wanted, self._line)
-        top += (root - top[-1]) * smoothstep(0.85, 1, _SHARES)[:, None]
+        top[-len(root) :] += (root - top[-len(root) :]) * _ROOTED
 
-        under = _underside(underside, top)
-        clear = flatten(under, gum, 0.5 + self._line) - under
-        free = smoothstep(0, 6, distances_along(under))[:, None]
-        under += smoothed(clear * free, 1.5)
-        outline = np.vstack([under[:-1], top])
-        tip = slice(UNDERSIDE_POINTS - 8, UNDERSIDE_POINTS + 6)
-        outline[tip] = flatten(smoothed(outline[tip], 1.0), ceiling, -0.3 * (not self._line))
-        return outline
+        under = _underside(
+            underside, top, self._tip, gum[-3] + np.array([1, -1]) * (0.6 + 0.7 * self._line)
+        )
+        free = smoothstep(0, 7, distances_along(under))
+        free *= smoothstep(len(_STEM), len(_STEM) - 5, np.arange(len(under)))
+        under += (ease_clear(under, gum, (1.4 + self._line) * free - 1, 2) - under) * free[:, None]
+        least = max(0, min(wanted.min(), 1.5)) + self._line * smoothstep(0, 0.8, wanted.min())
+        under[-_ROUND_POINTS:] = flatten(under[-_ROUND_POINTS:], ceiling, float(least) - OVERLAP)
+        return np.vstack([under[:-1], top])
 
 
 def _base(root: Points, floor: Points) -> tuple[Points, Points]:
@@ -133,20 +149,29 @@ def _doubled(tongue: Points) -> Points:
     return dense
 
 
-def _underside(drawn: Points, top: Points) -> Points:
-    """The artist's underside, stretched to the tip and rounded into the blade."""
-    shares = np.linspace(0, 1, len(drawn))[:, None]
-    pull = top[0] - drawn[-1]
-    under = drawn + pull * shares**1.3
-    length = distances_along(under)[-1]
-    stretch = max(length - distances_along(drawn)[-1], 0)
-    under[:, :1] += min(0.3 * stretch, 4) * np.sin(np.pi * shares**1.3) ** 2
-    rounding = min(9.0, 0.6 * length)
-    stem = at_shares(under, np.linspace(0, 1 - rounding / length, UNDERSIDE_POINTS - 9))
-    t = np.linspace(0, 1, 11)[1:, None]
-    leave = stem[-1] + unit(stem[-1] - stem[-2]) * rounding * 0.35
-    arrive = top[0] - unit(top[1] - top[0]) * rounding * 0.4
-    curl = (
-        (1 - t) ** 3 * stem[-1] + 3 * t * (1 - t) * ((1 - t) * leave + t * arrive) + t**3 * top[0]
-    )
-    return np.vstack([stem, curl])
+def _underside(drawn: Points, top: Points, least: float, tooth: Points) -> Points:
+    """The artist's underside, stretched over `tooth` to a round tip at the start of `top`.
+
+    Points are complex numbers here, so that turning is multiplying.
+    """
+    stem = smoothed(drawn[: len(_STEM)], 1) @ (1, 1j)
+    tip, onward, edge = top[0] @ (1, 1j), unit(top[1] - top[0]) @ (1, 1j), tooth @ (1, 1j)
+    round_length, turn = min(5.5, 0.6 * distances_along(drawn)[-1]), 1.2
+    for _ in range(4):
+        radius = np.clip(round_length / turn, least, 2.2 * least)  # a blunt tip is a wide one
+        arc = tip + 1j * radius * onward * (1 - np.exp(-1j * turn * _ROUND))
+        under = stem + (arc[0] - stem[-1]) * _STEM**1.3
+        chord = under[-1] - under[0] + 1e-9
+        # A tongue that reaches out grows slender behind its tip.
+        slender = np.clip(0.25 * (abs(chord) - abs(stem[-1] - stem[0])), 0, 3)
+        under += 1j * chord / abs(chord) * slender * np.sin(np.pi * _STEM**1.5) ** 2
+        course, obstacle = (under - under[0]) / chord, (edge - under[0]) / chord
+        at = np.clip(obstacle.real, 0.15, 0.92)
+        blocked = max(obstacle.imag - np.interp(at, course.real, course.imag), 0)
+        blocked *= smoothstep(1.02, 0.85, obstacle.real)
+        arch = np.sin(np.pi / 2 * np.interp(course.real, [0, at, 1], [0, 1, 2]))
+        under += 1j * chord * blocked * arch
+        lead = np.angle(onward / (under[-1] - under[-2] + 1e-9) * np.exp(-1.3j)) + 1.3
+        turn = (turn + 2 * np.clip(lead, 0.3, 3.0)) / 3
+    curve = np.concatenate([under, arc[1:]])
+    return np.column_stack([curve.real, curve.imag])

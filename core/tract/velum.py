@@ -11,21 +11,18 @@ _PORT = 5.5  # the way into the nose when it is fully open
 
 
 class Velum:
-    """`drawn` runs along the mouth side to the uvula, at index `uvula`, and back along the nose side."""
+    """`drawn` runs along the mouth side to the index `uvula`, and back along the nose side."""
 
     def __init__(self, anatomy: Anatomy) -> None:
         self.drawn = np.vstack([anatomy.velum, anatomy.velum_back[1:]])
         self.uvula = len(anatomy.velum) - 1
-        # A strip of the hard palate, under which the soft one is tucked so that no seam shows.
-        self.skirt = (
-            self.drawn[-1] + np.outer([0.1, 0.5, 0.9], self.drawn[0] - self.drawn[-1]) - (1.5, 0)
-        )
+        self.skirt = self.drawn[-1] + np.outer([0.3, 0.7], self.drawn[0] - self.drawn[-1])
         self._wall = resample(anatomy.wall, 40)
         self._overlap = 0.0 if anatomy.line else 0.4
         hinge, tip = anatomy.velum[0], anatomy.velum[-1]
         along = (self.drawn - hinge) @ unit(tip - hinge) / np.linalg.norm(tip - hinge)
         start = max(hinge[0], self.drawn[-1, 0])
-        self._share = (smoothstep(0, 0.95, along) * smoothstep(0, 9, self.drawn[:, 0] - start))[
+        self._share = (smoothstep(-0.1, 1.1, along) * smoothstep(1, 14, self.drawn[:, 0] - start))[
             :, None
         ]
         lifts = np.arange(-14, 22, 0.5)

@@ -9,11 +9,14 @@ import numpy as np
 from core.media.picture import Picture, blank, lay_over
 from core.tract.curves import Points, distances, normals
 from core.tract.head import Head
-from core.vision.parts.air import cover
+from core.vision.parts.air import TOLERANCE, contrast, cover
 from core.vision.parts.layers import stacked
 from core.vision.parts.repairs import Brush
 from core.vision.parts.sheet import Grid, Mask, blend, through, touching
+from core.vision.parts.soft_part import SoftPart
 from core.vision.parts.tracing import Tracing
+
+_TISSUE = ("head", "soft_palate", "tongue", "jaw")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,36 +44,36 @@ class Cutter:
     blur: float
 
     def cut(self, whole: Picture, layers: Mapping[str, Picture]) -> Parts:
-        """`layers` are the artist's own, if any; they say exactly what a flat picture leaves to guess."""
-        air = layers["air"] if "air" in layers else self.tracing.air.on(self.grid)
+        """The artist's `layers`, if any, say exactly what a flat picture leaves to guess."""
+        page = layers.get("air")
+        if page is None:
+            air = self.tracing.air.on(self.grid)
+        else:
+            air, whole = blank(self.grid.size), stacked(layers, _TISSUE)
         if "tongue" in layers and "jaw" in layers:
             back, lower = self._take_layers(layers)
         else:
-            back, lower = self._lift(
-                whole, air, self._region("lower") & self._zone(), "jaw", self._jaw_seeds()
-            )
+            region = self._region("lower") & self._zone()
+            back, lower = self._lift(whole, air, region, "jaw", self._jaw_seeds())
         tongue, jaw, tongue_mask = self._cut_tongue(lower)
-        behind = stacked(layers, ("air", "head")) if "soft_palate" in layers else air
+        behind = stacked(layers, ["head"]) if "soft_palate" in layers else air
         velum, back, velum_mask = self._cut_velum(back, behind)
 
         lip = self.brush.mended("lower_lip", self._region("lower_lip"))
-        lower_lip = through(jaw, lip | self._overlap(lip, "lower_lip"))
-        jaw = through(jaw, ~lip)
+        join = self._join("lower_lip")
+        lower_lip, jaw = through(jaw, lip), through(jaw, ~lip | join)
         seeds = self.grid.stroke([self.head.anatomy.edges["upper_lip"]], 1.5)
-        region = self._region("upper_lip")
-        still, upper_lip = self._lift(back, air, region, "upper_lip", seeds)
-        lay_over(upper_lip, through(back, self._overlap(upper_lip[..., 3], "upper_lip")))
+        still, upper_lip = self._lift(back, air, self._region("upper_lip"), "upper_lip", seeds)
+        still = blend(still, back, self._join("upper_lip"))
+        if page is not None:
+            page, tissue = page.copy(), still
+            lay_over(page, tissue)
+            still = page
 
         masks = {"tongue": tongue_mask, "soft_palate": velum_mask, "jaw": jaw[..., 3]}
         masks |= {"lower_lip": lower_lip[..., 3], "upper_lip": upper_lip[..., 3]}
-        return Parts(
-            self.brush.filled(still), jaw, lower_lip, upper_lip, tongue, velum, masks, self._scars()
-        )
-
-    @property
-    def _margin(self) -> float:
-        """Millimetres past an outline that its soft edge, and the error in tracing it, may reach."""
-        return 0.3 + 1.3 * self.blur / self.grid.place.scale
+        still = self.brush.filled(still)
+        return Parts(still, jaw, lower_lip, upper_lip, tongue, velum, masks, self._scars())
 
     def _region(self, name: str) -> Mask:
         return cv2.compare(self.tracing.regions[name].on(self.grid), 128, cv2.CMP_GE)
@@ -95,7 +98,7 @@ class Cutter:
 
     def _take_layers(self, layers: Mapping[str, Picture]) -> tuple[Picture, Picture]:
         back, lower = (
-            stacked(layers, ("air", "head", "soft_palate")),
+            stacked(layers, ("head", "soft_palate")),
             stacked(layers, ("tongue", "jaw")),
         )
         zone = self.brush.mended("jaw", self._zone())
@@ -113,13 +116,20 @@ class Cutter:
             return rest, lifted
         picture, air, reach = picture[box], air[box], self.blur / self.grid.place.scale
         share = cover(picture, air, self.blur)
-        inked = cv2.compare(share, 100, cv2.CMP_GT) & region[box]
-        solid = touching(inked, seeds[box])
+        inked = cv2.compare(share, 100, cv2.CMP_GT)
+        solid = touching(inked & region[box], seeds[box])
         # Air that the part encloses is the inside of line art, and hides what passes behind it.
         outside = touching(~solid & region[box], (self.grid.grow(~region, 0.5) & region)[box])
         enclosed = ~solid & ~outside & region[box]
         taken = self.grid.blank()
-        taken[box] = self.grid.grow(solid | enclosed, reach + 0.3) & region[box]
+        # JPEG leaves a faint ring round an edge, which would stay behind as a ghost.
+        faint = self.grid.grow(solid, 6 * reach) & ~self.grid.grow(
+            self.grid.grow(inked & ~solid, -reach), 2 * reach
+        )
+        faint &= cv2.compare(contrast(picture, air), 2 * TOLERANCE, cv2.CMP_LT)
+        near = self.grid.grow(solid | enclosed, reach + 0.3)
+        taken[box] = (near | faint) & region[box]
+        share &= near | ~faint
         taken = self.brush.mended(part, taken)[box]
         share = (share | self.grid.grow(enclosed, reach)) & taken
         lifted[box] = cv2.subtract(through(picture, taken), through(air, ~share & taken))
@@ -127,59 +137,33 @@ class Cutter:
         rest[box] = blend(picture, air, taken)
         return rest, lifted
 
-    def _overlap(self, lip: Mask, name: str) -> Mask:
-        """A strip of the flesh beside a lip's join, so that no seam opens there."""
-        notch, away = self.head.anatomy.notches[name], 1 if name == "lower_lip" else -1
-        strip = self.grid.stroke([notch + np.outer([2.5, 40], (0.3, away))], 2)
-        return strip & self.grid.grow(lip, 0.6) & ~lip
-
-    def _hole(self, free: Points, closing: Points, line: float, part: str) -> Mask:
-        """A soft part with its outline, but for the outline's ends, where the new one joins on."""
-        width = line + 2 * self._margin
-        along = np.linalg.norm(free[:, None] - free[[0, -1]], axis=2).min(axis=1) > width / 2 + 0.3
-        hole = self.grid.polygon(np.vstack([free, closing])) | self.grid.stroke(
-            [free[along]], width
-        )
-        return self.brush.mended(part, hole)
-
-    def _texture(self, picture: Picture, free: Points, closing: Points, line: float) -> Picture:
-        """The inside of a soft part without its outline, carried on outward in every direction."""
-        inset = line + 2 * (0.1 + self.blur / self.grid.place.scale)
-        whole = self.grid.polygon(np.vstack([free, closing]))
-        inside = whole & ~self.grid.stroke([free], inset)
-        x, y, width, height = cv2.boundingRect(self.grid.grow(whole, 4))
-        box, texture = np.s_[y : y + height, x : x + width], blank(self.grid.size)
-        if inside.any():
-            nearest = cv2.distanceTransformWithLabels(
-                ~inside[box], cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
-            )[1]
-            known = picture[box].view(np.uint32)[inside[box] > 0]
-            spread = known[nearest - 1].view(np.uint8)
-            texture[box] = blend(cv2.blur(spread, (3, 3)), spread, inside[box])
-        return texture
+    def _join(self, lip: str) -> Mask:
+        """The strip along which a lip joins its gum. Both keep it, so that no seam opens there."""
+        notch, away = self.head.anatomy.notches[lip], 1 if lip == "lower_lip" else -1
+        return self.grid.stroke([notch + np.outer([0.6, 40], (0.3, away))], 1.6)
 
     def _cut_tongue(self, lower: Picture) -> tuple[Picture, Picture, Mask]:
-        tongue, line = self.head.tongue, self.tracing.lines["tongue"].width
-        anatomy = self.head.anatomy
+        tongue, anatomy = self.head.tongue, self.head.anatomy
         free = np.vstack([anatomy.underside, anatomy.tongue[1:]])
-        hole = self._hole(free, tongue.base, line, "tongue")
+        soft = SoftPart(self.grid, lower, free, self.tracing.lines["tongue"], self.blur)
+        hole = soft.hole(tongue.base)
         left = cv2.compare(lower[..., 3], 30, cv2.CMP_GT) & ~hole
-        slivers = left & ~touching(
-            left, ~self.grid.grow(hole, 3) & ~self.grid.stroke([anatomy.tongue[8:-15]], 14)
+        beside = self.grid.grow(hole, 3) | self.grid.stroke([anatomy.tongue[8:-15]], 14)
+        hole = self.brush.mended(
+            "tongue", hole | self.grid.grow(left & ~touching(left, ~beside), 0.3)
         )
-        hole |= self.grid.grow(slivers, 0.3)
-        skirt = tongue.hidden.points[len(tongue.base) :]
-        return self._texture(lower, free, skirt, line), through(lower, ~hole), hole
+        return soft.texture(tongue.hidden.points[len(tongue.base) :]), through(lower, ~hole), hole
 
     def _cut_velum(self, back: Picture, behind: Picture) -> tuple[Picture, Picture, Mask]:
         velum, lines, wall = self.head.velum, self.tracing.lines, self.head.anatomy.wall
+        soft = SoftPart(self.grid, back, velum.drawn[1:-1], lines["velum"], self.blur)
         edge = wall - normals(wall) * lines["wall"].width / 2
-        hole = self._hole(velum.drawn, np.zeros((0, 2)), lines["velum"].width, "soft_palate")
-        hole &= self.grid.polygon(np.vstack([edge, (0, edge[-1, 1]), (0, edge[0, 1])]))
-        texture = self._texture(back, velum.drawn, velum.skirt, lines["velum"].width)
-        return texture, blend(back, behind, cv2.blur(hole, (3, 3))), hole
+        before_wall = self.grid.polygon(np.vstack([edge, (0, edge[-1, 1]), (0, edge[0, 1])]))
+        hole = self.brush.mended("soft_palate", soft.hole(np.zeros((0, 2))) & before_wall)
+        skirt = velum.skirt - (2, 0)
+        return soft.texture(skirt), blend(back, behind, cv2.blur(hole, (3, 3))), hole
 
     def _scars(self) -> list[Points]:
         anatomy = self.head.anatomy
-        near = distances(anatomy.palate, anatomy.tongue) < anatomy.line + 2 * self._margin
+        near = distances(anatomy.palate, anatomy.tongue) < anatomy.line + 1.2
         return [anatomy.palate[i : i + 2] for i in np.flatnonzero(near[:-1] | near[1:])]

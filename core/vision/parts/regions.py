@@ -47,6 +47,7 @@ def lip_region(grid: Grid, solid: Mask, anatomy: Anatomy, side: str) -> Mask:
     own = [lip + np.outer([0, 1], (-1, 3 * away))]
     other = [teeth + np.outer([0, 1], (1.2, 3 * away))]
     near = grid.stroke([np.array([opening - (0, 3 * away), opening, notch])], 6)
+    near &= grid.polygon(np.array([(-99, start), (99, start), (99, notch[1]), (-99, notch[1])]))
     return _divide(grid, solid, outline, own, other, 2.5) & near | grid.polygon(outline) & ~near
 
 

@@ -8,7 +8,16 @@ import numpy as np
 
 from core.media.picture import Picture
 from core.tract.anatomy import Anatomy, place_head, sketch_anatomy
-from core.tract.curves import Points, at_shares, distances_along, normals, smoothed, spaced, unit
+from core.tract.curves import (
+    Points,
+    at_shares,
+    distances,
+    distances_along,
+    normals,
+    smoothed,
+    spaced,
+    unit,
+)
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
 from core.vision.parts.air import cover, paint_air
@@ -90,13 +99,22 @@ def _trace_roof(
         )[0][::-1]
         tip = _index_near(whole, anatomy.velum[-1])
         anatomy, back = replace(anatomy, velum=whole[: tip + 1]), whole[tip:]
-    points = {**anatomy.points, "uvula": back[0], "palate_end": anatomy.velum[0]}
+    # A sliver cannot bend, so the hinge goes back to where the soft palate has some body.
+    velum = anatomy.velum
+    hinge = min(int(np.argmax(distances(velum, back) > 4.5)), len(velum) // 2)
+    if hinge:
+        back = back[
+            : max(4, int(np.flatnonzero(back[:, 0] >= min(velum[hinge, 0], back[0, 0]))[-1]) + 1)
+        ]
+    palate = np.vstack([anatomy.palate[:-1], velum[: hinge + 1]])
+    anatomy = replace(anatomy, palate=palate, velum=velum[hinge:])
+    points = {**anatomy.points, "uvula": back[0], "palate_end": velum[hinge]}
     lines = {"palate": palate_line, "velum": velum_line, "wall": wall_line}
     return replace(anatomy, velum_back=back, points=points), lines
 
 
 def _trace_wall(sheet: Sheet, air: Sheet, anatomy: Anatomy) -> tuple[Points, Line]:
-    """Above the uvula the wall is seldom labelled, so it is followed a few millimetres at a time."""
+    """Above the uvula the wall is seldom labelled, so it is followed step by step."""
     known = anatomy.wall[anatomy.wall[:, 1] > anatomy.velum[-1, 1] - 4]
     if len(known) < 20:
         return anatomy.wall, Line()
@@ -129,8 +147,8 @@ def _trace_tongue(
         whole = snap(sheet, air, whole, 0.8 + line.width / 2, line)[0]
         apex = _index_near(whole, tip)
         underside, top = whole[: apex + 1], whole[apex:]
-        underside = _while_free(tissue, underside[::-1], line, -1)[::-1]
-    top = _while_free(tissue, top, line, 1)
+
+    top = _while_free(tissue, top, line)
     points = {**anatomy.points, "tongue_tip": top[0], "tongue_root": top[-1]}
     points["tongue_body"] = at_shares(top, 0.5)
     return replace(
@@ -138,10 +156,10 @@ def _trace_tongue(
     ), line
 
 
-def _while_free(tissue: Sheet, curve: Points, line: Line, air_side: int) -> Points:
-    """Without its end, if that lies so deep in a crevice that cutting it out would harm the far side."""
+def _while_free(tissue: Sheet, curve: Points, line: Line) -> Points:
+    """Without an end so deep in a crevice that cutting it out would harm the far side."""
     offsets = line.width / 2 + np.array([0.7, 1.0, 1.4])
-    beside = tissue.at(curve + air_side * offsets[:, None, None] * normals(curve)).max(axis=(0, 2))
+    beside = tissue.at(curve + offsets[:, None, None] * normals(curve)).max(axis=(0, 2))
     spare = min(12, len(curve) // 3)
     free = np.flatnonzero(beside[-spare - 1 :] < 100)
     return curve[: len(curve) - spare + int(free[-1])] if len(free) else curve
@@ -157,7 +175,13 @@ def _trace_lips(
     for side, half, away in (("upper", ~lower, -1), ("lower", lower, 1)):
         lip, teeth = f"{side}_lip", f"{side}_teeth"
         if pocket := find_pocket(tissue, points[lip], points[teeth], away):
-            notches[lip] = pocket.bottom + np.array([0, away * anatomy.line / 2])
+            notches[lip] = pocket.bottom
+        else:  # the lip is joined to the tooth from their first touch on
+            way = (points[lip] + 1.5 * points[teeth]) / 2.5 + np.outer(
+                np.arange(-1.5, 6, 0.25), (0, away)
+            )
+            joined = Sheet(solid & half, grid.place).at(way)[:, 0] > 128
+            notches[lip] = way[joined.argmax()] if joined.any() else notches[lip]
         regions[lip] = (
             lip_region(grid, solid & half, replace(anatomy, notches=notches), side) & half
         )
