@@ -39,14 +39,11 @@ def lay_out(size: Size, tiles: int, words: bool) -> Layout:
             return Layout(main, _shared(rest, tiles, gap), rest if words else None)
         above, below = stacked(rest, 0.42, gap)
         return Layout(main, _shared(below, tiles, gap), above)
-    main, below = stacked(page, 0.68, gap)
-    if not (tiles and words):
-        return Layout(main, _shared(below, tiles, gap), below if words else None)
-    first, below = beside(below, 0.36, gap)
-    if tiles == 1:
-        return Layout(main, (first,), below)
-    main, column = beside(main, 0.7, gap)
-    return Layout(main, (first, *_shared(column, tiles - 1, gap)), below)
+    above, below = stacked(page, 0.68, gap)
+    if not tiles:
+        return Layout(above, (), below)
+    main, column = beside(above if words else centred(above.size, page), 0.65, gap)
+    return Layout(main, _shared(column, tiles, gap), below if words else None)
 
 
 def beside(box: Box, share: float, gap: float) -> tuple[Box, Box]:

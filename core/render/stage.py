@@ -16,8 +16,9 @@ from core.render import panels
 from core.render.captions.caption import Caption
 from core.render.captions.extras import place_extras
 from core.render.card import Card
+from core.render.framing import frame_tract
 from core.render.front.view import FrontView, suited_front
-from core.render.layout import lay_out, shaped
+from core.render.layout import centred, lay_out, shaped
 from core.render.look import Look, colours_of, rgba
 from core.render.mirror import MirroredRig
 from core.render.qt import ensure_qt
@@ -26,7 +27,7 @@ from core.render.style import Style, built_in_styles
 from core.tract.pose import Pose
 
 CORNER = 0.022  # the radius of a card, as a share of the frame's shorter side
-FRONT_SHAPES = (3 / 4, 16 / 9)  # the narrowest and widest that the front view fills
+FRONT_SHAPES = (1 / 2, 2.2)  # the narrowest and widest that the front view fills
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,9 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
     made, rig, side = [], None, None
     for name, box in zip(names, (layout.main, *layout.tiles), strict=True):
         if name == "side":
-            rig, side = _rig(style, box.size, look), box
-            made.append(panels.cued_panel(card(box, colour=paper), rig, look))
+            side = _hugging(style, box)
+            rig = _rig(style, side.size, look)
+            made.append(panels.cued_panel(card(side, colour=paper), rig, look))
         elif name == "front":
             box = shaped(box, *FRONT_SHAPES)
             face = style.name if style.name in built_in_styles() else suited_front(style.picture)
@@ -127,6 +129,14 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
             made.append(panels.inset_panel(card(box, colour=colours.card), name, inner, look))
     ground = Frame(ground, tuple(panel.still for panel in made)).picture()
     return _Set(ground, tuple(made), layout.words, rig, side)
+
+
+def _hugging(style: Style, box: Box) -> Box:
+    """The box, less the bands at its sides that the picture would leave empty."""
+    own = size_of(style.picture)
+    scale = frame_tract(style.tracing, own, box.size).scale
+    width, height = (min(room, int(side * scale)) for room, side in zip(box.size, own, strict=True))
+    return centred((width, height), box)
 
 
 def _rig(style: Style, size: Size | None, look: Look) -> Rig | MirroredRig:

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from core.animation.timing import SPEED_RANGE
 from core.media.folder import FRAME_PATTERN
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.picture import read_picture
@@ -23,7 +22,6 @@ def add_film_options(parser: ArgumentParser) -> None:
     options.add_output(parser, "a .mp4, .gif, .webm or .png (key poses), or FOLDER/ for frames")
     add = parser.add_argument
     add("--points", metavar="POINTS.json", type=Path, help="corrected points for the picture")
-    add("--speed", type=options.number_within(*SPEED_RANGE), default=1.0, help="0.25 is slow")
     add("--fps", type=options.number_within(*options.FPS_RANGE), default=30, help="default 30")
     add("--renderer", choices=("layers",), default="layers", help="how the picture is moved")
     options.add_device(parser)
@@ -87,7 +85,7 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
     check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
     for script in missing_scripts(args.note, look.font):
         progress.warn(f"No installed font has {script}, so the note has gaps; install one.")
-    return Stage(load_style(args.style, args.points, progress, args.device), look)
+    return Stage(load_style(args.style, args.points, progress), look)
 
 
 def _cues(text: str) -> frozenset[str]:

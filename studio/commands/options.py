@@ -1,13 +1,18 @@
 """Options that several commands share."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.runtime.device import DEVICES
 from core.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from core.animation.durations import Timing
 
 FPS_RANGE = (1, 240)
 SIDE_RANGE = (64, 7680)
@@ -35,6 +40,33 @@ def add_audio(parser: ArgumentParser) -> None:
         type=Path,
         help="follow this recording, or the times in a Praat TextGrid",
     )
+
+
+def add_speed(parser: ArgumentParser) -> None:
+    from core.animation.timing import SPEED_RANGE
+
+    speed = number_within(*SPEED_RANGE)
+    parser.add_argument("--speed", type=speed, default=1.0, help="0.25 is slow motion")
+
+
+def add_timing(parser: ArgumentParser) -> None:
+    add_speed(parser)
+    add = parser.add_argument
+    add("--paper-timing", action="store_true", help="time sounds by their stress alone")
+    add(
+        "--stress-factors",
+        nargs=4,
+        type=float,
+        default=(),
+        metavar=("V1", "V0", "C1", "C0"),
+        help="lengths of stressed and unstressed vowels and consonants (default 1.5 0.67 1.1 0.9)",
+    )
+
+
+def timing_from(args: Namespace) -> "Timing":
+    from core.animation.durations import Timing
+
+    return replace(Timing(*args.stress_factors), context=not args.paper_timing)
 
 
 def add_device(parser: ArgumentParser) -> None:

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from core.animation.clip_set import BUILT_IN, ClipSet
-from core.animation.durations import Timing
 from core.phonetics.notation import NOTATIONS
 from core.pipeline.export import export, format_of
 from core.pipeline.say import SILENT, Delivery, perform
@@ -26,12 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--timeline", metavar="FILE.json", type=Path, help="also write the timeline")
     filming.add_film_options(parser)
     options.add_accent(parser)
+    options.add_timing(parser)
     options.add_audio(parser)
     add = parser.add_argument_group("the speech").add_argument
     add("--voice", metavar="NAME|none", help="none is silent and needs no download")
     add("--clips", metavar="FOLDER", type=Path, help="your own clips, named by phoneme")
     add("--r", choices=BUILT_IN.names("ɹ"), help="how r is made (default bunched)")
-    add("--paper-timing", action="store_true", help="time sounds by their stress alone")
     add = parser.add_argument_group("the caption").add_argument
     add("--captions", choices=(*NOTATIONS, "none"), default="ipa", help="default ipa")
     add("--no-pitch", action="store_true", help="leave out the line of pitch and stress")
@@ -51,7 +50,7 @@ def run(args: Namespace, progress: Progress) -> None:
         voice=_voice(args, has_sound=form in (".mp4", ".webm")),
         speed=args.speed,
         fps=args.fps,
-        timing=Timing(context=not args.paper_timing),
+        timing=options.timing_from(args),
         clips=_clips(args, progress),
     )
     performance = perform(text, delivery, recording=args.audio, progress=progress)

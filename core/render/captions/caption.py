@@ -18,7 +18,7 @@ from core.render.qt import painting
 
 # Heights in ems. A row of text is its size times ROW, with the baseline BASELINE of the way down.
 ROW, BASELINE = 1.36, 0.76
-PITCH_BAND, PITCH_MARGIN = 0.5, 0.16
+PITCH_BAND, PITCH_MARGIN = 0.62, 0.12
 # An em as a share of the frame's shorter side.
 LARGEST, SMALLEST = 0.125, 0.052
 

@@ -13,9 +13,9 @@ from core.phonetics.words import Phone
 # Semitones about the speaker's middle at these times; NaN where there is no pitch.
 Pitch = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 
-SEMITONES = 6.0  # from the middle of the band to its edge
+SEMITONES = 5.0  # from the middle of the band to its edge
 DOT_RADII = {1: 0.125, 2: 0.088, 0: 0.058}  # ems, by stress
-LINE_WIDTH = 0.035
+LINE_WIDTH = 0.04
 STEPS = 8
 
 
