@@ -6,11 +6,12 @@ from PySide6.QtGui import QPainter
 
 from core.render.cues.airway import Airway, Course
 from core.render.cues.ink import Palette, arrow, path_of, pen, stroke, tinted
-from core.tract.curves import Points, spline
+from core.tract.curves import Points
 
 SPACING, DASH = 9.0, 5.6  # millimetres
 SPEED = 70.0  # millimetres a second: slow enough to follow, and far slower than real air
 ARROW, JET = 9.0, 30.0
+SIDES_PART = 12  # the point of the tongue above which the air parts for a lateral
 
 # A dash is a drop that tapers behind: how far along it each rib lies, and how wide it is.
 _RIBS = np.array([0, 0.3, 0.6, 0.82, 0.94, 1])
@@ -64,22 +65,21 @@ def paint_hiss(
             painter.drawEllipse(QPointF(speck.real, speck.imag), radius, radius)
 
 
-def side_course(airway: Airway, depth: float) -> Points:
-    """Seen from the side, air that passes beside the tongue crosses in front of its blade."""
-    tongue, teeth = airway.shape.tongue, airway.points
-    start = airway.midline[9, :2]
-    end = (teeth["upper_teeth"] + teeth["lower_teeth"]) / 2 + (-1.5, 0.8)
-    dip = np.array([tongue[0, 0] + 5, max(tongue[0, 1] + depth, end[1] - 3)])
-    bend = (start + dip) / 2 + (0.5, 1.0)
-    return spline([start + np.array([4, -0.6]), start - (1, 0), bend, dip, end], 20)
-
-
 def paint_sides(painter: QPainter, airway: Airway, colours: Palette) -> None:
-    """A whole arrow for the near side, and a broken one for the far side."""
-    near = side_course(airway, 10)
-    far = side_course(airway, 10)[4:-3] - np.outer(np.sin(np.linspace(0, np.pi, 13)), (2.0, 3.0))
-    broken = pen(colours.air, 0.7)
-    broken.setDashPattern([1.6, 2.0])
-    painter.strokePath(path_of([far]), pen(tinted(colours.halo, 0.6), 1.2))
-    painter.strokePath(path_of([far]), broken)
-    stroke(painter, arrow(near, 2.6), colours.air, 1.15, colours.halo)
+    """Seen from the side, air that passes beside the tongue crosses in front of its blade.
+
+    The near side has a whole arrow and the far side a broken line.
+    """
+    start, tip = airway.midline[SIDES_PART, :2], airway.shape.tongue[0]
+    end = (airway.points["upper_teeth"] + airway.points["lower_teeth"]) / 2 + (-2, 0.8)
+    t = np.linspace(0, 1, 18)[:, None]
+
+    def way(dip: float) -> Points:
+        leave, arrive = start - (0.6 * (start[0] - tip[0]), 0), np.array([tip[0] + dip, end[1] + 1])
+        return (1 - t) ** 3 * start + 3 * t * (1 - t) * ((1 - t) * leave + t * arrive) + t**3 * end
+
+    far, broken = path_of([way(7)[3:-3]]), pen(colours.air, 0.7)
+    broken.setDashPattern([1.4, 2.0])
+    painter.strokePath(far, pen(tinted(colours.halo, 0.55), 1.2))
+    painter.strokePath(far, broken)
+    stroke(painter, arrow(way(21), 2.6), colours.air, 1.15, colours.halo)

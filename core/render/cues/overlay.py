@@ -108,7 +108,11 @@ def _paint_airflow(
         air.paint_stream(painter, course, since, until, time, colours)
 
     if oral:
-        end = mouth.distance_to(airway.midline[11, :2]) if sides else mouth.length - air.ARROW - 1
+        end = (
+            mouth.distance_to(airway.midline[air.SIDES_PART, :2])
+            if sides
+            else mouth.length - air.ARROW - 1
+        )
         if hiss is not None and not sides:
             stream(mouth, hiss + air.JET, end)
             end = hiss - 1

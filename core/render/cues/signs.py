@@ -10,7 +10,8 @@ from core.render.cues.airway import Course
 from core.render.cues.ink import Palette, arc, barbs, path_of, pen, stroke, tinted
 from core.tract.curves import Points
 
-RING = 6.0  # millimetres
+RING = 6.8  # millimetres
+ROOMY = 6.5  # a gap that has room for a sign
 BUZZ = 5.0  # drawn cycles a second, slow enough not to flicker
 
 _ACROSS = np.linspace(-1, 1, 41)
@@ -51,9 +52,11 @@ def paint_pressure(
     painter: QPainter, course: Course, closure: float, pressure: float, colours: Palette
 ) -> None:
     """Chevrons that crowd up behind the closure as the pressure grows."""
-    behind = np.maximum(closure - RING - 1.5 - np.arange(3) * (7.0 - 3.2 * pressure), (7, 4.5, 2))
+    back = closure - RING - np.arange(1.5, 24)
+    room = back[np.argmax(np.minimum(course.at(back)[:, 2], ROOMY))]
+    behind = np.maximum(room - np.arange(3) * (8.0 - 3.4 * pressure), (8, 5, 2))
     tips, tails = course.at(behind), course.at(behind - 2)
-    sizes = np.clip(0.5 * tails[:, 2], 2.2, 3.4)
+    sizes = np.clip(0.5 * tails[:, 2], 2.6, 3.8)
     chevrons = [
         barbs(tip[:2], (tip - tail)[:2], size)
         for tip, tail, size in zip(tips, tails, sizes, strict=True)

@@ -1,0 +1,139 @@
+"""The palate seen from below: where the tongue touches it, and which way the air goes."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QLinearGradient, QPainter, QPainterPath, QTransform
+
+from core.animation.contact import tongue_gaps
+from core.render.cues import air
+from core.render.cues.airway import Course
+from core.render.cues.ink import Palette, palette, path_of, pen, tinted
+from core.render.cues.lettering import draw_word, fit
+from core.render.cues.palatogram import HALF_WIDTHS, ROWS, open_half_widths
+from core.tract.curves import Points, at_shares, distances_along, smoothed, spline, unit
+from core.tract.pose import Pose
+
+SIZE = (88, 110)
+TEETH_AT = (44, 21)
+GUM, HARD, SOFT, LINE, ENAMEL = "#eba9a3", "#f9dcd3", "#f2bdb6", "#a5655f", "#fffdf7"
+CONTACT, CONTACT_LINE = "#b8404d", "#7c2230"
+# From the midline back: each tooth's length along the arch, its width across, and its roundness.
+TEETH = ((8.4, 4.4, 2.0), (6.8, 4.6, 2.1), (7.6, 6.4, 3.1), (7.0, 8.0, 3.2), (6.8, 8.4, 3.2),
+         (10.4, 10.0, 3.4), (9.6, 9.8, 3.6))  # fmt: skip
+_MIRROR = np.array([-1, 1])
+
+
+def paint_palate(
+    painter: QPainter, box: QRectF, pose: Pose, time: float, font: QFont, dark: bool
+) -> None:
+    """The front teeth are at the top."""
+    painter.save()
+    fit(painter, box, SIZE)
+    painter.translate(*TEETH_AT)
+    _paint_roof(painter)
+    half = open_half_widths(pose)
+    _paint_contact(painter, _contact(half))
+    painter.setPen(pen(LINE, 0.4))
+    painter.setBrush(QColor(ENAMEL))
+    for tooth in _teeth():
+        painter.drawPath(tooth)
+    key = QPainterPath()
+    key.addRoundedRect(-31, 81.5, 7, 5.5, 1.2, 1.2)
+    _paint_contact(painter, key)
+    draw_word(painter, "tongue contact", (2.5, 84.3), font, 6.6, tinted(palette(dark).text, 0.8))
+    painter.setOpacity(min(1.0, 1.6 * max(pose.airflow, pose.puff)))
+    if painter.opacity() > 0.02 and pose.lip_gap > 0:
+        _paint_air(painter, pose, half, time, palette(False))
+    painter.restore()
+
+
+def _paint_roof(painter: QPainter) -> None:
+    gums, roof, ridges = _roof()
+    painter.fillPath(gums, QColor(GUM))
+    shade = QLinearGradient(0, 44, 0, 60)
+    shade.setStops([(0.0, QColor(HARD)), (1.0, QColor(SOFT))])
+    painter.fillPath(roof, shade)
+    painter.strokePath(ridges, pen(tinted(LINE, 0.3), 0.45))
+    painter.strokePath(gums, pen(LINE, 0.5))
+
+
+def _paint_contact(painter: QPainter, contact: QPainterPath) -> None:
+    """Hatched as well as coloured."""
+    hatching = QBrush(tinted("white", 0.4), Qt.BrushStyle.BDiagPattern)
+    painter.fillPath(contact, tinted(CONTACT, 0.92))
+    painter.fillPath(contact, hatching)
+    painter.strokePath(contact, pen(CONTACT_LINE, 0.4))
+
+
+def _contact(half: Points) -> QPainterPath:
+    """The palate, less the parts of it that are open to the air."""
+    touched = HALF_WIDTHS - half > 0.4
+    edge = np.column_stack([np.where(touched, half, HALF_WIDTHS + 2.2), ROWS])
+    edge = np.vstack([edge[0] - (0, 3), smoothed(edge, 0.8), edge[-1] + (2, 3)])
+    shut = np.r_[half[0], half, half[-1]] == 0
+    edge[shut, 0] = 0
+    rim = np.column_stack([HALF_WIDTHS + 1.5, ROWS - 0.8])
+    return _both_sides(rim).subtracted(_both_sides(edge)).simplified()
+
+
+def _paint_air(painter: QPainter, pose: Pose, half: Points, time: float, colours: Palette) -> None:
+    if pose.side_opening > 0.3:
+        # Out between the side teeth, behind the last of the contact.
+        y = float(ROWS[(HALF_WIDTHS - half > 1.5) & (ROWS < 45)].max(initial=14)) + 5
+        x = float(np.interp(y, ROWS, HALF_WIDTHS))
+        way = spline([(3, 72), (5, y + 17), (x - 4, y + 2), (x + 10, y - 7), (x + 14, y - 22)], 24)
+        courses = [Course(np.column_stack([way * side, np.full(24, 9)])) for side in (1, _MIRROR)]
+        source = courses[0].distance_to(np.array([x, y]))
+    elif tongue_gaps(pose).min() > 0:
+        # A jet from a groove stays narrow, and one from a flat slit is broad.
+        widths = np.r_[2 * half[::-1], np.full(2, 2 * half[ROWS < 20].min() + 4)]
+        rows = np.r_[ROWS[::-1], -6, -19]
+        courses = [Course(np.column_stack([0 * rows, rows, widths]))]
+        source = ROWS[-1] - (0 if pose.lip_gap < 3.5 else ROWS[half.argmin()])
+    else:
+        return
+    for course in courses:
+        hiss = pose.friction > 0.5
+        end = course.length - air.ARROW - 1
+        air.paint_stream(painter, course, 0, min(source, end) if hiss else end, time, colours)
+        if hiss:
+            air.paint_hiss(painter, course, source, time, colours)
+        air.paint_exit(painter, course, colours)
+
+
+@cache
+def _roof() -> tuple[QPainterPath, QPainterPath, QPainterPath]:
+    """The gums, the palate within them, and its ridges and seam."""
+    back = [(27, 66), (21, 72.5), (12, 71.4), (5, 72), (2.6, 75.6), (0, 77.4)]
+    gums = spline([(0, -5.6), (11, -3.8), (21, 4), (28, 18), (32.5, 36), (33.5, 52), *back], 70)
+    roof = np.vstack([np.column_stack([HALF_WIDTHS + 1, ROWS - 1])[:-3], spline(back[1:], 16)])
+    ridges = [
+        spline([(1.5, y), (5 + y / 9, y - 0.9), (7 + y / 3, y + 1.2)], 8) for y in (8, 12, 16)
+    ]
+    lines = [*ridges, *(ridge * _MIRROR for ridge in ridges), np.array([(0, 6), (0, 50)])]
+    return _both_sides(gums), _both_sides(roof), path_of(lines)
+
+
+@cache
+def _teeth() -> list[QPainterPath]:
+    arch = spline([(-8, -0.1), (0, -1.2), (8, -0.1), (15.5, 5), (21, 15), (25, 30), (27.5, 52)], 90)
+    arch = arch[arch[:, 0] >= -0.2]
+    teeth, start, length = [], 0.0, distances_along(arch)[-1]
+    for long, wide, radius in TEETH:
+        first, last = at_shares(arch, np.array([start, start + long]) / length)
+        (x, y), (dx, dy) = (first + last) / 2, unit(last - first)
+        tooth = QPainterPath()
+        tooth.addRoundedRect(-long / 2, -wide / 2, long, wide, radius, radius)
+        teeth += [
+            QTransform(side * dx, dy, -side * dy, dx, side * x, y).map(tooth) for side in (1, -1)
+        ]
+        start += long
+    return teeth
+
+
+def _both_sides(right: Points) -> QPainterPath:
+    path = path_of([np.vstack([right, right[::-1] * _MIRROR])])
+    path.closeSubpath()
+    return path
