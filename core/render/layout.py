@@ -1,5 +1,6 @@
 """Where each part of a frame lies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.media.box import Box
@@ -21,29 +22,52 @@ class Layout:
     words: Box | None
 
 
-def lay_out(size: Size, tiles: int, words: bool) -> Layout:
+def lay_out(size: Size, tiles: int, words: bool, filled: Callable[[Size], Size]) -> Layout:
+    """`filled` tells how much of a size the main view fills. The rest goes to the other parts."""
     page = Box(0, 0, *size).inset(MARGIN * min(size))
-    gap, shape = GAP * min(size), size[0] / size[1]
+    gap, shape = round(GAP * min(size)), size[0] / size[1]
     if not tiles and not words:
-        return Layout(page, (), None)
-    if shape >= WIDE:
-        main, rest = beside(page, min(0.56, 1.02 * page.height / page.width), gap)
-        if not (tiles and words):
-            return Layout(main, _shared(rest, tiles, gap), rest if words else None)
-        above, below = stacked(rest, 0.52, gap)
-        return Layout(main, _shared(above, tiles, gap), below)
-    if shape < UPRIGHT:
-        share = 0.52 if tiles and words else 0.64
-        main, rest = stacked(page, min(share, 1.15 * page.width / page.height), gap)
-        if not (tiles and words):
-            return Layout(main, _shared(rest, tiles, gap), rest if words else None)
-        above, below = stacked(rest, 0.42, gap)
-        return Layout(main, _shared(below, tiles, gap), above)
-    above, below = stacked(page, 0.68, gap)
+        return Layout(centred(filled(page.size), page), (), None)
+    arrange = _wide if shape >= WIDE else _upright if shape < UPRIGHT else _square
+    main, for_tiles, for_words = arrange(page, gap, bool(tiles), words, filled)
+    return Layout(main, _shared(for_tiles, tiles, gap), for_words if words else None)
+
+
+def _wide(
+    page: Box, gap: int, tiles: bool, words: bool, filled: Callable[[Size], Size]
+) -> tuple[Box, Box, Box]:
+    """The main view on the left, and tiles over words on the right."""
+    size = filled((min(round(0.56 * page.width), page.height), page.height))
+    left, right = beside(page, (size[0] + gap / 2) / page.width, gap)
+    main = centred(size, left)
+    if tiles and words:
+        return main, *stacked(right, 0.52, gap)
+    return main, right._replace(y=main.y, height=main.height), right
+
+
+def _upright(
+    page: Box, gap: int, tiles: bool, words: bool, filled: Callable[[Size], Size]
+) -> tuple[Box, Box, Box]:
+    """Words in the middle, where a phone's buttons do not cover them."""
+    share = 0.55 if tiles and words else 0.64
+    size = filled((page.width, min(round(share * page.height), round(1.15 * page.width))))
+    upper, lower = stacked(page, (size[1] + gap / 2) / page.height, gap)
+    main = centred(size, upper)
+    for_words, for_tiles = stacked(lower, 0.43, gap) if tiles and words else (lower, lower)
+    return main, for_tiles._replace(x=main.x, width=main.width), for_words
+
+
+def _square(
+    page: Box, gap: int, tiles: bool, words: bool, filled: Callable[[Size], Size]
+) -> tuple[Box, Box, Box]:
+    """The views side by side, over the words."""
+    upper, lower = stacked(page, 0.68, gap)
+    size = filled((round(0.64 * page.width) if tiles else page.width, upper.height))
+    row = centred((page.width, size[1]), upper if words else page)
     if not tiles:
-        return Layout(above, (), below)
-    main, column = beside(above if words else centred(above.size, page), 0.65, gap)
-    return Layout(main, _shared(column, tiles, gap), below if words else None)
+        return centred(size, row), row, lower
+    left, right = beside(row, (size[0] + gap / 2) / page.width, gap)
+    return centred(size, left), right, lower
 
 
 def beside(box: Box, share: float, gap: float) -> tuple[Box, Box]:

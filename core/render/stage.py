@@ -18,7 +18,7 @@ from core.render.captions.extras import place_extras
 from core.render.card import Card
 from core.render.framing import frame_tract
 from core.render.front.view import FrontView, suited_front
-from core.render.layout import centred, lay_out, shaped
+from core.render.layout import lay_out, shaped
 from core.render.look import Look, colours_of, rgba
 from core.render.mirror import MirroredRig
 from core.render.qt import ensure_qt
@@ -27,7 +27,7 @@ from core.render.style import Style, built_in_styles
 from core.tract.pose import Pose
 
 CORNER = 0.022  # the radius of a card, as a share of the frame's shorter side
-FRONT_SHAPES = (1 / 2, 2.2)  # the narrowest and widest that the front view fills
+FRONT_SHAPES = (1 / 2, 2.4)  # the narrowest and widest that the front view fills
 
 
 @dataclass(frozen=True)
@@ -110,15 +110,14 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
         return _bare_set(_rig(style, None, look), paper)
     views = ("side", "front") if look.view == "both" else (look.view,)
     names = (*views, *(name for name in panels.INSETS if name in look.cues))
-    layout = lay_out(look.size, len(names) - 1, words)
+    layout = lay_out(look.size, len(names) - 1, words, partial(_filled, style, names[0]))
     ground = blank(look.size, rgba(colours.ground))
     card = partial(Card, ground, radius=CORNER * min(look.size))
     made, rig, side = [], None, None
     for name, box in zip(names, (layout.main, *layout.tiles), strict=True):
         if name == "side":
-            side = _hugging(style, box)
-            rig = _rig(style, side.size, look)
-            made.append(panels.cued_panel(card(side, colour=paper), rig, look))
+            rig, side = _rig(style, box.size, look), box
+            made.append(panels.cued_panel(card(box, colour=paper), rig, look))
         elif name == "front":
             box = shaped(box, *FRONT_SHAPES)
             face = style.name if style.name in built_in_styles() else suited_front(style.picture)
@@ -131,12 +130,13 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
     return _Set(ground, tuple(made), layout.words, rig, side)
 
 
-def _hugging(style: Style, box: Box) -> Box:
-    """The box, less the bands at its sides that the picture would leave empty."""
-    own = size_of(style.picture)
-    scale = frame_tract(style.tracing, own, box.size).scale
-    width, height = (min(room, int(side * scale)) for room, side in zip(box.size, own, strict=True))
-    return centred((width, height), box)
+def _filled(style: Style, view: str, room: Size) -> Size:
+    """The room, less the bands that the view would leave empty."""
+    if view == "front":
+        return shaped(Box(0, 0, *room), *FRONT_SHAPES).size
+    width, height = size_of(style.picture)
+    scale = frame_tract(style.tracing, (width, height), room).scale
+    return min(room[0], int(width * scale + 0.01)), min(room[1], int(height * scale + 0.01))
 
 
 def _rig(style: Style, size: Size | None, look: Look) -> Rig | MirroredRig:

@@ -101,7 +101,6 @@ def _paint_row(
     painter.setFont(row.lettering.font(em))
     advance = QFontMetricsF(painter.font()).horizontalAdvance
     size = row.lettering.size * em
-    spacing = row.lettering.spacing * size
     left = -advance(row.text) / 2
     edges = tuple(
         (left + advance(row.text[:start]), left + advance(row.text[:end]))
@@ -110,12 +109,13 @@ def _paint_row(
     start, end = (0, 0) if index is None else row.spans[index]
     if behind and index is not None and end > start:
         x0, x1 = edges[index]
-        tile = QRectF(x0 - spacing / 4, 0.07 * size, x1 - x0 + spacing / 2, (ROW - 0.07) * size)
+        room = 0.75 * advance(row.lettering.gap)
+        tile = QRectF(x0 - room, 0.07 * size, x1 - x0 + 2 * room, (ROW - 0.07) * size)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(behind)
         painter.drawRoundedRect(tile, 0.16 * size, 0.16 * size)
     for first, last, colour in ((0, start, plain), (end, None, plain), (start, end, lit)):
         painter.setPen(colour)
-        origin = QPointF(left + advance(row.text[:first]) + spacing / 2, BASELINE * ROW * size)
+        origin = QPointF(left + advance(row.text[:first]), BASELINE * ROW * size)
         painter.drawText(origin, row.text[first:last])
     return edges

@@ -1,6 +1,8 @@
 """What the caption shows for each word, measured in ems of the spelling."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
@@ -12,6 +14,7 @@ from core.render.look import Look
 
 PUNCTUATION = {"comma": ",", "stop": ".", "question": "?", "exclamation": "!"}
 BRACKETS = {"ipa": "//", "narrow": "[]"}
+HAIR_SPACE, THIN_SPACE = "\u200a", "\u2009"
 MEASURED_AT = 200  # pixels
 
 
@@ -19,12 +22,11 @@ MEASURED_AT = 200  # pixels
 class Lettering:
     size: float  # ems
     weight: int
-    spacing: float  # between letters, as a share of the size
+    gap: str  # after the letters of each sound, to leave room for lighting them
     family: str = ""
 
     def font(self, em: float) -> QFont:
         chosen = font(self.size * em, self.weight, self.family)
-        chosen.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, self.spacing * self.size * em)
         # A row is drawn in pieces, which must not move when another letter is lit.
         chosen.setKerning(False)
         chosen.setFeature(QFont.Tag("liga"), 0)
@@ -56,9 +58,9 @@ class Entry:
 
 def entries_of(timeline: Timeline, look: Look) -> tuple[Entry, ...]:
     words = timeline.words
-    heading = Lettering(1, 600, 0, look.font)
-    letters = Lettering(1, 600, 0.1, look.font)
-    symbols = Lettering(1 if all(word.typed for word in words) else 0.84, 400, 0.15)
+    heading = Lettering(1, 600, "", look.font)
+    letters = Lettering(1, 600, HAIR_SPACE, look.font)
+    symbols = Lettering(1 if all(word.typed for word in words) else 0.84, 400, THIN_SPACE)
     entries = []
     for index, word in enumerate(words):
         last = index == len(words) - 1
@@ -80,7 +82,15 @@ def entries_of(timeline: Timeline, look: Look) -> tuple[Entry, ...]:
 def _row(
     before: str, text: str, after: str, spans: tuple[tuple[int, int], ...], lettering: Lettering
 ) -> Row:
-    whole = before + text + after
+    # A stress mark stands too close to its sound to be left off the lit tile.
+    spans = tuple((len(text[:start].rstrip("ˈˌ")), end) for start, end in spans)
+    cuts = sorted({0, len(text), *(end for start, end in spans if end > start)})
+    gap = lettering.gap
+    whole = gap.join([before, *(text[start:end] for start, end in pairwise(cuts)), after])
     width = QFontMetricsF(lettering.font(MEASURED_AT)).horizontalAdvance(whole) / MEASURED_AT
-    shifted = tuple((start + len(before), end + len(before)) for start, end in spans)
+
+    def moved(index: int) -> int:
+        return len(before) + index + len(gap) * bisect_right(cuts, index)
+
+    shifted = tuple((moved(a), moved(b - 1) + 1 if b > a else moved(a)) for a, b in spans)
     return Row(whole, shifted, lettering, width)

@@ -8,7 +8,7 @@ from core.render.captions.entries import Entry
 
 Line = tuple[Entry, ...]
 # In ems.
-WORD_GAP = 0.42
+WORD_GAP = 0.36
 LINE_GAP = 0.2
 SIDE_ROOM = 0.3
 SENTENCE_ENDS = ("stop", "question", "exclamation")

@@ -24,7 +24,8 @@ def square(x, more=""):
 
 
 def embedded(data, kind):
-    return f'<image width="40" height="20" href="data:{kind};base64,{base64.b64encode(data).decode()}"/>'
+    link = f"data:{kind};base64,{base64.b64encode(data).decode()}"
+    return f'<image width="40" height="20" href="{link}"/>'
 
 
 def inked(picture):
