@@ -32,6 +32,7 @@ class Paint:
     tongue: tuple[str, str]
     tongue_back: tuple[str, str]
     tongue_edge: str
+    tongue_dots: bool = False  # stipple, where there is no colour to tell tongue from teeth
 
 
 @dataclass(frozen=True, eq=False)

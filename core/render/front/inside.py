@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPath, QTransform
 
 from core.media.picture import Picture, as_qimage
 from core.render.front.artwork import TEETH_AREA, Mouth, Paint
@@ -15,25 +15,33 @@ from core.tract.pose import Pose
 _BLADE, _BODY = slice(0, 3), slice(5, 20)
 # The eye is a little below the mouth, so what lies deeper in it is seen lower down.
 _SINK = 0.17
+_DOT_PITCH = 1.2
+_DOT = np.zeros((6, 6, 4), np.uint8)
+_DOT[2:4, 2:4, 3] = 255
 
 
 def paint_inside(painter: QPainter, pose: Pose, lips: Lips, mouth: Mouth) -> None:
     """The edge is left rough, for the lips' line to cover."""
     paint, floor = mouth.paint, lower_teeth(pose)
     opening = between(lips.upper_inner, lips.lower_inner)
+
+    def darken(share: float) -> None:
+        dark = QColor(paint.cavity)
+        dark.setAlphaF(share)
+        painter.fillRect(opening.boundingRect().adjusted(-1, -1, 1, 1), dark)
+
     painter.save()
     painter.setClipPath(opening)
-    painter.fillRect(opening.boundingRect().adjusted(-1, -1, 1, 1), QColor(paint.cavity))
+    darken(1)
     _paint_tongue(painter, pose, floor, paint)
+    darken(float(smoothstep(4, 1, floor)))  # little light gets past teeth that are nearly shut
     paint_teeth(painter, mouth.lower_teeth, floor)
     _paint_tip_between_teeth(painter, pose, floor, paint)
     paint_teeth(painter, mouth.upper_teeth, 0)
     gloom = QColor(paint.gloom)
     for depth in (0.7, 1.5):
         painter.fillPath(between(lips.upper_inner - (0, 1), lips.upper_inner + (0, depth)), gloom)
-    if gloom.alpha():  # lips pushed forward keep the light from the teeth
-        painter.setOpacity(0.9 * lips.rounding**5)
-        painter.fillRect(opening.boundingRect().adjusted(-1, -1, 1, 1), QColor(paint.cavity))
+    darken(float(smoothstep(0.6, 1, lips.rounding)))  # or past pursed lips
     painter.restore()
 
 
@@ -46,13 +54,11 @@ def _paint_tongue(painter: QPainter, pose: Pose, floor: float, paint: Paint) -> 
     seen = height + _SINK * (depth - 5) + 0.2 * max(floor, 0)
     lateral = float(np.clip(pose.side_opening, 0, 1))
     behind = 1 - tip_out(pose)
-    edge = pen(paint.tongue_edge, 0.7 * paint.line)
 
     back = float(seen[_BODY].min())
     back += max(lateral, 1 - behind) * max(floor + 1 - back, 0)
     body = _dome(back, 22, 13, floor)
-    painter.fillPath(body, downward(paint.tongue_back, back, max(back + 6, floor)))
-    painter.strokePath(body, edge)
+    _flesh(painter, body, downward(paint.tongue_back, back, max(back + 6, floor)), paint)
 
     # A raised tip is stopped just behind the upper teeth, where its taper can still be seen.
     tip = max(float(seen[_BLADE].min()) - 2, -2.6)
@@ -60,8 +66,7 @@ def _paint_tongue(painter: QPainter, pose: Pose, floor: float, paint: Paint) -> 
     blade = _dome(tip, 17.5 - 8 * lateral, 8 + 2 * lateral, floor)
     painter.save()
     painter.setOpacity(behind * (1 - 0.85 * float(smoothstep(12, 20, depth[0]))))
-    painter.fillPath(blade, downward(paint.tongue, tip, tip + 10))
-    painter.strokePath(blade, edge)
+    _flesh(painter, blade, downward(paint.tongue, tip, tip + 10), paint)
     # The furrow on top of the tongue gives way to the frenulum as its underside comes into view.
     for shown, start, end in ((1 - raised, back + 1.5, tip + 2), (raised, tip + 4, floor + 4)):
         painter.setOpacity(0.55 * shown * behind)
@@ -78,12 +83,21 @@ def _paint_tip_between_teeth(painter: QPainter, pose: Pose, floor: float, paint:
     tip = path_through(across(end))
     painter.save()
     painter.setOpacity(min(1, 2 * out))
-    painter.fillPath(tip, downward(paint.tongue, 0, floor + 2))
+    _flesh(painter, tip, downward(paint.tongue, 0, floor + 2), paint)
     glow(painter, paint.gloss, -2.5, 0.5 * floor, 7, 2)
-    painter.strokePath(tip, pen(paint.tongue_edge, 0.8 * paint.line))
     painter.setOpacity(0.55 * out)
     painter.fillPath(_furrow(-2, 0.6 * floor), QColor(paint.tongue_edge))
     painter.restore()
+
+
+def _flesh(painter: QPainter, shape: QPainterPath, fill: QLinearGradient, paint: Paint) -> None:
+    painter.fillPath(shape, fill)
+    if paint.tongue_dots:
+        dots = QBrush(as_qimage(_DOT))
+        placing = QTransform.fromTranslate(0, fill.start().y()).rotate(45)
+        dots.setTransform(placing.scale(_DOT_PITCH / len(_DOT), _DOT_PITCH / len(_DOT)))
+        painter.fillPath(shape, dots)
+    painter.strokePath(shape, pen(paint.tongue_edge, 0.75 * paint.line))
 
 
 def _half_oval(apex: float, half_width: float, height: float) -> Points:

@@ -27,6 +27,8 @@ class Build:
     lower: float = 9.6
     bow: float = 1.2  # depth of the dip in the upper lip
     smile: float = 0.6  # how far the corners stand above the middle
+    chin: float = 0.8  # the share of the lower teeth's drop that the chin follows
+    neck: tuple[float, float] = (52, 100)  # the heights between which that movement dies away
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,19 +71,19 @@ def shape_lips(pose: Pose, build: Build) -> Lips:
     bottom += 2.2 * tip_out(pose) * float(smoothstep(2, 8, opening))
     opening = bottom - top
 
-    width = HALF_WIDTH + 4.2 * spread - 9 * rounding - 0.09 * opening + 0.8 * press
-    lift = build.smile * (1 - rounding) + 1.7 * spread
+    reach = HALF_WIDTH - 0.8 + 4.2 * spread - 17 * rounding**1.15 - 0.11 * opening + 0.8 * press
+    reach = max(reach, 5)
+    width = reach + 0.8 + 0.03 * opening + 0.8 * build.lower * rounding**1.3
+    lift = build.smile * (1 - rounding) * (1 - 0.5 * tuck) + 1.7 * spread
     level = _mix(top, bottom, 0.44 + 0.06 * rounding + 0.25 * tuck) - lift
-    parted = _mix(0.6, 1, float(smoothstep(0, 6, opening)))
-    reach = (width - 0.8 - 0.03 * opening - 8.6 * rounding**1.3) * _mix(parted, 1, rounding)
     blunt = min(1, max(1.15 * rounding, opening / 30)) * float(smoothstep(0, 3, opening))
 
     def inner(middle: float, tubercle: float, belly: float) -> Points:
-        shoulder = _mix(middle, level, 0.05 + 0.03 * blunt) - tubercle
-        slope = (level - middle) * (0.04 + 0.03 * blunt)
+        shoulder = _mix(middle, level, 0.055) - tubercle
+        slope = (level - middle) * 0.036
         return np.array([
             (0, middle), (0.12 * reach, middle), (0.2 * reach, shoulder - slope),
-            (0.33 * reach, shoulder), (_mix(0.58, 0.7, blunt) * reach, shoulder + 2.4 * slope),
+            (0.33 * reach, shoulder), (_mix(0.58, 0.68, blunt) * reach, shoulder + _mix(2.3, 3.2, blunt) * slope),
             (_mix(0.82, 1, blunt) * reach, _mix(level, middle, belly)), (reach, level),
         ])  # fmt: skip
 

@@ -1,6 +1,7 @@
 """Paint a mouth in a pose. The painter works in the millimetres of `lips`."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from core.render.front.artwork import Area, Mouth, Paint
@@ -11,6 +12,7 @@ from core.tract.curves import Points
 from core.tract.pose import Pose
 
 REACH: Area = (-35, -24, 70, 76)  # holds the mouth in every pose
+_INCISORS = 14.7  # from the midline to the canine
 _CREASES = np.array([-0.62, -0.44, -0.27, -0.09, 0.1, 0.26, 0.45, 0.61])  # shares of a half-width
 
 
@@ -29,10 +31,9 @@ def paint_mouth(painter: QPainter, pose: Pose, mouth: Mouth) -> None:
     _paint_parting(painter, lips, lips.lower_inner, paint)
     if lips.tuck > 0:  # the upper teeth rest on the lower lip, in front of its edge
         painter.save()
-        bite = lips.lower_inner.copy()
-        bite[:-2, 1] += 2.2 * lips.tuck**2
-        painter.setClipPath(between(lips.upper_inner + (0, 1.5), bite))
-        painter.setOpacity(lips.tuck**2)
+        reach = min(_INCISORS, 0.66 * lips.lower_inner[-1, 0])
+        painter.setClipRect(QRectF(-reach, -3.4, 2 * reach, 5))
+        painter.setOpacity(lips.tuck**4)
         paint_teeth(painter, mouth.upper_teeth, 0)
         painter.restore()
     _paint_lip(painter, lips, lips.upper_inner, lips.upper_outer, paint.upper_lip, paint)

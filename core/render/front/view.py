@@ -13,8 +13,7 @@ from core.tract.pose import Pose
 
 # How far the drawings extend, as multiples of their frame.
 _WIDEST, _TALLEST = 2.0, 1.4
-# The face stretches between these heights as the jaw drops, and the neck takes the slack up again.
-_CHEEKS, _NECK = (-14.0, 26.0), (52.0, 100.0)
+_CHEEKS = (-14.0, 26.0)  # the face stretches between these heights as the jaw drops
 _SUBROWS = 3
 
 
@@ -39,7 +38,9 @@ class FrontView:
         # The jaw moves whole rows, so with rows between the rows a frame is only a copy.
         self._rows = cv2.resize(face[first:], (width, _SUBROWS * (height - first)))
         heights = top + (np.arange(first, height) + 0.5) / scale
-        self._share = smoothstep(*_CHEEKS, heights) * smoothstep(*_NECK[::-1], heights)
+        self._share = smoothstep(*_CHEEKS, heights) * (
+            1 - smoothstep(*self._mouth.build.neck, heights)
+        )
 
     def draw(self, pose: Pose) -> Picture:
         return np.concatenate([self._still, self.draw_moving(pose)])
@@ -47,7 +48,7 @@ class FrontView:
     def draw_moving(self, pose: Pose) -> Picture:
         """Only the pixels within `moving`."""
         rows = np.arange(len(self._share)) + 0.5
-        drop = 0.8 * lower_teeth(pose) * self._scale
+        drop = self._mouth.build.chin * lower_teeth(pose) * self._scale
         sources = np.interp(rows, rows + drop * self._share, rows)
         picture = self._rows[(sources * _SUBROWS).astype(int)]
         with painting(picture) as painter:
