@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from functools import partial
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -12,6 +13,7 @@ import resvg_py
 
 from core.media.limits import MAX_SVG_BYTES, check_pixels
 from core.media.picture import Picture
+from core.media.picture_cache import cached_picture
 from core.media.typeface import FAMILY, FONT_FILE
 from core.runtime.errors import InputError
 
@@ -69,20 +71,28 @@ def render_tree(root: Element, name: str, scale: float) -> Picture:
     bound = None if size else round(UNSIZED * scale)
     has_text = any(tag_of(element) == "text" for element in root.iter())
     try:
-        png = resvg_py.svg_to_bytes(
-            svg_string=ElementTree.tostring(root, encoding="unicode"),
-            dpi=96,
-            zoom=scale if size else None,
-            width=bound,
-            height=bound,
-            skip_system_fonts=not has_text,
-            font_files=[str(FONT_FILE)] if has_text else None,
-            font_family=FAMILY,
-            serif_family=FAMILY,
-            sans_serif_family=FAMILY,
-        )
+        source = ElementTree.tostring(root, encoding="unicode")
+        draw = partial(_drawn, source, scale if size else None, bound, has_text)
+        if has_text:  # it depends on the fonts that are installed
+            return draw()
+        return cached_picture(f"{resvg_py.__version__} {scale} {source}", draw)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} cannot be drawn ({error}); save it as PNG.") from error
+
+
+def _drawn(source: str, zoom: float | None, bound: int | None, has_text: bool) -> Picture:
+    png = resvg_py.svg_to_bytes(
+        svg_string=source,
+        dpi=96,
+        zoom=zoom,
+        width=bound,
+        height=bound,
+        skip_system_fonts=not has_text,
+        font_files=[str(FONT_FILE)] if has_text else None,
+        font_family=FAMILY,
+        serif_family=FAMILY,
+        sans_serif_family=FAMILY,
+    )
     pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
     assert pixels is not None
     return cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)

@@ -32,12 +32,12 @@ class Card:
         self._inside = cv2.extractChannel(shape, 3)
 
     def filled(self, part: Box, picture: Picture | None = None) -> Picture:
-        """A new array of a part of the card, showing that part of a picture of its size."""
-        if picture is not None and is_opaque(picture[part.area]):
-            return picture[part.area].copy()
+        """A part of the card with a picture of that part on it: the same array if it is opaque."""
+        if picture is not None and is_opaque(picture):
+            return picture
         paper = self._paper[part.area].copy()
         if picture is not None:
-            lay_over(paper, picture[part.area])
+            lay_over(paper, picture)
         return paper
 
     def patch(self, part: Box, picture: Picture) -> Patch:

@@ -23,6 +23,9 @@ class MirroredRig:
     def draw(self, pose: Pose) -> Picture:
         return cv2.flip(self._rig.draw(pose), 1)
 
+    def draw_moving(self, pose: Pose) -> Picture:
+        return cv2.flip(self._rig.draw_moving(pose), 1)
+
     def shape(self, pose: Pose) -> Shape:
         shape = self._rig.shape(pose)
         return replace(

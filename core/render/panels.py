@@ -20,6 +20,7 @@ from core.render.look import Look, colours_of
 from core.render.mirror import MirroredRig
 from core.render.qt import painting
 from core.render.rig import Rig
+from core.tract.head import Shape
 from core.tract.pose import Pose
 
 # Width over height.
@@ -64,6 +65,8 @@ class Head(Protocol):
 
     def draw(self, pose: Pose) -> Picture: ...
 
+    def draw_moving(self, pose: Pose) -> Picture: ...
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -74,30 +77,34 @@ class Panel:
 
 
 def plain_panel(card: Card, head: Head) -> Panel:
-    live = Box.between(*head.moving).within(card.whole)
+    live = Box.between(*head.moving)
 
     @remembering
     def drawn(shape: bytes) -> Patch:
-        return card.patch(live, card.filled(live, head.draw(_unpacked(shape))))
+        return card.patch(live, card.filled(live, head.draw_moving(_unpacked(shape))))
 
     return Panel(_still(card, head.draw(Pose())), lambda moment: drawn(moment.shape))
 
 
 def cued_panel(card: Card, rig: Rig | MirroredRig, look: Look) -> Panel:
     """The side view with the look's cues over it."""
-    rest = rig.draw(Pose())
+    if look.cues <= INSETS.keys():
+        return plain_panel(card, rig)
+    still, moving = _still(card, rig.draw(Pose())), Box.between(*rig.moving)
     reach = card.whole if "labels" in look.cues else Box.between(*cue_bounds(rig.shape(Pose())))
-    live = Box.between(*rig.moving).joined(reach).within(card.whole)
-    dark = _is_dark(card.filled(live, rest))
+    live = moving.joined(reach).within(card.whole)
+    behind = still.picture[live.area]
+    dark = _is_dark(behind)
 
     @remembering
-    def head(shape: bytes) -> Picture:
-        return card.filled(live, rig.draw(_unpacked(shape)))
+    def head(packed: bytes) -> tuple[Picture, Shape]:
+        pose = _unpacked(packed)
+        return card.filled(moving, rig.draw_moving(pose)), rig.shape(pose)
 
     @remembering
     def drawn(moment: Moment) -> Patch:
-        picture, pose = head(moment.shape).copy(), moment.pose
-        shape = rig.shape(pose)
+        picture, pose = behind.copy(), moment.pose
+        picture[moving.moved(-live.x, -live.y).area], shape = head(moment.shape)
         with painting(picture) as painter:
             painter.translate(-live.x, -live.y)
             paint_cues(painter, shape, pose, moment.clip, moment.clock, look.cues, dark)
@@ -108,7 +115,7 @@ def cued_panel(card: Card, rig: Rig | MirroredRig, look: Look) -> Panel:
                 paint_labels(painter, shape, QRectF(*card.whole), lettering, dark)
         return card.patch(live, picture)
 
-    return Panel(_still(card, rest), drawn)
+    return Panel(still, drawn)
 
 
 def inset_panel(card: Card, name: str, box: Box, look: Look) -> Panel:
@@ -140,7 +147,7 @@ def _still(card: Card, picture: Picture | None) -> Patch:
 
 def _is_dark(picture: Picture) -> bool:
     pixels = picture[::8, ::8].astype(int)
-    return bool(np.median(pixels[..., 1] + 255 - pixels[..., 3]) < 100)
+    return bool(np.mean(pixels[..., 1] + 255 - pixels[..., 3] < 100) > 0.5)
 
 
 def _packed(pose: Pose) -> bytes:

@@ -85,7 +85,7 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
     check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
     for script in missing_scripts(args.note, look.font):
         progress.warn(f"No installed font has {script}, so the note has gaps; install one.")
-    return Stage(load_style(args.style, args.points, progress), look)
+    return Stage(load_style(args.style, args.points, progress, args.device), look)
 
 
 def _cues(text: str) -> frozenset[str]:
