@@ -79,7 +79,7 @@ def _paint_tip_between_teeth(painter: QPainter, pose: Pose, floor: float, paint:
     out = tip_out(pose)
     if not out:
         return
-    end = _half_oval(floor + 0.6 * out, 14, -floor - 2)
+    end = _half_oval(floor + 2 * out, 16, -floor - 4)
     tip = path_through(across(end))
     painter.save()
     painter.setOpacity(min(1, 2 * out))

@@ -68,7 +68,7 @@ def shape_lips(pose: Pose, build: Build) -> Lips:
     top += 0.3 * max(lower_teeth(pose) - opening, 0) - 0.5 * spread
     top, bottom = _mix(top, -5.4, tuck), _mix(top + opening, -1.0, tuck)
     # The lower lip makes way for a tongue that comes out over the teeth.
-    bottom += 2.2 * tip_out(pose) * float(smoothstep(2, 8, opening))
+    bottom += 1.4 * tip_out(pose) * float(smoothstep(2, 8, opening))
     opening = bottom - top
 
     reach = HALF_WIDTH - 0.8 + 4.2 * spread - 17 * rounding**1.15 - 0.11 * opening + 0.8 * press
