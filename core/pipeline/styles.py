@@ -1,7 +1,7 @@
 """From a style's name, or a user's picture and points, to a style."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,13 +14,17 @@ from core.media.svg import is_svg
 from core.render.style import STYLES, Style, built_in_styles
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
-from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Track
+from core.tract.anatomy import place_head
+from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Facing, Keypoints, Track
 from core.tract.points_file import read_points
 from core.vision.parts.layers import LAYERS, stacked
 
 
 def load_style(
-    name_or_path: str | Path, points: Path | None = None, progress: Progress = QUIET
+    name_or_path: str | Path,
+    points: Path | None = None,
+    progress: Progress = QUIET,
+    device: str = "auto",
 ) -> Style:
     """Whatever `points` leaves out is detected."""
     name, path = str(name_or_path), Path(name_or_path)
@@ -33,29 +37,39 @@ def load_style(
             f"There is no style called {name}; choose {', '.join(built_in_styles())} or a picture."
         )
     given = read_points(points) if points else None
-    picture, layers, redraw = _read(path)
+    drawing = decode_drawing(read_file(path), str(path))
     if given:
-        _check_fit(given, picture, f"{points} does not fit {path}")
-    track = _completed(given, picture, str(path), progress)
-    style = Style(picture, track.frames[0], track.facing, layers, redraw=redraw)
+        _check_fit(given, drawing.picture, f"{points} does not fit {path}")
+    track = _completed(given, drawing.picture, str(path), progress, device)
     try:
-        style.head  # noqa: B018  Points that make no head are named here, with their file.
+        place_head(track.frames[0], track.facing)
     except InputError as error:
         raise InputError(f"{points or path}: {error}") from error
-    return style
+    return drawing.style(track.frames[0], track.facing)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A picture file's content, before its articulators are known."""
+
+    picture: Picture
+    layers: Mapping[str, Picture]
+    redraw: Callable[[float], Mapping[str, Picture]] | None
+
+    def style(self, keypoints: Keypoints, facing: Facing) -> Style:
+        return Style(self.picture, keypoints, facing, self.layers, redraw=self.redraw)
+
+
+def decode_drawing(data: bytes, name: str) -> Drawing:
+    draw = partial(decode_layers, data, name, LAYERS)
+    if layers := draw():
+        return Drawing(stacked(layers), layers, draw if is_svg(data) else None)
+    return Drawing(decode_picture(data, name), {}, None)
 
 
 @cache
 def _built_in(name: str) -> Style:
     return replace(load_style(STYLES / name / "side.svg", STYLES / name / "points.json"), name=name)
-
-
-def _read(path: Path) -> tuple[Picture, Mapping[str, Picture], partial[dict[str, Picture]] | None]:
-    data = read_file(path)
-    draw = partial(decode_layers, data, str(path), LAYERS)
-    if layers := draw():
-        return stacked(layers), layers, draw if is_svg(data) else None
-    return decode_picture(data, str(path)), {}, None
 
 
 def _check_fit(given: Track, picture: Picture, fault: str) -> None:
@@ -73,7 +87,9 @@ def _check_fit(given: Track, picture: Picture, fault: str) -> None:
             raise InputError(f"{fault}: {name} lies outside the picture; move it onto the drawing.")
 
 
-def _completed(given: Track | None, picture: Picture, name: str, progress: Progress) -> Track:
+def _completed(
+    given: Track | None, picture: Picture, name: str, progress: Progress, device: str
+) -> Track:
     if given:
         known = {*given.frames[0].points, *given.frames[0].contours, "tongue_body"}
         if known >= {*KEYPOINTS, *LANDMARKS, *CONTOURS}:
@@ -81,7 +97,7 @@ def _completed(given: Track | None, picture: Picture, name: str, progress: Progr
     from core.vision.detect import detect_picture
 
     progress.report("Finding the articulators", 0)
-    found = detect_picture(picture, name)
+    found = detect_picture(picture, name, device)
     if given is None:
         return found
     own, seen = given.frames[0], found.frames[0]

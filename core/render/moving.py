@@ -71,6 +71,7 @@ class Cutout:
         corners = np.clip(corners, 0, np.array(picture.shape[1::-1]))
         self.lattice = Lattice.around(corners, place.scale * (2.5 if part == "jaw" else 1))
         self._skin = jaw.skin(place.inverse()(self.lattice.nodes()), part)
+        self._rounds = 10 + round(max(jaw.drawn - 10, 0))  # a wide gape takes longer to undo
         self._to_cells = place.matrix[:, :2].T / self.lattice.cell
 
     def draw(self, painter: QPainter, stance: Stance) -> None:
@@ -82,7 +83,7 @@ class Cutout:
         )
         # Each node asks which spot of the drawing is pushed onto it.
         reach, flags = -push, cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
-        for _ in range(10):
+        for _ in range(self._rounds):
             found = cv2.remap(push, reach, None, flags, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
             reach = cv2.addWeighted(reach, 0.45, found, -0.55, 0)
         moved = lattice.pull(self._picture, self._origin, reach * lattice.cell)
@@ -104,7 +105,10 @@ class Flesh:
         self._drawn = place(np.vstack([free[self._handles], hidden]))
         self._pen = pen(line, place)
 
-    def draw(self, painter: QPainter, free: Points, hidden: Points) -> None:
+    def draw(
+        self, painter: QPainter, free: Points, hidden: Points, lined: int | None = None
+    ) -> None:
+        """`lined` is how many points of `free` get the outline, if not all."""
         free, hidden = self._place(free), self._place(hidden)
         outline = np.vstack([free, hidden[-self._skirt :]])
         lattice = Lattice.around(outline, 2.5 * self._place.scale)
@@ -119,7 +123,7 @@ class Flesh:
         painter.drawPolygon(shape, Qt.FillRule.WindingFill)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(self._pen)
-        painter.drawPolyline(QPolygonF(shape.mid(0, len(outline) - self._skirt)))
+        painter.drawPolyline(QPolygonF(shape.mid(0, lined or len(free))))
 
     def join(self, painter: QPainter, free: Points) -> None:
         """Go over the outline's ends again, on top of the part that they run into."""

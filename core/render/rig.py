@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from core.media.picture import Picture, Size, as_qimage, size_of
+from core.media.picture import Picture, Size, as_qimage, resize, size_of
 from core.render.framing import frame_tract
 from core.render.moving import Cutout, Flesh, pen, polygon
 from core.render.style import Style
@@ -83,7 +83,7 @@ class Rig:
             self._tongue.draw(
                 painter, posture.tongue, self._head.tongue.hidden.moved(posture.stance)
             )
-            self._velum.draw(painter, posture.velum, self._head.velum.skirt)
+            self._velum.draw(painter, posture.velum, self._head.velum.skirt, self._velum_lined)
             for cutout in self._cutouts:
                 cutout.draw(painter, posture.stance)
             self._tongue.join(painter, posture.tongue)
@@ -103,6 +103,18 @@ class Rig:
         """Where spots on the tongue, in the frame's pixels, lie in the reference head."""
         return self._head.tongue.unmapped(self._place.inverse()(pixels))
 
+    def taken_apart(self) -> tuple[dict[str, Picture], Picture]:
+        left, top, right, bottom = self._window
+
+        def placed(pixels: Picture, page: Picture) -> Picture:
+            page[top:bottom, left:right] = resize(pixels, (right - left, bottom - top))
+            return page
+
+        masks = self.parts.masks.items()
+        empty = np.zeros(self.size[::-1], np.uint8)
+        back = placed(self.parts.back, self.still.copy())
+        return {name: placed(mask, empty.copy()) for name, mask in masks}, back
+
     def _assemble(self, style: Style, parts: Parts, labels: Picture | None) -> None:
         head, place, lines = self._head, self._grid.place, style.tracing.lines
         tongue, velum = head.tongue, head.velum
@@ -120,6 +132,7 @@ class Rig:
             if parts.masks[name].any()
         ]
         self._labels = labels
+        self._velum_lined = None if head.anatomy.has_nose else velum.uvula + 5
 
         back = parts.back
         canvas = as_qimage(back)
@@ -159,6 +172,11 @@ def build_rig(style: Style, size: Size | None = None) -> Rig:
     if size is None:
         return Rig(style, own, Affine.zoom(1))
     return Rig(style, size, frame_tract(style.tracing, own, size))
+
+
+def show_parts(style: Style) -> tuple[dict[str, Picture], Picture]:
+    """Each part's mask, and the picture with its parts taken out, in the style's own pixels."""
+    return build_rig(style).taken_apart()
 
 
 def _box(points: Points, within: Box) -> Box:

@@ -32,6 +32,8 @@ class Anatomy:
     # Where each lip joins its gum, under the lip's name.
     notches: Mapping[str, Points]
     line: float = 0.0  # the width of the outline, which a gap must exceed to be seen
+    has_wall: bool = True  # if not, `wall` is only where one would be
+    has_nose: bool = True  # if not, the soft palate is the edge of a solid head
 
 
 def place_head(keypoints: Keypoints, facing: Facing) -> Affine:
@@ -99,6 +101,8 @@ def sketch_anatomy(keypoints: Keypoints) -> Anatomy:
         palate=palate,
         velum=velum,
         velum_back=_velum_back(velum),
+        has_nose="uvula" in given,
+        has_wall="pharynx_wall" in contours,
         wall=_wall(contours.get("pharynx_wall"), velum, tongue),
         edges={
             name: _rounded(points[name], radius, upward)

@@ -60,10 +60,15 @@ class Jaw:
         points, edges = anatomy.points, anatomy.edges
         self.drawn = reference.JAW + points["lower_teeth"][1] - reference.POINTS["lower_teeth"][1]
         under_chin = points["chin"] + (points["jaw_base"] - points["chin"]) * (0.35, 0.6)
+        # Artists open a jaw as much by lowering as by turning it, so half is undone each way.
+        teeth, gape = points["lower_teeth"], self.drawn - reference.JAW
+        turned = _turned(teeth, np.exp(0.5j * gape / _LEVER))
+        ahead = np.clip(turned[0], *sorted((4.0, teeth[0] - 0.3 * gape)))
+        self._undo = np.array([ahead, reference.POINTS["lower_teeth"][1]]) - turned
         self._bone = np.array(
             [points["lower_lip"], points["lower_teeth"], points["chin"], under_chin]
         )
-        self.neck = max(points["jaw_base"][1] + 24, points["vocal_folds"][1] + 16)
+        self.neck = max(points["jaw_base"][1] + 24 + max(gape, 0), points["vocal_folds"][1] + 16)
         wall = resample(anatomy.wall, 10)
         wall = wall[(wall[:, 1] < self.neck) | (np.arange(10) == 0)]
         self._still = np.vstack([wall, (wall[-1, 0], self.neck), (-40, self.neck)])
@@ -127,7 +132,7 @@ class Jaw:
         opening -= max(opening - max(reachable, bite), 0) * max(
             tuck, smoothstep(5, 1, pose.lip_gap)
         )
-        turn, slide = self._turn(opening), np.array([tuck * (8.5 - 6 * self._supple), 0])
+        turn, slide = self._turn(opening), self._undo + (tuck * (8.5 - 6 * self._supple), 0)
         # Relaxed lips keep the artist's own gap; the narrower the gap, the more exact it is.
         gap = pose.lip_gap + 0.8 * self._spare * smoothstep(1, 9, pose.lip_gap)
         gap = max(gap, min(pose.lip_gap, 3)) if pose.lip_gap > 0 else 0
@@ -160,10 +165,10 @@ class Jaw:
         return float(jaw + max(self._tightest - 2.5, 0) * smoothstep(16, 2.5, jaw))
 
     def _turn(self, jaw: float) -> complex:
-        return complex(np.exp(-1j * (jaw - self.drawn) / _LEVER))
+        return complex(np.exp(-1j * (jaw - (self.drawn + reference.JAW) / 2) / _LEVER))
 
     def _carried(self, edge: str, jaw: float) -> Points:
-        return _turned(self._anatomy.edges[edge], self._turn(jaw))
+        return _turned(self._anatomy.edges[edge], self._turn(jaw)) + self._undo
 
     def _lip_share(self, points: Points, lip: str) -> NDArray[np.float64]:
         """A lip swings from its notch, so its lines stretch lengthwise and keep their width."""

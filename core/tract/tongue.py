@@ -1,5 +1,8 @@
 """How the tongue moves in one head."""
 
+from functools import cached_property
+
+import cv2
 import numpy as np
 
 from core.tract import reference
@@ -28,12 +31,12 @@ _TIP = 2.3  # its radius
 _SHARES = np.linspace(0, 1, 2 * reference.TONGUE_POINTS - 1)
 _STEM = np.sin(np.linspace(0, 1.15, UNDERSIDE_POINTS - _ROUND_POINTS + 1)) / np.sin(1.15)
 _ROUND = np.linspace(1, 0, _ROUND_POINTS + 1)
-_ROOTED = smoothstep(0, 13, np.arange(14))[:, None]  # the last points move with the jaw
+_ROOTED = smoothstep(0, 9, np.arange(10))[:, None]  # the last points move with the jaw
 _THROAT = 0.72  # the share of the tongue's length at which it stands level with the lower teeth
 _FLOOR = np.array([15.0, 19.0])  # where the reference tongue leaves the floor of the mouth
 
 
-def head_map(anatomy: Anatomy, roof: Points, teeth: Points, floor: Points) -> tuple[Points, Points]:
+def _matches(anatomy: Anatomy, roof: Points, teeth: Points, floor: Points) -> tuple[Points, Points]:
     """Matching spots of the reference head and this one.
 
     `roof` has the soft palate raised, and `teeth` and `floor` have the jaw as in the reference.
@@ -72,17 +75,19 @@ class Tongue:
         self._gum = jaw.skin(np.vstack([gum[0] + (-12, 4), gum[0] + (-1, 0.1), gum])[::-1])
         neutral = jaw.stance(Pose())
         teeth, floor = jaw.skin(gum[[0, -1]]).moved(neutral)
-        self.matches = head_map(anatomy, raised_roof, teeth, floor)
-        self._map = ThinPlate(*self.matches, slack=0.08)
+        self._map = ThinPlate(*_matches(anatomy, raised_roof, teeth, floor), slack=0.08)
         self._neutral = self._map(at_shares(reference.TONGUE, _SHARES))
 
         # The back of the tongue keeps the artist's shape, from the height of the teeth down.
         drawn = resample(anatomy.tongue, 101)
         level = np.interp(_THROAT, _SHARES, self._neutral[:, 1])
         throat = 45 + np.searchsorted(np.maximum.accumulate(drawn[45:, 1]), level)
-        shares = np.interp(_SHARES, [0, _THROAT, 1], [0, np.clip(throat / 100, 0.5, 0.88), 1])
-        top = at_shares(drawn, shares)
-        self._own = smoothed((top - self._neutral) * smoothstep(0.45, 1, _SHARES)[:, None], 1.5)
+        self._shares = np.interp(_SHARES, [0, _THROAT, 1], [0, np.clip(throat / 100, 0.5, 0.88), 1])
+        top = self.sampled(drawn)
+        own = self._neutral + (top - self._neutral) * smoothstep(0.45, 1, _SHARES)[:, None]
+        self._own = (
+            smoothed(_filled_out(own) - self._neutral, 2) * smoothstep(0.25, 0.45, _SHARES)[:, None]
+        )
         self.drawn = np.vstack([underside[:-1], top])
         self._root = jaw.skin(top[-len(_ROOTED) :])
         self.base, skirt = _base(top[-1], underside[0])
@@ -92,13 +97,20 @@ class Tongue:
         """The pose's tongue in this head, before it is fitted between floor and roof."""
         return self._map(_doubled(pose.tongue)) + self._own
 
+    def sampled(self, curve: Points) -> Points:
+        """A tongue of this head, from tip to root, point for point with `mapped`."""
+        return at_shares(curve, self._shares)
+
     def unmapped(self, spots: Points) -> Points:
-        """The spots of the reference head that `mapped` would put here."""
-        index = nearest(spots, self._neutral + self._own)[1].round().astype(int)
-        wanted, guess = spots - self._own[index], spots.copy()
-        for _ in range(30):
-            guess += 0.5 * (wanted - self._map(guess))
-        return guess
+        """Undo `mapped`, for a whole tongue or for any spots near its surface."""
+        whole = len(spots) == len(self._own)
+        index = slice(None) if whole else nearest(spots, self._neutral + self._own)[1].astype(int)
+        return self._back(spots - self._own[index])
+
+    @cached_property
+    def _back(self) -> ThinPlate:
+        mouth = np.mgrid[-5:90:9j, -28:48:8j].reshape(2, -1).T
+        return ThinPlate(self._map(mouth), mouth, slack=1e-3)
 
     def root_shift(self, mapped: Points) -> float:
         """How far back the tongue has moved at the height of the epiglottis."""
@@ -130,6 +142,15 @@ class Tongue:
         least = max(0, min(wanted.min(), 1.5)) + self._line * smoothstep(0, 0.8, wanted.min())
         under[-_ROUND_POINTS:] = flatten(under[-_ROUND_POINTS:], ceiling, float(least) - OVERLAP)
         return np.vstack([under[:-1], top])
+
+
+def _filled_out(curve: Points) -> Points:
+    """The curve with its hollows bridged: a tongue at rest has none."""
+    corners = np.sort(cv2.convexHull(curve.astype(np.float32), returnPoints=False).ravel())
+    corners = np.union1d(corners, [0, len(curve) - 1])
+    return np.column_stack(
+        [np.interp(range(len(curve)), corners, axis[corners]) for axis in curve.T]
+    )
 
 
 def _base(root: Points, floor: Points) -> tuple[Points, Points]:

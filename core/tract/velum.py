@@ -18,7 +18,7 @@ class Velum:
         self.uvula = len(anatomy.velum) - 1
         self.skirt = self.drawn[-1] + np.outer([0.3, 0.7], self.drawn[0] - self.drawn[-1])
         self._wall = resample(anatomy.wall, 40)
-        self._overlap = 0.0 if anatomy.line else 0.4
+        self._overlap = (0.0 if anatomy.line else 0.4) if anatomy.has_wall else np.inf
         hinge, tip = anatomy.velum[0], anatomy.velum[-1]
         along = (self.drawn - hinge) @ unit(tip - hinge) / np.linalg.norm(tip - hinge)
         start = max(hinge[0], self.drawn[-1, 0])
@@ -29,6 +29,9 @@ class Velum:
         ports = np.array([gaps(self._lifted(lift), self._wall)[0].min() for lift in lifts])
         ports = np.minimum.accumulate(ports)
         self._raised = float(np.interp(_PRESS, -ports, lifts))
+        if not anatomy.has_nose:
+            self._raised, self._lowered = 0.0, -6.0
+            return
         self._lowered = min(
             float(np.interp(-_PORT - anatomy.line, -ports, lifts)), self._raised - 7
         )

@@ -8,7 +8,7 @@ from core.media.picture import Picture
 from core.tract.anatomy import Anatomy
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, nearest, normals, resample, smoothstep
-from core.vision.parts.sheet import Grid, Mask, Sheet
+from core.vision.parts.sheet import Grid, Mask, Sheet, through
 
 TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is air
 
@@ -65,3 +65,9 @@ def cover(pixels: Picture, air: Picture, blur: float) -> Mask:
     peak = cv2.dilate(apart, square)
     share = cv2.divide(apart, peak, scale=255) & cv2.dilate(solid, np.ones((3, 3), np.uint8))
     return np.asarray(cv2.max(share, cv2.erode(solid, square)), np.uint8)
+
+
+def unmixed(pixels: Picture, air: Picture, share: Mask, within: Mask) -> Picture:
+    """What, laid over the air, gives the pixels `within` a region, if it covers `share` of each."""
+    part = cv2.subtract(through(pixels, within), through(air, ~share & within))
+    return cv2.min(part, cv2.merge([cv2.extractChannel(part, 3)] * 4))

@@ -9,7 +9,7 @@ import numpy as np
 from core.media.picture import Picture, blank, lay_over
 from core.tract.curves import Points, distances, normals
 from core.tract.head import Head
-from core.vision.parts.air import TOLERANCE, contrast, cover
+from core.vision.parts.air import TOLERANCE, contrast, cover, unmixed
 from core.vision.parts.layers import stacked
 from core.vision.parts.repairs import Brush
 from core.vision.parts.sheet import Grid, Mask, blend, through, touching
@@ -132,8 +132,7 @@ class Cutter:
         share &= near | ~faint
         taken = self.brush.mended(part, taken)[box]
         share = (share | self.grid.grow(enclosed, reach)) & taken
-        lifted[box] = cv2.subtract(through(picture, taken), through(air, ~share & taken))
-        lifted[box] = cv2.min(lifted[box], cv2.merge([lifted[box][..., 3]] * 4))
+        lifted[box] = unmixed(picture, air, share, taken)
         rest[box] = blend(picture, air, taken)
         return rest, lifted
 
@@ -160,6 +159,8 @@ class Cutter:
         edge = wall - normals(wall) * lines["wall"].width / 2
         before_wall = self.grid.polygon(np.vstack([edge, (0, edge[-1, 1]), (0, edge[0, 1])]))
         hole = self.brush.mended("soft_palate", soft.hole(np.zeros((0, 2))) & before_wall)
+        if not self.head.anatomy.has_nose:
+            hole = self.grid.blank()
         skirt = velum.skirt - (2, 0)
         return soft.texture(skirt), blend(back, behind, cv2.blur(hole, (3, 3))), hole
 

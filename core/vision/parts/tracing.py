@@ -85,9 +85,17 @@ def _trace_roof(
     palate, palate_line = snap(sheet, air, anatomy.palate[::-1], _REACH)
     velum, velum_line = snap(sheet, air, anatomy.velum[::-1], _REACH)
     anatomy = replace(anatomy, wall=wall, palate=palate[::-1], velum=velum[::-1])
-    back = trace_velum_back(tissue, anatomy, velum_line.width, wall_line.width)
+    back = (
+        trace_velum_back(tissue, anatomy, velum_line.width, wall_line.width)
+        if anatomy.has_nose
+        else None
+    )
     if back is None:
         back = anatomy.velum_back + velum[0] - anatomy.velum_back[0]
+        above = anatomy.velum + 5 * normals(anatomy.velum)
+        anatomy = replace(
+            anatomy, has_nose=anatomy.has_nose and bool(np.median(tissue.at(above)) < 128)
+        )
     else:
         # Once more round the whole, so that the uvula's own curve is found.
         whole = snap(
@@ -116,7 +124,7 @@ def _trace_roof(
 def _trace_wall(sheet: Sheet, air: Sheet, anatomy: Anatomy) -> tuple[Points, Line]:
     """Above the uvula the wall is seldom labelled, so it is followed step by step."""
     known = anatomy.wall[anatomy.wall[:, 1] > anatomy.velum[-1, 1] - 4]
-    if len(known) < 20:
+    if len(known) < 20 or not anatomy.has_wall:
         return anatomy.wall, Line()
     wall, line = snap(sheet, air, known[::-1], _REACH)
     for _ in range(12):

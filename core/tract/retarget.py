@@ -1,0 +1,105 @@
+"""From a tracked clip to poses in the reference head."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.tract import reference
+from core.tract.anatomy import place_head, sketch_anatomy
+from core.tract.constriction import ceiling, hold_gaps, reference_ceiling
+from core.tract.curves import Points, distances, gaps, resample, smoothed, smoothstep, spline
+from core.tract.head import Head
+from core.tract.keypoints import CONTOURS, Keypoints, Track
+from core.tract.pose import Pose
+
+_CONTOUR_POINTS = 32
+_PRESS = 1.2  # a contact is carried this far through the roof, so that it outlasts its one frame
+
+
+def poses_from_track(track: Track) -> list[Pose]:
+    """Shape only: a side view cannot show voicing, air or the spread of the lips."""
+    names = {name for frame in track.frames for name in frame.points}
+    points = {name: _series([frame.points.get(name) for frame in track.frames]) for name in names}
+    contours = {
+        name: _series([_even(frame.contours.get(name)) for frame in track.frames])
+        for name in CONTOURS
+    }
+    usual = Keypoints(
+        *(
+            {k: v if v is None else np.median(v, axis=0) for k, v in each.items()}
+            for each in (points, contours)
+        )
+    )
+    place = place_head(usual, track.facing)
+    head = Head(sketch_anatomy(usual.moved(place)))
+    # Tissues that touch are still found about half a pixel apart.
+    slack = float(np.clip(0.5 * place.scale, 0.8, 2))
+    count = len(track.frames)
+    at = {
+        name: np.tile(spot, (count, 1)) if (seen := points.get(name)) is None else place(seen)
+        for name, spot in head.anatomy.points.items()
+    }
+    tongues, palates = contours["tongue"], contours["palate"]
+    assert tongues is not None and palates is not None
+
+    def change(name: str) -> Points:
+        return at[name] - np.median(at[name], axis=0)
+
+    upper, lower = at["upper_lip"], at["lower_lip"]
+    apart = lower[:, 1] - upper[:, 1]
+    lip_gap = np.maximum(
+        apart - np.clip(np.quantile(apart, 0.05) + 0.5 * slack, slack, 2.5 * slack), 0
+    )
+    jaw = (
+        head.jaw.drawn
+        + change("lower_teeth" if points.get("lower_teeth") is not None else "chin")[:, 1]
+    )
+    jaw += np.clip(np.quantile(jaw, 0.05), 2.5, 6) - np.quantile(jaw, 0.05)
+    port = distances(place(palates[:, -1]), head.anatomy.wall)
+    channels = {
+        "jaw": np.clip(jaw, np.maximum(lip_gap - 3, 1), np.minimum(lip_gap + 8, 22)),
+        "lip_gap": np.minimum(lip_gap, 24),
+        "lip_protrusion": np.clip(-change("upper_lip")[:, 0] / 3.5, -0.2, 1),
+        "lip_tuck": smoothstep(4.5, 2, np.hypot(*(lower - at["upper_teeth"]).T))
+        * smoothstep(3, 5.5, lower[:, 0] - upper[:, 0]),
+        "velum": smoothstep(1.5, 7, port - min(np.quantile(port, 0.1), 8)),
+        "larynx": np.clip(-change("vocal_folds")[:, 1], -6, 6),
+    }
+    poses = []
+    for index in range(count):
+        scalars = {name: float(values[index]) for name, values in channels.items()}
+        roof = np.vstack([head.anatomy.palate[0], place(palates[index])])
+        tongue = _tongue(head, place(tongues[index]), roof, scalars["velum"], slack)
+        poses.append(Pose(**scalars, tongue=tongue))
+    return poses
+
+
+def _even(contour: Points | None) -> Points | None:
+    return None if contour is None else spline(contour, _CONTOUR_POINTS)
+
+
+def _series(values: Sequence[Points | None]) -> NDArray[np.float64] | None:
+    """One value a frame, where a frame without one takes the nearest frame's."""
+    known = np.flatnonzero([value is not None for value in values])
+    if not len(known):
+        return None
+    return np.array(
+        [
+            values[known[index]]
+            for index in np.searchsorted((known[:-1] + known[1:]) / 2, range(len(values)))
+        ]
+    )
+
+
+def _tongue(head: Head, seen: Points, roof: Points, velum: float, slack: float) -> Points:
+    top = head.tongue.sampled(seen)
+    wanted = gaps(top, ceiling(roof, head.anatomy.wall))[0]
+    wanted = np.maximum(wanted - slack * smoothstep(5 * slack, slack, wanted), -0.3)
+    wanted[2 * len(wanted) // 3 :] = np.maximum(
+        wanted[2 * len(wanted) // 3 :], 2
+    )  # the throat stays open
+    bound = reference_ceiling(velum)
+    tongue = hold_gaps(smoothed(head.tongue.unmapped(top), 1.5), bound, wanted)
+    pressed = smoothed(gaps(tongue, bound)[1] * smoothstep(0.3, -0.1, wanted)[:, None], 2)
+    return resample(tongue - _PRESS * pressed, reference.TONGUE_POINTS)
