@@ -1,0 +1,47 @@
+"""From the detector's marks to keypoints, with a confidence that means something."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.tract.curves import Points, spline
+from core.tract.keypoints import Keypoints, Track
+from core.tract.marks import CHAIN_INDICES, INDEX, NAMED
+
+DOUBTFUL = 0.5
+DOUBTFUL_ERROR = 0.05  # the expected error, in mouth lengths, at which confidence is DOUBTFUL
+CONTOUR_POINTS = {"tongue": 33, "palate": 25, "pharynx_wall": 9}
+# A picture may leave these out. The rest are given wherever there is a mouth.
+OPTIONAL = ("upper_teeth", "lower_teeth", "uvula", "vocal_folds", "chin", "jaw_base", "nose_tip")
+HIDDEN = 0.25  # the chance of being drawn under which a mark counts as left out
+
+
+def keypoints_of(
+    places: Points,
+    error: NDArray[np.float64],
+    shown: NDArray[np.float64],
+    size: tuple[int, int],
+    time: float = 0.0,
+) -> Keypoints:
+    places = places.clip(-0.5, np.subtract(size, 0.5))
+    sure = 1 / (1 + (error / DOUBTFUL_ERROR) ** 3)
+    points = {
+        name: None if name in OPTIONAL and shown[INDEX[name]] < HIDDEN else places[INDEX[name]]
+        for name in NAMED
+    }
+    contours: dict[str, Points | None] = {
+        name: spline(places[indices], CONTOUR_POINTS[name])
+        for name, indices in CHAIN_INDICES.items()
+    }
+    if shown[CHAIN_INDICES["pharynx_wall"]].max() < HIDDEN:
+        contours["pharynx_wall"] = None
+    confidence = {name: float(sure[INDEX[name]]) for name in NAMED if points[name] is not None}
+    return Keypoints(points, contours, confidence, time)
+
+
+def doubtful_points(track: Track) -> list[str]:
+    """The names of the points that are doubtful in most frames."""
+    return [
+        name
+        for name in NAMED
+        if np.median([frame.confidence.get(name, 1) for frame in track.frames]) < DOUBTFUL
+    ]

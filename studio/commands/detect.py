@@ -1,0 +1,40 @@
+"""`tonguetip detect`: find the articulators in a picture or clip."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from core.runtime.errors import InputError
+from core.runtime.progress import Progress
+from studio.commands.options import add_device, add_output, refuse_overwriting
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="PICTURE|CLIP", type=Path, help="a drawing or MRI")
+    add_output(parser, "the points file to write, ending in .json")
+    parser.add_argument(
+        "--points",
+        metavar="POINTS.json",
+        type=Path,
+        help="corrections of some frames, which are spread over the rest of the clip",
+    )
+    parser.add_argument("--weights", type=Path, help="a detector that `tonguetip train` wrote")
+    add_device(parser)
+
+
+def run(args: Namespace, progress: Progress) -> None:
+    from core.tract.points_file import read_points, write_points
+    from core.vision.corrections import corrections_in, spread_corrections
+    from core.vision.track import track_clip
+    from core.vision.verdict import doubtful_points
+
+    out = Path(args.out)
+    if out.suffix.lower() != ".json":
+        raise InputError(f"{args.out} does not end in .json; give the points file that ending.")
+    refuse_overwriting(args.out, args.source, args.points)
+    given = read_points(args.points) if args.points else None
+    track = track_clip(args.source, progress, args.device, args.weights)
+    if given:
+        track = spread_corrections(track, corrections_in(given, track, str(args.points)))
+    write_points(track, out)
+    if doubtful := doubtful_points(track):
+        progress.warn(f"These points are doubtful, so check them: {', '.join(doubtful)}.")
