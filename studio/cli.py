@@ -55,6 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         terminal.say(str(error))
         return BAD_INPUT
+    except MemoryError:
+        terminal.say("The computer ran out of memory; use a smaller picture, clip or --size.")
+        return BAD_INPUT
     except (KeyboardInterrupt, Cancelled):
         terminal.say("Stopped.")
         return INTERRUPTED
@@ -62,6 +65,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except OSError as error:
+        if error.filename is None:
+            raise
+        terminal.say(f"Cannot use {error.filename}: {error.strerror}; check the name.")
+        return BAD_INPUT
     finally:
         terminal.clear()
 

@@ -15,7 +15,7 @@ from core.media.picture import Picture, flatten
 # The palette's last index, for a pixel that stays as it was.
 UNCHANGED = 255
 PALETTE_FRAMES = 7
-PALETTE_SAMPLES = 10_000  # from each of them
+PALETTE_SAMPLES = 20_000
 LEAVE_IN_PLACE = 1
 
 
@@ -50,16 +50,16 @@ def _rgb(picture: Picture) -> Picture:
 
 
 def _palette(scene: Scene) -> Image.Image:
-    """Half the samples come from edges, whose many shades would otherwise be outvoted."""
-    chance = np.random.default_rng(0)
-    samples = []
-    for share in (np.arange(PALETTE_FRAMES) + 0.5) / PALETTE_FRAMES:
-        rgb = _rgb(scene.frame(share * scene.duration).picture())
-        grey, pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).ravel(), rgb.reshape(-1, 3)
-        edges = np.append(np.flatnonzero(grey[1:] != grey[:-1]), 0)
-        for among in (len(pixels), edges):
-            samples.append(pixels[chance.choice(among, PALETTE_SAMPLES // 2)])
-    return Image.fromarray(np.concatenate(samples)[None]).quantize(UNCHANGED)
+    """Common colours count for less than their share, or the small cues would lose theirs."""
+    times = (np.arange(PALETTE_FRAMES) + 0.5) / PALETTE_FRAMES * scene.duration
+    pictures = (flatten(scene.frame(time).picture()) for time in times)
+    pixels = np.concatenate([picture.view(np.uint32).ravel()[::5].copy() for picture in pictures])
+    colours, counts = np.unique(pixels, return_counts=True)
+    weights = np.cumsum(counts**0.7)
+    samples = colours[np.searchsorted(weights, np.linspace(0, weights[-1], PALETTE_SAMPLES))]
+    image = Image.fromarray(_rgb(samples.view(np.uint8).reshape(1, -1, 4)))
+    # Spread over all the colours, then settled by k-means until 1% of the samples still move.
+    return image.quantize(UNCHANGED, Image.Quantize.MAXCOVERAGE, PALETTE_SAMPLES // 100)
 
 
 def _changed_pixels(

@@ -89,6 +89,8 @@ def lay_over(ground: Picture, picture: Picture, x: int = 0, y: int = 0) -> None:
 
 def flatten(picture: Picture, colour: tuple[int, int, int] = WHITE) -> Picture:
     """An opaque copy, as the picture looks on a page of this RGB colour."""
+    if is_opaque(picture):
+        return picture.copy()
     page = blank(size_of(picture), colour)
     lay_over(page, picture)
     return page

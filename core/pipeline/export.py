@@ -4,20 +4,18 @@ import math
 import os
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from core.media.box import Box
 from core.media.film import Frame, Scene, ahead, frame_count
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels, check_seconds
 from core.media.picture import Picture, Size, blank, write_png
 from core.pipeline.performance import Performance
+from core.render.look import colours_of, rgba
+from core.render.stage import Stage
 from core.runtime.errors import InputError
 from core.runtime.files import replacing
 from core.runtime.progress import QUIET, Progress
-
-if TYPE_CHECKING:
-    from core.render.stage import Stage
 
 FRAMES = "/"
 FILMS = (".mp4", ".gif", ".webm")
@@ -46,7 +44,7 @@ def format_of(out: str | Path) -> str:
 
 def export(
     performance: Performance,
-    stage: "Stage",
+    stage: Stage,
     out: str | Path,
     fps: float = 30,
     progress: Progress = QUIET,
@@ -78,29 +76,20 @@ def write_scenes(
 
 
 def strip(
-    performance: Performance, stage: "Stage", progress: Progress = QUIET, note: str = ""
+    performance: Performance, stage: Stage, progress: Progress = QUIET, note: str = ""
 ) -> Picture:
-    """The key poses in rows, each with its word; without words, poses at even intervals."""
-    timeline = performance.timeline
-    words = {phone: word for word in timeline.words for phone in word.phones}
-    keys = [(time, (words[phone],)) for time, phone in performance.keys]
+    """The key poses in rows or, for a clip with no words, poses at even intervals."""
     even = (performance.duration * (n + 0.5) / STRIP_COLUMNS for n in range(STRIP_COLUMNS))
-    moments = keys or [(time, timeline.words) for time in even]
-    rows = math.ceil(len(moments) / STRIP_COLUMNS)
-    columns, (width, height) = math.ceil(len(moments) / rows), stage.size
-    check_pixels((columns * width, rows * height), f"A strip of {len(moments)} poses")
-    sheet = blank((columns * width, rows * height))
-    for index, (time, shown) in enumerate(moments):
-        progress.report("Drawing", index / len(moments))
-        frame = (
-            replace(performance, timeline=replace(timeline, words=shown))
-            .on(stage, note)
-            .frame(time)
-        )
-        if index == 0:
-            sheet[:] = frame.ground[0, 0]
+    times = [time for time, _ in performance.keys] or list(even)
+    rows = math.ceil(len(times) / STRIP_COLUMNS)
+    columns, (width, height) = math.ceil(len(times) / rows), stage.size
+    check_pixels((columns * width, rows * height), f"A strip of {len(times)} poses")
+    paper = rgba(colours_of(stage.look).ground)
+    sheet = blank((columns * width, rows * height), paper)
+    for index, frame in enumerate(ahead(performance.on(stage, note).frame, times)):
+        progress.report("Drawing", index / len(times))
         row, column = divmod(index, columns)
-        sheet[row * height :, column * width :][:height, :width] = frame.picture()
+        sheet[Box(column * width, row * height, width, height).area] = frame.picture()
     return sheet
 
 

@@ -56,7 +56,13 @@ def performance_of(timeline: Timeline, motion: Motion, audio: Audio | None = Non
         hold = motion.hold_at(time)
         return hold.clip if hold else None
 
-    keys = ((time, hold.phone) for hold in motion.holds if hold.phone for time in hold.key_times)
+    # A hold that was widened to reach a frame may begin before its sound is lit in the caption.
+    keys = (
+        (min(max(time, phone.start), phone.end - 1e-6), phone)
+        for hold in motion.holds
+        if (phone := hold.phone)
+        for time in hold.key_times
+    )
     return Performance(timeline, motion.pose_at, audio, clip, tuple(keys))
 
 

@@ -41,8 +41,14 @@ def perform(
     recording: Path | None = None,
     progress: Progress = QUIET,
 ) -> Performance:
-    """A recording takes the place of the voice."""
     timeline, audio = time_text(text, delivery, edits=edits, recording=recording, progress=progress)
+    return perform_timeline(timeline, audio, delivery, progress)
+
+
+def perform_timeline(
+    timeline: Timeline, audio: Audio | None, delivery: Delivery = USUAL, progress: Progress = QUIET
+) -> Performance:
+    """A recording's sound takes the place of the voice."""
     silent = animate(timeline, delivery)
     return replace(silent, audio=audio) if audio else add_voice(silent, delivery, progress)
 

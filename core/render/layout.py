@@ -100,8 +100,9 @@ def _turned(box: Box) -> Box:
 
 
 def _shared(box: Box, count: int, gap: float) -> tuple[Box, ...]:
-    """Halve the longer side until there are enough; the first tiles are the larger."""
+    """Split the longer side until there are enough. In a squat box the first is the largest."""
     if count <= 1:
         return (box,) * count
-    first, second = (beside if box.width >= box.height else stacked)(box, 0.5, gap)
+    share = count // 2 / count if max(box.size) > 1.75 * min(box.size) else 0.5
+    first, second = (beside if box.width >= box.height else stacked)(box, share, gap)
     return _shared(first, count // 2, gap) + _shared(second, count - count // 2, gap)

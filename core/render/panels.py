@@ -106,7 +106,7 @@ def cued_panel(card: Card, rig: Rig | MirroredRig, look: Look) -> Panel:
         picture, pose = behind.copy(), moment.pose
         picture[moving.moved(-live.x, -live.y).area], shape = head(moment.shape)
         with painting(picture) as painter:
-            painter.translate(-live.x, -live.y)
+            painter.translate(0.5 - live.x, 0.5 - live.y)  # a shape counts from a pixel's centre
             paint_cues(painter, shape, pose, moment.clip, moment.clock, look.cues, dark)
             if "labels" in look.cues:
                 from core.render.cues.labels import paint_labels
@@ -128,7 +128,7 @@ def inset_panel(card: Card, name: str, box: Box, look: Look) -> Panel:
     @remembering
     def drawn(moment: Moment) -> Patch:
         picture, pose, bounds = card.filled(card.whole), moment.pose, QRectF(*box)
-        lettering = font(0.07 * min(box.size))
+        lettering = font(0.08 * min(box.size))
         with painting(picture) as painter:
             if name == "palate":
                 paint_palate(painter, bounds, pose, moment.clock, lettering, dark)

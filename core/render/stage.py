@@ -21,6 +21,7 @@ from core.render.front.view import FrontView, suited_front
 from core.render.layout import lay_out, shaped
 from core.render.look import Look, colours_of, rgba
 from core.render.mirror import MirroredRig
+from core.render.page import without_page
 from core.render.qt import ensure_qt
 from core.render.rig import Rig, build_rig
 from core.render.style import Style, built_in_styles
@@ -106,6 +107,8 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
     colours = colours_of(look)
     # Line art is drawn for white paper, whatever colour the frame has.
     paper = QColor("white") if colours.ground.alpha() else colours.ground
+    if not colours.ground.alpha():
+        style = without_page(style)
     if look.bare:
         return _bare_set(_rig(style, None, look), paper)
     views = ("side", "front") if look.view == "both" else (look.view,)

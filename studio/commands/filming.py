@@ -13,6 +13,7 @@ from core.render.cues.overlay import CUES, DEFAULT_CUES
 from core.render.fonts import missing_scripts
 from core.render.look import Look
 from core.render.stage import Stage
+from core.render.style import built_in_styles
 from core.runtime.device import choose_device
 from core.runtime.progress import Progress
 from studio.commands import options
@@ -47,13 +48,14 @@ def add_film_options(parser: ArgumentParser) -> None:
 
 
 def check_files(args: Namespace, out: str | Path | None, *inputs: str | Path | None) -> None:
-    """Refuse an output that would replace any of the command's inputs."""
-    sources = [
-        Path(name) for name in (args.style, args.points, args.logo, args.font, *inputs) if name
-    ]
-    options.refuse_overwriting(out, *sources)
-    frames = (source for source in sources if FRAME_PATTERN.fullmatch(source.name))
-    options.refuse_overwriting(out, *(frame.parent for frame in frames))
+    """Refuse an output that would replace an input, or a file in a folder that is one."""
+    named = (args.points, args.logo, args.font, *inputs)
+    sources = [Path(name) for name in named if name]
+    if args.style.lower() not in built_in_styles():
+        sources.append(Path(args.style))
+    sources += [file for source in sources if source.is_dir() for file in source.iterdir()]
+    frames = [source.parent for source in sources if FRAME_PATTERN.fullmatch(source.name)]
+    options.refuse_overwriting(out, *sources, *frames)
 
 
 def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:

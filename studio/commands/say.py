@@ -3,12 +3,13 @@
 import json
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from core.animation.clip_set import BUILT_IN, ClipSet
+from core.animation.clip_set import BUILT_IN
 from core.phonetics.notation import NOTATIONS
 from core.pipeline.export import export, format_of
-from core.pipeline.say import SILENT, Delivery, perform
+from core.pipeline.say import SILENT, Delivery, perform_timeline, time_text
 from core.render.look import Look
 from core.render.style import DEFAULT_STYLE, built_in_styles
 from core.runtime.errors import InputError
@@ -40,29 +41,33 @@ def run(args: Namespace, progress: Progress) -> None:
     text, form = " ".join(args.text), format_of(args.out)
     if not text.strip() and not args.audio:
         raise InputError('There is nothing to say; give a text, as in: say "think" -o think.mp4')
-    own_clips = list(args.clips.glob("*")) if args.clips else []
     for out in (args.out, args.timeline):
-        filming.check_files(args, out, args.audio, args.clips, *own_clips)
+        filming.check_files(args, out, args.audio, args.clips)
     if args.timeline and args.timeline.resolve() == Path(args.out).resolve():
         raise InputError(f"{args.out} is given for both -o and --timeline; give each its own name.")
+    if args.timeline and args.timeline.is_dir():
+        raise InputError(f"{args.timeline} is a folder; give --timeline a name such as times.json.")
     delivery = Delivery(
         accent=args.accent,
         voice=_voice(args, has_sound=form in (".mp4", ".webm")),
         speed=args.speed,
         fps=args.fps,
         timing=options.timing_from(args),
-        clips=_clips(args, progress),
+        clips=BUILT_IN.choosing("ɹ", args.r) if args.r else BUILT_IN,
     )
-    performance = perform(text, delivery, recording=args.audio, progress=progress)
-    captions = args.captions != "none"
-    look = Look(
-        captions=captions, notation=args.captions if captions else "ipa", pitch=not args.no_pitch
-    )
-    stage = filming.stage_from(args, look, progress)
+    # The quick steps come first, so that a slip in the text or the style is named at once.
+    timeline, audio = time_text(text, delivery, recording=args.audio, progress=progress)
+    stage = filming.stage_from(args, _look(args), progress)
+    if args.clips:
+        from core.pipeline.clip_folder import with_clips_from
+
+        own = with_clips_from(args.clips, delivery.clips, timeline, progress, args.device)
+        delivery = replace(delivery, clips=own)
+    performance = perform_timeline(timeline, audio, delivery, progress)
     # The timeline takes its place only once the film has.
     with ExitStack() as drafts:
         if args.timeline:
-            document = json.dumps(performance.timeline.to_json(), ensure_ascii=False, indent=1)
+            document = json.dumps(timeline.to_json(), ensure_ascii=False, indent=1)
             drafts.enter_context(replacing(args.timeline)).write_text(document, "utf-8")
         export(performance, stage, args.out, args.fps, progress, args.note)
 
@@ -78,10 +83,7 @@ def _voice(args: Namespace, has_sound: bool) -> str | None:
     return args.voice if has_sound else SILENT
 
 
-def _clips(args: Namespace, progress: Progress) -> ClipSet:
-    clips = BUILT_IN.choosing("ɹ", args.r) if args.r else BUILT_IN
-    if args.clips is None:
-        return clips
-    from core.pipeline.own_clips import with_clips_from
-
-    return with_clips_from(args.clips, clips, args.accent, progress, args.device)
+def _look(args: Namespace) -> Look:
+    if args.captions == "none":
+        return Look(captions=False)
+    return Look(notation=args.captions, pitch=not args.no_pitch)

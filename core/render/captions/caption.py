@@ -109,7 +109,7 @@ def _paint_row(
     start, end = (0, 0) if index is None else row.spans[index]
     if behind and index is not None and end > start:
         x0, x1 = edges[index]
-        room = 0.75 * advance(row.lettering.gap)
+        room = 0.6 * advance(row.lettering.gap)
         tile = QRectF(x0 - room, 0.07 * size, x1 - x0 + 2 * room, (ROW - 0.07) * size)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(behind)

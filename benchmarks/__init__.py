@@ -1,0 +1,1 @@
+"""Timings of the product, each run as `python -m benchmarks.NAME`."""

@@ -1,0 +1,172 @@
+import json
+import math
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from core.media.audio import Audio, read_audio
+from core.media.clip import probe_clip, read_clip
+from core.media.picture import read_picture, size_of
+from core.render.style import STYLES
+from core.runtime.downloads import Offline
+from studio.cli import main
+
+SMALL = ["--size", "256x144"]
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+
+
+def say(*words):
+    return main(["say", *words])
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_film_is_as_long_as_its_timeline_and_slow_motion_is_rendered(tmp_path, capsys):
+    words = ["top", "--voice", "none", "--speed", "0.5", "--fps", "20", "--timeline", "t.json"]
+    assert say(*words, *SMALL, "-o", "舌 头/") == 0
+    timeline = json.loads((tmp_path / "t.json").read_text("utf-8"))
+    frames = [frame.picture.tobytes() for frame in read_clip("舌 头")]
+    assert len(frames) == math.ceil(timeline["duration"] * 20)
+    phones = timeline["words"][0]["phones"]
+    assert [phone["arpabet"] for phone in phones] == ["T", "AA1", "P"]
+    vowel = frames[math.ceil(phones[1]["start"] * 20) : int(phones[1]["end"] * 20)]
+    assert len(set(vowel)) == len(vowel) > 3
+    assert capsys.readouterr().out == ""
+
+
+def test_the_voice_goes_into_the_film(monkeypatch):
+    def hum(timeline, voice, progress):
+        return Audio(np.sin(np.arange(round(timeline.duration * 8000), dtype="f") / 4) / 2, 8000)
+
+    monkeypatch.setattr("core.speech.synthesis.speak", hum)
+    assert say("see", *SMALL, "-o", "a.MP4") == 0
+    assert read_audio("a.MP4").samples.std() == pytest.approx(0.35, abs=0.05)
+    assert probe_clip("a.MP4").size == (256, 144)
+
+
+def test_with_no_network_the_film_is_silent_and_says_why(monkeypatch, capsys):
+    def offline(timeline, voice, progress):
+        raise Offline("There is no network.")
+
+    monkeypatch.setattr("core.speech.synthesis.speak", offline)
+    assert say("see", *SMALL, "-o", "a.mp4") == 0
+    assert "no network" in capsys.readouterr().err
+    assert not probe_clip("a.mp4").has_sound
+
+
+def test_a_strip_has_a_pose_for_each_sound_and_two_for_a_diphthong():
+    assert say("my", "--size", "120x200", "--cues", "no-airflow,+palate", "-o", "a.png") == 0
+    strip = read_picture("a.png")
+    assert size_of(strip) == (360, 200)
+    assert len({pose.tobytes() for pose in np.split(strip, 3, axis=1)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ([""], "nothing to say"),
+        (["你好"], "你好"),
+        (["see", "--speed", "0"], "--speed"),
+        (["see", "--fps", "nan"], "--fps"),
+        (["see", "--size", "99999x99999"], "--size"),
+        (["see", "--cues", "sparks"], "sparks"),
+        (["see", "--accent", "fr"], "fr"),
+        (["see", "--voice", "nobody"], "nobody"),
+        (["see", "--style", "gone.png"], "gone.png"),
+        (["see", "--logo", "gone.png"], "gone.png"),
+        (["see", "--font", "No Such Family"], "No Such Family"),
+        (["see", "--audio", "gone.wav"], "gone.wav"),
+        (["see", "--clips", "gone"], "gone"),
+        (["see", "--timeline", "old.gif"], "old.gif"),
+        (["see", "--timeline", "old.gif/t.json"], "t.json"),
+        (["see", "--timeline", "."], "folder"),
+        (["see", "-o", "a.docx"], "a.docx"),
+        (["see", "--sparkle"], "--sparkle"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_changes_nothing(tmp_path, capsys, words, named):
+    (tmp_path / "old.gif").write_text("mine")
+    assert say("-o", "old.gif", *SMALL, *words) == 2
+    (sentence,) = capsys.readouterr().err.splitlines()
+    assert named in sentence
+    assert files(tmp_path) == {"old.gif": b"mine"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["say", "see", "--style", "a.png", "-o", "./a.png"],
+        ["say", "see", "--logo", "a.png", "-o", "a.png"],
+        ["say", "see", "--audio", "a.mp4", "-o", "a.mp4"],
+        ["say", "see", "--points", "points.json", "--timeline", "points.json", "-o", "b.gif"],
+        ["say", "see", "--clips", ".", "-o", "a.mp4"],
+        ["say", "see", "--style", "tonguetip-000001.png", "-o", "./"],
+        ["transfer", "textbook", "a.mp4", "-o", "a.mp4"],
+        ["transfer", "textbook", ".", "-o", "./"],
+        ["transfer", "textbook", ".", "-o", "a.png"],
+    ],
+)
+def test_an_output_that_is_also_an_input_is_refused(tmp_path, capsys, words):
+    shutil.copy(STYLES / "textbook" / "points.json", tmp_path)
+    for name in ("a.png", "a.mp4", "tonguetip-000001.png"):
+        (tmp_path / name).write_text("mine")
+    before = files(tmp_path)
+    assert main(words) == 2
+    assert "is also an input" in capsys.readouterr().err
+    assert files(tmp_path) == before
+
+
+def test_a_mistyped_command_is_named_and_no_command_opens_the_window(tmp_path, capsys, monkeypatch):
+    opened = []
+    monkeypatch.setattr("studio.launch.open_window", lambda project: opened.append(project) or 0)
+    (tmp_path / "a.tonguetip").touch()
+    assert [main(words) for words in (["sya", "think"], [], ["a.tonguetip"])] == [2, 0, 0]
+    assert '"sya"' in capsys.readouterr().err
+    assert [project and project.name for project in opened] == [None, "a.tonguetip"]
+
+
+def test_say_loads_nothing_heavy():
+    script = (
+        "import sys; from studio.cli import main;"
+        f"assert main(['say', 'see', '--voice', 'none', '-o', 'a.mp4', *{SMALL}]) == 0;"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {
+        "torch",
+        "scipy",
+        "librosa",
+        "onnxruntime",
+        "PySide6.QtWidgets",
+        "PySide6.QtMultimedia",
+    }
+    assert not heavy & set(loaded)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
+def test_ctrl_c_stops_cleanly_and_keeps_the_old_film(tmp_path):
+    (tmp_path / "a.mp4").write_text("mine")
+    words = ["say", "think " * 50, "--speed", "0.1", "--voice", "none", "-o", "a.mp4", *SMALL]
+    with subprocess.Popen(
+        [sys.executable, "-m", "studio", *words, "--timeline", "t.json"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not list(tmp_path.glob(".*.mp4")) and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1]
+    assert (process.returncode, errors.splitlines()[-1]) == (130, "Stopped.")
+    assert files(tmp_path) == {"a.mp4": b"mine"}
