@@ -38,9 +38,8 @@ def _steady(hold: Hold, ramp: float) -> Knots:
         yield fading, _air(voicing, pressure=0.95, **shut)
         # An affricate's voice fades in its second half.
         yield hold.end, _air(final if clip.manner == "plosive" else voicing, pressure=1.0, **shut)
-        if last > hold.end + ramp:
-            flow = float(not hold.has("unreleased"))
-            yield from ((time, _air(final, airflow=flow)) for time in (hold.end + ramp, last))
+        if hold.bursts and last > hold.end + ramp:
+            yield from ((time, _air(final, airflow=1.0)) for time in (hold.end + ramp, last))
     else:
         flow = 1.0 if clip.hisses else 0.0 if clip.manner == "flap" else 0.7
         for time, voice in ((first, voicing), (fading, voicing), (last, final)):

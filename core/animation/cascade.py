@@ -22,6 +22,7 @@ TRILL_BEAT = 0.02
 KEY_FADES = 0.08
 
 PARTED = 2.0  # millimetres between the articulators once they have snapped apart
+NASALISED = 0.8  # how far the soft palate drops in a vowel, whose air must still pass under it
 NEIGHBOURS = 2  # holds on each side that a sound can feel
 
 Knot = tuple[float, Vector]
@@ -73,8 +74,8 @@ def _held(targets: Sequence[Target], index: int, fps: float, speed: float) -> It
     for time, pose in _timed_poses(hold, fps, speed):
         velum = pose.velum
         if hold.clip.is_vowel:
-            ends = _nasality(targets[index - 1].hold, hold, targets[index + 1].hold)
-            velum = max(velum, float(np.interp(time, (hold.start, hold.end), ends)))
+            before, after = targets[index - 1].hold, targets[index + 1].hold
+            velum = max(velum, _nasality(before, hold, after, time))
         yield time, blended(pose, velum, time, own, others, speed)
 
 
@@ -99,14 +100,14 @@ def _timed_poses(hold: Hold, fps: float, speed: float) -> list[tuple[float, Pose
     return [(hold.start, keys[0].pose), *inner, (hold.end, keys[-1].pose)]
 
 
-def _nasality(before: Hold, vowel: Hold, after: Hold) -> tuple[float, float]:
-    """How far the soft palate is down at the start and at the end of a vowel's hold."""
+def _nasality(before: Hold, vowel: Hold, after: Hold, time: float) -> float:
+    """The soft palate sinks through a vowel toward a nasal, and is late rising after one."""
     from_nasal, to_nasal = before.clip.manner == "nasal", after.clip.manner == "nasal"
-    if to_nasal:
-        return 0.85 if from_nasal else 0.4, 0.85
-    if vowel.has("nasalised"):
-        return 0.8, 0.8
-    return 0.2 if from_nasal else 0.0, 0.0
+    if to_nasal and not from_nasal:
+        return min(float(np.interp(time, (vowel.since, vowel.until), (0.1, 1.0))), NASALISED)
+    if to_nasal or vowel.has("nasalised"):
+        return NASALISED
+    return float(np.interp(time, (vowel.since, vowel.end), (0.7 * from_nasal, 0.0)))
 
 
 def _between(
@@ -140,11 +141,13 @@ def _parted(closed: Vector, other: Vector, closure: Target, share: float) -> Vec
 
 def _overlap(left: Target, right: Target, start: Knot, end: Knot) -> list[Knot]:
     """With no release between them, the second closure is made before the first one parts."""
-    if left.hold.clip.manner == "plosive" and not left.hold.has("unreleased"):
+    if left.hold.bursts:
         return []
     # Each part is with the sound that holds it more firmly.
     first, last = ((1.001 - target.firmness) ** -1.0 for target in (left, right))
-    return [((start[0] + end[0]) / 2, (first * start[1] + last * end[1]) / (first + last))]
+    early, late = (start[0] + share * (end[0] - start[0]) for share in (0.25, 0.75))
+    time = min(max(left.hold.until, early), late)
+    return [(time, (first * start[1] + last * end[1]) / (first + last))]
 
 
 def _through(motion: Motion, keyed: Sequence[tuple[float, Pose]], fade: float) -> Motion:

@@ -14,7 +14,9 @@ from core.tract.reference import TONGUE_POINTS
 _INDICES = np.arange(TONGUE_POINTS)
 NEARNESS = np.exp(-(((_INDICES[:, None] - _INDICES) / 4.0) ** 2))  # of points along the tongue
 
-NARROW = 3.0  # millimetres: air hisses in a gap no wider than this
+# Millimetres.
+HISSING = 2.5  # air hisses in a narrower gap than this
+OPEN = 3.0  # a gap this wide is plainly open
 PRESSED = 1.0  # how far a contact reaches through what it touches
 PLACE_TOLERANCE = 9.0
 
@@ -40,10 +42,10 @@ def fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
         return f"/{clip.symbol}/ needs a gap {gap_name} for the air to pass."
     if not clip.hisses and not clip.closes:
         return None
-    if wanted < NARROW < gap:
+    if wanted < HISSING < gap:
         return f"/{clip.symbol}/ needs a narrower gap {gap_name}."
     here, there = (each.tongue[tongue_gaps(each).argmin()] for each in (pose, model))
-    if not clip.labial and wanted < NARROW and np.linalg.norm(here - there) > PLACE_TOLERANCE:
+    if not clip.labial and wanted < HISSING and np.linalg.norm(here - there) > PLACE_TOLERANCE:
         return f"/{clip.symbol}/ is made further {'forward' if there[0] < here[0] else 'back'}."
     return None
 

@@ -8,14 +8,13 @@ from functools import lru_cache
 import numpy as np
 
 from core.animation.clip import Clip
-from core.animation.contact import NEARNESS, tongue_gaps, widened
+from core.animation.contact import NEARNESS, OPEN, tongue_gaps, widened
 from core.animation.holds import Hold
 from core.animation.motion import CHANNEL, IS_SHAPE, TONGUE, Vector
 from core.tract.pose import SCALARS, Pose
 from core.tract.reference import TONGUE_POINTS
 
 REACH = 0.07  # seconds over which a sound's pull falls to a third
-OPEN = 3.0  # millimetres: no neighbour narrows a gap below this
 
 _PARTS = {"jaw": "jaw", "lip_gap": "lips", "lip_protrusion": "rounding", "lip_spread": "rounding"}
 _ALONG = np.linspace(0, 1, TONGUE_POINTS)
@@ -62,7 +61,7 @@ def blended(
 ) -> Vector:
     """The shape at `time` of a sound whose clip has `pose` then."""
     shape = shape_of(pose)
-    pull, weight = np.zeros_like(shape), np.full_like(shape, 0.02)
+    pull, weight = np.zeros_like(shape), np.full_like(shape, 0.005)
     for other in others:
         before = other.hold.end <= time
         away = time - other.hold.end if before else other.hold.start - time

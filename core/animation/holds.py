@@ -23,6 +23,8 @@ MARGINS = {
     "narrowing": ((0.22, 0.025), (0.18, 0.02)),
     "closure": ((0.2, 0.015), (0.0, 0.0)),
 }
+# Between two consonants there is no vowel to travel in, so each gives up more.
+IN_CLUSTER = (0.38, 0.04)
 _INSTANT = 1e-6
 
 
@@ -51,6 +53,11 @@ class Hold:
             return (self.start, self.end)
         return ((self.start + self.end) / 2,)
 
+    @property
+    def bursts(self) -> bool:
+        """Whether the hold ends in a release that is heard."""
+        return self.closes and self.phone is not None and release_time(self.phone) < self.phone.end
+
     def has(self, trait: str) -> bool:
         return self.phone is not None and trait in self.phone.traits
 
@@ -66,7 +73,9 @@ def plan_holds(timeline: Timeline, clips: Sequence[Clip], rest: Clip, fps: float
         if paused:
             holds += _rest(rest, ends[index], starts[index], timeline)
         if index < len(phones):
-            holds += _sound(phones[index], clips[index], paused, pauses[index + 1], speed)
+            before = None if paused else clips[index - 1]
+            after = None if pauses[index + 1] else clips[index + 1]
+            holds += _sound(phones[index], clips[index], before, after, speed)
     return _on_frames(holds, fps, speed)
 
 
@@ -80,13 +89,23 @@ def _rest(clip: Clip, since: float, until: float, timeline: Timeline) -> list[Ho
     return [Hold(None, clip, clip.held, False, since, start, end, until)]
 
 
-def _sound(phone: Phone, clip: Clip, first: bool, last: bool, speed: float) -> list[Hold]:
-    """Next to a pause the target is held right to the sound's edge."""
+def _sound(
+    phone: Phone, clip: Clip, before: Clip | None, after: Clip | None, speed: float
+) -> list[Hold]:
+    """`before` and `after` are None at a pause, where the target is held to the sound's edge."""
+
+    def margin(usual: tuple[float, float], beside: Clip | None, length: float) -> float:
+        share, most = usual
+        if beside and not beside.is_vowel and not clip.is_vowel and clip.manner != "flap":
+            share, most = IN_CLUSTER
+        return min(share * length, most / speed) if beside else 0.0
 
     def hold(keys: tuple[Key, ...], kind: str, since: float, until: float) -> Hold:
-        lead, tail = (min(share * (until - since), most / speed) for share, most in MARGINS[kind])
-        start = since if first and since == phone.start else since + lead
-        end = until if last else until - tail
+        lead, tail = MARGINS[kind]
+        start = since + margin(lead, before if since == phone.start else clip, until - since)
+        # A closure lasts until its release, unless the next closure takes over the seal.
+        gives_way = until == phone.end and after and (after.closes or kind != "closure")
+        end = until - margin(tail, after if gives_way else None, until - since)
         return Hold(phone, clip, keys, kind == "closure", since, start, end, until)
 
     if clip.manner not in STOPS:
@@ -116,10 +135,10 @@ def _on_frames(holds: list[Hold], fps: float, speed: float) -> list[Hold]:
         start = min(hold.start, end - _INSTANT)
         frame = math.floor(end * fps) / fps
         must_show = hold.closes or hold.clip.manner == "affricate"
-        if frame >= max(0.0, hold.since - must_show * FURTHEST_WIDENING / speed):
-            start = min(start, frame - _INSTANT)
-        elif frame + 1 / fps < min(until, limit):
+        if frame < hold.since and frame + 1 / fps < min(until, limit) and not hold.bursts:
             end = frame + 1 / fps + _INSTANT
+        elif frame >= max(0.0, hold.since - must_show * FURTHEST_WIDENING / speed):
+            start = min(start, frame - _INSTANT)
         placed.append(
             replace(hold, since=min(hold.since, start), start=start, end=end, until=until)
         )

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.animation.built_in import VOWEL_FIRMNESS, built_in_clip
 from core.animation.clip import Clip, Key
-from core.animation.contact import NARROW, closed, constriction, tongue_gaps, widened
-from core.animation.motion import Motion, motion_from_poses
+from core.animation.contact import HISSING, OPEN, closed, constriction, tongue_gaps, widened
+from core.animation.motion import Motion, Vector, motion_from_poses
 from core.phonetics.words import Accent
 from core.tract.pose import Pose
 
@@ -29,19 +29,24 @@ class Marks:
 def find_marks(symbol: str, accent: Accent, times: Sequence[float], poses: Sequence[Pose]) -> Marks:
     """The hold is where the mouth is furthest from rest and, for a consonant, narrowest."""
     model = built_in_clip(symbol, accent)
-    shapes = np.array([[pose.jaw, pose.lip_gap, *pose.tongue[::8].ravel()] for pose in poses])
-    away = np.linalg.norm(shapes - (shapes[0] + shapes[-1]) / 2, axis=1)
+    moves = np.array([_measures(pose) for pose in poses])
+    moves -= (moves[0] + moves[-1]) / 2
+    if model.manner == "diphthong":  # from the likest pose to its start to the likest to its end
+        rest = _measures(built_in_clip("rest", accent).pose)
+        to_start, to_end = (
+            np.linalg.norm(moves - (_measures(key.pose) - rest), axis=1) for key in model.held
+        )
+        first = int(to_start.argmin())
+        return Marks(times[0], times[first], times[first + to_end[first:].argmin()], times[-1])
+    away = np.linalg.norm(moves, axis=1)
     score = away / max(away.max(), 1e-9)
     if not model.is_vowel and model.place != "glottal":
         gaps = np.maximum([constriction(model, pose) for pose in poses], 0)
-        score += 2 * (gaps.max() - gaps) / max(np.ptp(gaps), NARROW)
+        score += 2 * (gaps.max() - gaps) / max(np.ptp(gaps), OPEN)
     peak = int(score.argmax())
-    if model.manner == "diphthong":  # it may pass near rest on its way from one end to the other
-        first, last = np.flatnonzero(score >= 0.55 * score[peak])[[0, -1]]
-    else:
-        outside = np.flatnonzero(score < score[peak] - 0.15 * np.ptp(score))
-        first = outside[outside < peak].max(initial=-1) + 1
-        last = outside[outside > peak].min(initial=len(score)) - 1
+    outside = np.flatnonzero(score < score[peak] - 0.15 * np.ptp(score))
+    first = outside[outside < peak].max(initial=-1) + 1
+    last = outside[outside > peak].min(initial=len(score)) - 1
     return Marks(times[0], times[first], times[last], times[-1])
 
 
@@ -72,6 +77,10 @@ def reshaped(clip: Clip, key: int, pose: Pose) -> Clip:
     """The clip with this pose for one key of its hold."""
     old = clip.held[key]
     return _with_keys(clip, [replace(old, pose=pose) if it is old else it for it in clip.keys])
+
+
+def _measures(pose: Pose) -> Vector:
+    return np.array([pose.jaw, pose.lip_gap, *pose.tongue[::8].ravel()])
 
 
 def _with_keys(clip: Clip, keys: Sequence[Key]) -> Clip:
@@ -108,13 +117,13 @@ def _completed(seen: Pose, unseen: Pose) -> Pose:
 
 def _constricted(model: Clip, pose: Pose, like: Pose) -> Pose:
     """Close a closure that was nearly seen, and part a gap that was too small to see."""
-    lips = max(pose.lip_gap, min(like.lip_gap, NARROW))
-    if model.labial and like.lip_gap <= NARROW and pose.lip_gap < NEAR_MISS:
+    lips = max(pose.lip_gap, min(like.lip_gap, OPEN))
+    if model.labial and like.lip_gap <= OPEN and pose.lip_gap < NEAR_MISS:
         lips = like.lip_gap
     pose = replace(pose, lip_gap=lips)
     wanted, gap = float(tongue_gaps(like).min()), float(tongue_gaps(pose).min())
-    if wanted < NARROW and gap < NEAR_MISS and (model.closes or model.hisses) and gap > wanted:
+    if wanted < HISSING and gap < NEAR_MISS and (model.closes or model.hisses) and gap > wanted:
         pose = closed(pose)
     if wanted > 0:
-        pose = replace(pose, tongue=widened(pose.tongue, pose.velum, min(wanted, NARROW)))
+        pose = replace(pose, tongue=widened(pose.tongue, pose.velum, min(wanted, OPEN)))
     return pose

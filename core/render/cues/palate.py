@@ -3,10 +3,10 @@
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QLinearGradient, QPainter, QPainterPath, QTransform
 
-from core.animation.contact import tongue_gaps
+from core.animation.contact import HISSING, tongue_gaps
 from core.render.cues import air
 from core.render.cues.airway import Course
 from core.render.cues.ink import Palette, palette, path_of, pen, tinted
@@ -79,6 +79,7 @@ def _contact(half: Points) -> QPainterPath:
 
 
 def _paint_air(painter: QPainter, pose: Pose, half: Points, time: float, colours: Palette) -> None:
+    hiss = pose.friction > 0.5
     if pose.side_opening > 0.3:
         # Out between the side teeth, behind the last of the contact.
         y = float(ROWS[(HALF_WIDTHS - half > 1.5) & (ROWS < 45)].max(initial=14)) + 5
@@ -86,16 +87,17 @@ def _paint_air(painter: QPainter, pose: Pose, half: Points, time: float, colours
         way = spline([(3, 72), (5, y + 17), (x - 4, y + 2), (x + 10, y - 7), (x + 14, y - 22)], 24)
         courses = [Course(np.column_stack([way * side, np.full(24, 9)])) for side in (1, _MIRROR)]
         source = courses[0].distance_to(np.array([x, y]))
-    elif tongue_gaps(pose).min() > 0:
+    elif (gap := tongue_gaps(pose).min()) > 0:
         # A jet from a groove stays narrow, and one from a flat slit is broad.
         widths = np.r_[2 * half[::-1], np.full(2, 2 * half[ROWS < 20].min() + 4)]
         rows = np.r_[ROWS[::-1], -6, -19]
         courses = [Course(np.column_stack([0 * rows, rows, widths]))]
-        source = ROWS[-1] - (0 if pose.lip_gap < 3.5 else ROWS[half.argmin()])
+        at_lips = pose.lip_gap < HISSING or pose.lip_tuck > 0.5
+        hiss = hiss and (at_lips or gap < HISSING)  # that of /h/ is made out of sight
+        source = ROWS[-1] - (-3 if at_lips else ROWS[(half / HALF_WIDTHS).argmin()])
     else:
         return
     for course in courses:
-        hiss = pose.friction > 0.5
         end = course.length - air.ARROW - 1
         air.paint_stream(painter, course, 0, min(source, end) if hiss else end, time, colours)
         if hiss:

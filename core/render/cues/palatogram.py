@@ -27,7 +27,9 @@ def open_half_widths(pose: Pose) -> NDArray[np.float64]:
     gap = np.maximum(-gaps(spots, pose.tongue)[0], 0)
     behind_tip = smoothstep(-5, 0, ROWS - pose.tongue[0, 0])
     gap += (1 - behind_tip) * DOME
-    channel = np.sqrt(np.minimum(gap / DOME, 1)) * (1 - 0.72 * pose.groove * smoothstep(4.5, 1.8, gap))
+    channel = np.sqrt(np.minimum(gap / DOME, 1)) * (
+        1 - 0.72 * pose.groove * smoothstep(4.5, 1.8, gap)
+    )
     tip_raised = float(smoothstep(2.6, 1.4, gap[ROWS < 26].min()))
     brace = BRACE * max(tip_raised, pose.groove) * behind_tip * smoothstep(62, 50, ROWS)
     half = np.minimum(channel * HALF_WIDTHS, HALF_WIDTHS - brace)

@@ -41,10 +41,10 @@ def paint_place(painter: QPainter, spot: Points, colours: Palette) -> None:
     """A ring, wide enough to leave the contact itself in plain view."""
     centre = QPointF(*spot)
     painter.setBrush(tinted("#ffd84a", 0.2))
-    painter.setPen(pen(tinted("#ffe27a", 0.9), 1.25))
+    painter.setPen(pen(tinted("#ffe27a", 0.95), 1.5))
     painter.drawEllipse(centre, RING, RING)
     painter.setBrush(tinted("#ffd84a", 0))
-    painter.setPen(pen(colours.place, 0.5))
+    painter.setPen(pen(colours.place, 0.65))
     painter.drawEllipse(centre, RING, RING)
 
 
