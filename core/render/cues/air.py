@@ -27,7 +27,7 @@ def paint_stream(
     """Dashes that drift along this stretch of the course. They thin out in a narrow gap."""
     heads = np.arange(SPEED * time % SPACING, course.length + DASH, SPACING)
     heads = heads[(heads > since + 1) & (heads < until + DASH - 1)]
-    if not len(heads):
+    if not len(heads) or until <= since:
         return
     tails, heads = np.maximum(heads - DASH, since), np.minimum(heads, until)
     ribs = course.at(tails[:, None] + (heads - tails)[:, None] * _RIBS)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, distances_along, nearest, smoothed
@@ -40,7 +40,7 @@ class Course:
     def length(self) -> float:
         return float(self.along[-1])
 
-    def at(self, distance: ArrayLike) -> NDArray[np.float64]:
+    def at(self, distance: NDArray[np.float64]) -> NDArray[np.float64]:
         """The stations at these distances from the start, in a new last axis."""
         return np.stack([np.interp(distance, self.along, row) for row in self.stations.T], -1)
 

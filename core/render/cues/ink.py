@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from core.tract.curves import Points, unit
 
+HIGHLIGHT = "#ffdd5e"
 HALO = 0.32  # millimetres of rim that part a mark from whatever it lies on
 
 
@@ -53,10 +54,10 @@ def path_of(curves: Iterable[Points]) -> QPainterPath:
     return path
 
 
-def arc(centre: Points, radius: float, start: float, end: float) -> Points:
-    """Angles are degrees from the x axis toward the y axis."""
-    angles = np.radians(np.linspace(start, end, 3 + int(abs(end - start) / 12)))
-    return centre + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+def arc(radius: float, start: float, end: float) -> Points:
+    """About the origin. Angles are degrees from the x axis toward the y axis."""
+    angles = np.radians(np.linspace(start, end, 3 + int(abs(end - start) / 6)))
+    return radius * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def barbs(tip: Points, heading: Points, size: float) -> Points:

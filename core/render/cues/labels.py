@@ -30,6 +30,7 @@ def paint_labels(painter: QPainter, shape: Shape, bounds: QRectF, font: QFont, d
     """The painter is in the shape's pixels. Every word is kept within `bounds`."""
     colours, size = palette(dark), font.pixelSize()
     toward = np.array([shape.scale if shape.facing == "left" else -shape.scale, shape.scale])
+    corners = np.array([(bounds.left(), bounds.top()), (bounds.right(), bounds.bottom())])
     parts, plates, lines = _parts(shape, toward), {}, []
     for name, (landmark, *offset) in PLACES.items():
         spots = [spot for spot in parts[name] if bounds.contains(*spot)]
@@ -38,7 +39,7 @@ def paint_labels(painter: QPainter, shape: Shape, bounds: QRectF, font: QFont, d
         half = np.array(
             [QFontMetricsF(font).horizontalAdvance(name) / 2 + 0.35 * size, 0.68 * size]
         )
-        low, high = np.reshape(bounds.getCoords(), (2, 2)) + np.outer((1, -1), half + 0.3 * size)
+        low, high = corners + np.outer((1, -1), half + 0.3 * size)
         centre = np.clip(shape.points[landmark] + toward * offset, low, high)
         plates[name] = QRectF(*(centre - half), *(2 * half))
         if name != "nasal cavity":  # which lies where it is written

@@ -69,7 +69,8 @@ def paint_cues(
     for spot, gap in spots:
         if shown("place", float(smoothstep(11, 6, gap))):
             signs.paint_place(painter, spot, colours)
-    source = airway.mouth.distance_to(spots[-1][0]) if spots else None
+    stopped = max(pose.friction, pose.pressure) > FAINT
+    source = airway.mouth.distance_to(spots[-1][0]) if spots and stopped else None
     sides = pose.side_opening > 0.3
     puffing = "pressure" in cues and pose.puff > 0.3
     if shown("airflow", 1.6 * pose.airflow):
@@ -83,8 +84,8 @@ def paint_cues(
         signs.paint_pressure(painter, airway.mouth, source, pose.pressure, colours)
     if shown("pressure", 1.3 * pose.puff):
         signs.paint_puff(painter, airway.lips, pose.puff, colours)
-    if shown("voicing", 1.5 * pose.voicing):
-        signs.paint_voice(painter, airway.points["vocal_folds"], pose.voicing, time, colours)
+    if shown("voicing", pose.voicing):
+        signs.paint_voice(painter, airway.points["vocal_folds"], time, colours)
     painter.restore()
     painter.setOpacity(opacity)
 
@@ -101,8 +102,9 @@ def _paint_airflow(
     """Air takes every way that is open, and gives way to the specks of a hiss and to a puff."""
     mouth, opacity = airway.mouth, painter.opacity()
     sides = pose.side_opening > 0.3
-    oral = pose.lip_gap > 0 and (sides or tongue_gaps(pose).min() > 0)
     nasal = float(smoothstep(0.35, 0.75, pose.velum))
+    # With the nose shut, any air that flows at all goes through the mouth.
+    oral = pose.lip_gap > 0 and (sides or not nasal or tongue_gaps(pose).min() > 0)
 
     def stream(course: Course, since: float, until: float) -> None:
         air.paint_stream(painter, course, since, until, time, colours)

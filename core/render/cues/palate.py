@@ -1,7 +1,5 @@
 """The palate seen from below: where the tongue touches it, and which way the air goes."""
 
-from functools import cache
-
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QLinearGradient, QPainter, QPainterPath, QTransform
@@ -12,6 +10,7 @@ from core.render.cues.airway import Course
 from core.render.cues.ink import Palette, palette, path_of, pen, tinted
 from core.render.cues.lettering import draw_word, fit
 from core.render.cues.palatogram import HALF_WIDTHS, ROWS, open_half_widths
+from core.render.cues.stamp import Stamp
 from core.tract.curves import Points, at_shares, distances_along, smoothed, spline, unit
 from core.tract.pose import Pose
 
@@ -32,13 +31,10 @@ def paint_palate(
     painter.save()
     fit(painter, box, SIZE)
     painter.translate(*TEETH_AT)
-    _paint_roof(painter)
+    _ROOF.paint(painter, 0, 0)
     half = open_half_widths(pose)
     _paint_contact(painter, _contact(half))
-    painter.setPen(pen(LINE, 0.4))
-    painter.setBrush(QColor(ENAMEL))
-    for tooth in _teeth():
-        painter.drawPath(tooth)
+    _TEETH.paint(painter, 0, 0)
     key = QPainterPath()
     key.addRoundedRect(-31, 81.5, 7, 5.5, 1.2, 1.2)
     _paint_contact(painter, key)
@@ -47,16 +43,6 @@ def paint_palate(
     if painter.opacity() > 0.02 and pose.lip_gap > 0:
         _paint_air(painter, pose, half, time, palette(False))
     painter.restore()
-
-
-def _paint_roof(painter: QPainter) -> None:
-    gums, roof, ridges = _roof()
-    painter.fillPath(gums, QColor(GUM))
-    shade = QLinearGradient(0, 44, 0, 60)
-    shade.setStops([(0.0, QColor(HARD)), (1.0, QColor(SOFT))])
-    painter.fillPath(roof, shade)
-    painter.strokePath(ridges, pen(tinted(LINE, 0.3), 0.45))
-    painter.strokePath(gums, pen(LINE, 0.5))
 
 
 def _paint_contact(painter: QPainter, contact: QPainterPath) -> None:
@@ -105,8 +91,7 @@ def _paint_air(painter: QPainter, pose: Pose, half: Points, time: float, colours
         air.paint_exit(painter, course, colours)
 
 
-@cache
-def _roof() -> tuple[QPainterPath, QPainterPath, QPainterPath]:
+def _draw_roof(painter: QPainter) -> None:
     """The gums, the palate within them, and its ridges and seam."""
     back = [(27, 66), (21, 72.5), (12, 71.4), (5, 72), (2.6, 75.6), (0, 77.4)]
     gums = spline([(0, -5.6), (11, -3.8), (21, 4), (28, 18), (32.5, 36), (33.5, 52), *back], 70)
@@ -115,27 +100,35 @@ def _roof() -> tuple[QPainterPath, QPainterPath, QPainterPath]:
         spline([(1.5, y), (5 + y / 9, y - 0.9), (7 + y / 3, y + 1.2)], 8) for y in (8, 12, 16)
     ]
     lines = [*ridges, *(ridge * _MIRROR for ridge in ridges), np.array([(0, 6), (0, 50)])]
-    return _both_sides(gums), _both_sides(roof), path_of(lines)
+    shade = QLinearGradient(0, 44, 0, 60)
+    shade.setStops([(0.0, QColor(HARD)), (1.0, QColor(SOFT))])
+    painter.fillPath(_both_sides(gums), QColor(GUM))
+    painter.fillPath(_both_sides(roof), shade)
+    painter.strokePath(path_of(lines), pen(tinted(LINE, 0.3), 0.45))
+    painter.strokePath(_both_sides(gums), pen(LINE, 0.5))
 
 
-@cache
-def _teeth() -> list[QPainterPath]:
+def _draw_teeth(painter: QPainter) -> None:
     arch = spline([(-8, -0.1), (0, -1.2), (8, -0.1), (15.5, 5), (21, 15), (25, 30), (27.5, 52)], 90)
     arch = arch[arch[:, 0] >= -0.2]
-    teeth, start, length = [], 0.0, distances_along(arch)[-1]
+    start, length = 0.0, distances_along(arch)[-1]
+    painter.setPen(pen(LINE, 0.4))
+    painter.setBrush(QColor(ENAMEL))
     for long, wide, radius in TEETH:
         first, last = at_shares(arch, np.array([start, start + long]) / length)
         (x, y), (dx, dy) = (first + last) / 2, unit(last - first)
         tooth = QPainterPath()
         tooth.addRoundedRect(-long / 2, -wide / 2, long, wide, radius, radius)
-        teeth += [
-            QTransform(side * dx, dy, -side * dy, dx, side * x, y).map(tooth) for side in (1, -1)
-        ]
+        for side in (1, -1):
+            painter.drawPath(QTransform(side * dx, dy, -side * dy, dx, side * x, y).map(tooth))
         start += long
-    return teeth
 
 
 def _both_sides(right: Points) -> QPainterPath:
     path = path_of([np.vstack([right, right[::-1] * _MIRROR])])
     path.closeSubpath()
     return path
+
+
+_ROOF = Stamp(_draw_roof, QRectF(-35, -7, 70, 86), kept=3)
+_TEETH = Stamp(_draw_teeth, QRectF(-35, -7, 70, 60), kept=3)

@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
@@ -11,7 +11,7 @@ from core.animation.built_in import built_in_clip
 from core.animation.clip import Clip
 from core.phonetics.inventory import inventory
 from core.phonetics.words import Accent
-from core.render.cues.ink import arrow, palette, path_of, pen, tinted
+from core.render.cues.ink import HIGHLIGHT, arrow, palette, path_of, pen, tinted
 from core.render.cues.lettering import draw_word, fit
 from core.tract.curves import Points
 from core.tract.pose import Pose
@@ -62,7 +62,7 @@ def paint_vowel_chart(
         way += np.outer((1, -1), way[1] - way[0]) * min(0.3, 5 / max(np.ptp(way, axis=0).max(), 1))
         painter.strokePath(path_of(arrow(way, 2.6)), pen(colours.place, 0.9))
     said = bool(clip and clip.is_vowel)
-    painter.setBrush(tinted("#ffd84a", (0.35 if dark else 0.8) * said))
+    painter.setBrush(tinted(HIGHLIGHT, (0.35 if dark else 0.8) * said))
     painter.setPen(pen(tinted(colours.place, 1 if said else 0.35), 0.9 if said else 0.5))
     painter.drawEllipse(dot, DOT, DOT)
     for symbols, place in _vowels(accent):
@@ -114,7 +114,7 @@ def _on_chart(place: Points) -> Points:
     return _on_frame([MARGIN + (1 - 2 * MARGIN) * place])[0]
 
 
-def _on_frame(places: list[tuple[float, float]] | list[Points]) -> Points:
+def _on_frame(places: ArrayLike) -> Points:
     back, low = np.array(places).T[:, :, None]
     close, open_ = (front + back * (rear - front) for front, rear in CORNERS)
     return close + low * (open_ - close)

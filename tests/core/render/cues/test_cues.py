@@ -100,9 +100,10 @@ def test_a_mirrored_head_has_mirrored_cues(symbol):
     assert np.abs(left[..., 3].astype(int) - right[:, ::-1, 3]).sum() < 0.05 * left[..., 3].sum()
 
 
+@pytest.mark.filterwarnings("error")
 def test_cues_stay_within_their_bounds():
     x0, y0, x1, y1 = cue_bounds(REFERENCE.shape(Pose()).placed(PLACE))
-    motion = cascade(plan_timeline("/puʔhɑmwfɔɬ/", "us"), 30)
+    motion = cascade(plan_timeline("/puʔhɑmwfɔɬsi/", "us"), 30)
     for time in np.arange(0.2, motion.duration - 0.2, 1 / 30):
         hold = motion.hold_at(time)
         picture = cued(motion.pose_at(time), hold and hold.clip, time=time)
