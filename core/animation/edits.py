@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from core.animation.timeline import Timeline
 from core.phonetics.inventory import SOUNDS, STRESSED_FORM, VOWELS, is_nucleus
-from core.phonetics.ipa import read_ipa
+from core.phonetics.stress import stress_on
+from core.phonetics.transcriptions import read_sounds
 from core.phonetics.syllables import segments_of, stressed, syllabify
 from core.phonetics.words import Accent, Pronunciation, Segment
 from core.runtime.errors import InputError
@@ -31,34 +32,19 @@ Edits = tuple[WordEdit, ...]
 
 def choose_pronunciation(edits: Edits, timeline: Timeline, word: int, ipa: str) -> Edits:
     """Lengths that were set by hand belonged to the old sounds, and go with them."""
-    chosen = read_ipa("".join(ipa.split()), timeline.accent)
+    chosen = read_sounds(ipa, timeline.accent)
     return _changed(edits, timeline, word, pronunciation=chosen, lengths=())
 
 
 def move_stress(edits: Edits, timeline: Timeline, word: int, syllable: int) -> Edits:
-    """Where another reading has its stress there, as "record" has, its vowels come too."""
-    phones = timeline.words[word].phones
-    if any(phone.syllable == syllable and phone.stress == 1 for phone in phones):
-        return edits
-    for other in timeline.words[word].others:
-        said = syllabify(read_ipa(other, timeline.accent))
-        fits = any(phone.syllable == syllable and phone.stress == 1 for phone in said)
-        if fits and said[-1].syllable == phones[-1].syllable:
-            return choose_pronunciation(edits, timeline, word, other)
-    moved: list[Segment] = []
-    for phone, segment in zip(phones, segments_of(phones), strict=False):
-        if phone.syllable != syllable or not is_nucleus(phone):
-            moved.append(Segment(segment.symbol, segment.stress & 2, segment.traits))
-        elif phone.symbol in VOWELS:
-            moved.append(Segment(STRESSED_FORM.get(phone.symbol, phone.symbol), 1))
-        else:
-            moved += [Segment("ʌ", 1), Segment(phone.symbol)]
-    if not any(segment.stress == 1 for segment in moved):
+    said = timeline.words[word]
+    if not any(phone.syllable == syllable and is_nucleus(phone) for phone in said.phones):
         raise InputError(
-            f"“{timeline.words[word].text}” has no vowel in syllable {syllable + 1}; "
-            "choose another syllable."
+            f"“{said.text}” has no vowel in syllable {syllable + 1}; choose another syllable."
         )
-    return _changed(edits, timeline, word, pronunciation=tuple(moved), lengths=())
+    others = (read_sounds(ipa, timeline.accent) for ipa in said.others)
+    moved = stress_on([segments_of(said.phones), *others], syllable)
+    return _changed(edits, timeline, word, pronunciation=moved, lengths=())
 
 
 def replace_phone(edits: Edits, timeline: Timeline, word: int, phone: int, symbol: str) -> Edits:

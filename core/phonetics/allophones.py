@@ -47,6 +47,8 @@ def _flap(at: Setting) -> bool:
     """American "water", "bottle", "about it"; not "attack"."""
     if at.accent != "us" or at.phone.symbol not in ("t", "d") or at.before.symbol not in _OPEN:
         return False
+    if "aspirated" in at.phone.traits:  # typed so
+        return False
     if at.last:
         return not at.first and at.after.symbol in VOWELS
     weak = at.after.stress == 0 and is_nucleus(at.after) and at.after.symbol != "n"
@@ -139,6 +141,20 @@ def in_context(phrase: list[Word], accent: Accent) -> list[Word]:
         _share_velar_place(phones)
         said.append(replace(word, phones=tuple(replace(p, ipa=_narrow(p)) for p in phones)))
     return said
+
+
+def unround_r_against_w(words: list[Word]) -> tuple[Word, ...]:
+    """Where a text sets "red" against "wed", rounded lips must belong to the w alone."""
+    sounds = [" ".join(phone.symbol for phone in word.phones) for word in words]
+    with_w = {each.replace("ɹ", "w") for each in sounds if "w" in each}
+    return tuple(
+        replace(
+            w, phones=tuple(_with(p, {"unrounded"}) if p.symbol == "ɹ" else p for p in w.phones)
+        )
+        if "w" not in each and each.replace("ɹ", "w") in with_w
+        else w
+        for w, each in zip(words, sounds, strict=True)
+    )
 
 
 def _with(phone: Phone, traits: set[Trait]) -> Phone:

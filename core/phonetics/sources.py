@@ -51,6 +51,10 @@ def in_cmu(word: str) -> bool:
     return bool(_starting(_entries("cmudict", "cmudict.dict", b"\n"), f"{word} "))
 
 
+def in_misaki(word: str, accent: Accent) -> bool:
+    return bool(_starting(_entries("misaki", f"{accent}_gold.json", b'\n  "'), f'{word}": '))
+
+
 def _from_misaki(text: str, word: str, accent: Accent) -> Pronunciation:
     if accent == "gb":
         # Learners' dictionaries write the weak vowels of "radio" and "influence" as i and u.

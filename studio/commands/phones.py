@@ -1,19 +1,73 @@
 """`tonguetip phones`: show a text's sounds and when each is said."""
 
-import argparse
 import json
+import re
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
+from core.phonetics.notation import transcribe
+from core.runtime.errors import InputError
 from core.runtime.progress import Progress
+from studio.commands.options import add_accent, add_audio, add_timing, timing_from
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="?", help="English, /IPA/ or {ARPABET}")
-    parser.add_argument("--from", dest="source", type=Path, help="a file with one text a line")
-    parser.add_argument("--json", action="store_true", help="print the timeline as JSON")
-    parser.add_argument("--accent", choices=("us", "gb"), default="us")
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", metavar="TEXT", nargs="*", help="English, with /IPA/ or {ARPABET} anywhere in it")
+    add("--from", dest="source", metavar="FILE", type=Path, help="do each line of this file")
+    add("--json", action="store_true", help="print each timeline as one line of JSON")
+    add_accent(parser)
+    add_audio(parser)
+    add_timing(parser)
 
 
-def run(args: argparse.Namespace, progress: Progress) -> None:
-    print(json.dumps(plan_timeline(args.text, args.accent).to_json()))
+def run(args: Namespace, progress: Progress) -> None:
+    if args.source and (args.text or args.audio):
+        raise InputError("--from takes its texts from the file; leave out TEXT and --audio.")
+    if args.source:
+        _show_lines(args, progress)
+    elif args.audio:
+        from core.pipeline.say import Delivery, time_text
+
+        delivery = Delivery(accent=args.accent, speed=args.speed)
+        timeline, _ = time_text(
+            " ".join(args.text), delivery, recording=args.audio, progress=progress
+        )
+        _show(timeline, args)
+    else:
+        _show(_plan(" ".join(args.text), args), args)
+
+
+def _show_lines(args: Namespace, progress: Progress) -> None:
+    """Line n of the JSON answers line n of the file, so a line that cannot be read, or is empty,
+    gets its error in its place."""
+    from core.project.text_file import read_text_file
+
+    timing_from(args)  # a bad option is refused once, not on every line
+    lines = re.split("\r\n|[\r\n]", read_text_file(args.source).rstrip())
+    for number, line in enumerate(lines, 1):
+        try:
+            _show(_plan(line, args), args)
+        except InputError as error:
+            if args.json:
+                print(json.dumps({"error": str(error)}))
+            elif line.strip():
+                progress.warn(f"Line {number} of {args.source}: {error}")
+
+
+def _plan(text: str, args: Namespace) -> Timeline:
+    return plan_timeline(text, args.accent, speed=args.speed, timing=timing_from(args))
+
+
+def _show(timeline: Timeline, args: Namespace) -> None:
+    if args.json:
+        print(json.dumps(timeline.to_json()))
+        return
+    for word in timeline.words:
+        notes = ["guessed"] * word.guessed + [f"or /{other}/" for other in word.others]
+        print(word.text, f"/{transcribe(word, timeline.accent)}/", *notes, sep="  ")
+        for phone in word.phones:
+            print(f"  {phone.start:6.3f} {phone.end:6.3f}  {phone.arpabet or '-':4} {phone.ipa}")
+    print(f"{timeline.duration:.3f} s")

@@ -1,0 +1,62 @@
+"""Build a word's pronunciation from that of its stem."""
+
+import re
+from collections.abc import Iterator
+
+from core.phonetics.inventory import SOUNDS, VOWELS
+from core.phonetics.ipa import parse_ipa
+from core.phonetics.words import Accent, Pronunciation, Segment
+
+# The endings that leave the stem's sounds and stress alone. Those of -s and -ed depend on the stem.
+_FIXED = {
+    "ing": "ɪŋ", "er": "ər", "est": "ɪst", "ly": "li", "ness": "nəs", "less": "ləs",
+    "ful": "fəl", "ish": "ɪʃ", "able": "əbəl", "ment": "mənt", "'re": "ər",
+}  # fmt: skip
+_CLITICS = {"'ll": "l", "'ve": "v", "'d": "d", "n't": "nt"}
+INFLECTIONS = ("'s", "s", "ed", "ing", "'re", *_CLITICS)
+ENDINGS = (*INFLECTIONS, "er", "est", "ly", "ness", "less", "ful", "ish", "able", "ment")
+
+
+def stems(word: str, endings: tuple[str, ...] = ENDINGS) -> Iterator[tuple[str, str]]:
+    """Each stem and ending that could spell the word, the likeliest first."""
+    for ending in endings:
+        stem = word.removesuffix(ending)
+        if stem == word or len(stem) < (1 if "'" in ending else 3 - (ending != "s")):
+            continue
+        if ending == "s":
+            found = [stem] * (stem[-1] != "s") + [stem[:-2] + "y"] * stem.endswith("ie")
+            found += [stem[:-1]] * bool(re.search("([sxzo]|[cs]h)e$", stem))
+        elif ending[0] in "aei":
+            # "Hoping" is from "hope", "hopping" from "hop", and "singing" from "sing".
+            long = re.search("(^|[^aeiou])[aeiou][^aeiouwxy]$|[cuv]$|th$", stem)
+            found = (
+                [f"{stem}e", stem] if long or ending[0] == "e" == stem[-1] else [stem, f"{stem}e"]
+            )
+            found += [stem[:-1]] * (stem[-1] == stem[-2])
+        else:
+            found = [stem]
+        if stem.endswith("i") and ending != "s" and "'" not in ending:
+            found.insert(0, stem[:-1] + "y")
+        yield from ((each, ending) for each in found)
+
+
+def with_ending(said: Pronunciation, stem: str, ending: str, accent: Accent) -> Pronunciation:
+    last = SOUNDS[said[-1].symbol]
+    if ending in ("s", "'s"):
+        hisses = last.symbol in ("s", "z", "ʃ", "ʒ", "tʃ", "dʒ")
+        sounds = "ɪz" if hisses else "z" if last.voiced else "s"
+    elif ending == "ed":
+        sounds = "ɪd" if last.symbol in ("t", "d") else "d" if last.voiced else "t"
+    elif ending in _CLITICS:
+        sounds = "ə" * (not last.is_vowel) + _CLITICS[ending]
+    else:
+        sounds = _FIXED[ending].removeprefix("l" * (ending == "ly" and last.symbol == "l"))
+    added = parse_ipa(sounds.removesuffix("r") if accent == "gb" else sounds, accent)
+    links = added[0].symbol in VOWELS and has_silent_r(said, stem, accent)
+    return (*said, *[Segment("ɹ")] * links, *added)
+
+
+def has_silent_r(said: Pronunciation, spelling: str, accent: Accent) -> bool:
+    """Whether the word ends in a British r that is heard only before a vowel."""
+    opens = said[-1].symbol in ("ə", "ɑː", "ɔː", "ɜː", "ɪə", "eə", "ʊə")
+    return accent == "gb" and opens and spelling.lower().endswith(("r", "re"))

@@ -1,0 +1,44 @@
+"""Sound out a made-up syllable, such as "zib" or "thoop", by the rules that children are taught."""
+
+import re
+
+from core.phonetics.ipa import parse_ipa, read_ipa
+from core.phonetics.sources import in_cmu, in_misaki
+from core.phonetics.tables import table
+from core.phonetics.words import Accent, Pronunciation
+
+_ONSET = "s?qu|thr|shr|s?[pc][lr]|s?tr|[bfgk][lr]|dr|[tds]w|s[pctkmnl]|[tscpwz]h|wr|kn|[b-df-hj-npr-tvwyz]"
+_CODA = "[lmn]?(?:t?ch|[ts]h|ck|[bdfgjkmnptvxz])|s[ptk]|[fpc]t|ss|ll|ff|zz|dge|[ls]"
+
+
+def sound_out(letters: str) -> Pronunciation:
+    """American sounds, or none where the letters are not one regular syllable."""
+    vowels = {row["letters"]: row for row in table("phonics") if row["part"] == "vowel"}
+    vowel = "|".join(sorted(vowels, key=len, reverse=True))
+    match = re.fullmatch(f"({_ONSET})?({vowel})(?:([bdfklmnptvz])e|({_CODA}))?", letters)
+    if match is None:
+        return ()
+    onset, row, magic, coda = match[1] or "", vowels[match[2]], match[3], match[4]
+    peak = row["magic" if magic else "closed" if coda else "open"] or row["closed"]
+    if onset == "c" and match[2][0] in "eiy":
+        onset = "s"
+    return parse_ipa(f"{_consonants(onset)}ˈ{peak}{_consonants(magic or coda or '')}", "us")
+
+
+def babble(word: str, accent: Accent) -> Pronunciation:
+    """The syllables of a drill, "ba", "aba" or "pataka", which dictionaries take for initials."""
+    consonant = "(?:[tscz]h|[bdfghjklmnprstvwyz])"
+    if not re.fullmatch(f"a?(?:{consonant}a)+", word.lower()) or word[1:] != word[1:].lower():
+        return ()
+    if len(word) > 2 and (
+        in_misaki(word.lower(), "gb") or (word.istitle() and in_cmu(word.lower()))
+    ):
+        return ()
+    ipa = "ɑː".join(_consonants(part) for part in word.lower().split("a"))
+    return read_ipa(ipa.replace("ɑː", "ɑːˈ", word[0] in "aA"), accent)
+
+
+def _consonants(letters: str) -> str:
+    sounds = {r["letters"]: r["closed"] for r in table("phonics") if r["part"] == "consonant"}
+    single = re.sub(r"(.)\1", r"\1", letters.removesuffix("e"))
+    return re.sub("|".join(sorted(sounds, key=len, reverse=True)), lambda m: sounds[m[0]], single)

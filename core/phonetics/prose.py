@@ -1,0 +1,112 @@
+"""Rewrite pasted prose so that all that is said is a word and the rest is punctuation."""
+
+import re
+import unicodedata
+from functools import cache
+
+from core.phonetics.classes import word_class
+from core.phonetics.numbers import in_words, spell_numbers
+from core.phonetics.tables import rows_by, table
+from core.phonetics.words import Accent
+
+_TYPOGRAPHY = str.maketrans("’‘ʼ`´′‛“”„«»″‐‑‒―º˚", "'''''''\"\"\"\"\"\"--–—°°")
+_SMALL_LETTERS = str.maketrans("", "", "™®")
+_ROMAN = r"(?=[IVX]{2}|[VX]\b|I\b)(?P<tens>X{0,3})(?P<ones>IX|IV|V?I{0,3})\b(?!['-]\w\w|\.\s[A-Z])"
+_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_COUNTED = "War|Chapter|Part|Act|Scene|Book|Volume|Section|Unit|Lesson|Level|Phase|Stage|Grade"
+_CROWNED = "Henry|Edward|George|Charles|James|William|Richard|Elizabeth|Mary|Louis|Paul|Philip"
+_TITLES = ("Mister", "Missus", "Ms", "Miss")
+_LEAD_ON = ("for example", "that is", "versus", "compare")
+_CONTEXTS = {
+    "any": r"\b{}(?![\w'-])\.?",
+    "dot": r"\b{}\.",
+    "title": r"\b{}\b\.?(?=\s*[A-Z])",
+    "place": r"(?:\b[A-Z][a-z]+|\d(?:st|nd|rd|th)) {}\b\.?",
+    "number": r"(?<![\w.]){}\.?(?= ?\d)",
+}
+
+
+def spell_out(text: str, accent: Accent) -> str:
+    text = _plain_characters(text)
+    text = re.sub(r"\[\d+\]", "", text)  # a footnote's mark
+    text = re.sub(r"(?<=[^\W\d_])(?:[·‧•*]+|\((\w{1,3})\)|\[(\w{1,3})\])", _inside_word, text)
+    text = re.sub(
+        r"\b(?:https?://|www\.|[\w.]{1,64}@(?=\w+\.))[\w./-]*\w|\b\w{1,64}\.(?:com|org|net|edu|gov|co\.uk)\b",
+        _address,
+        text,
+    )
+    text = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}\b)", ",", text)
+    text = re.sub(r"[^\S\n]+", " ", text)
+    for written, pattern, row in _abbreviations():
+        if written in text.lower():
+            text = pattern.sub(lambda match, row=row: _expanded(match, row), text)  # type: ignore[misc]
+    text = re.sub(rf"\b(?P<name>[A-Z][a-z]+) {_ROMAN}", lambda match: _roman(match, accent), text)
+    text = spell_numbers(text, accent)
+    signs = rows_by("symbols", "sign")
+    return "".join(f" {signs[c]['said']} " if c in signs else c for c in text)
+
+
+def _plain_characters(text: str) -> str:
+    """Ligatures, wide and bold letters and the like become ordinary ones; invisible ones go."""
+    text = re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text.replace("\t", ", "))
+    pieces = []
+    for character in unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY | _SMALL_LETTERS):
+        form = unicodedata.decomposition(character)
+        if form.startswith("<fraction>"):
+            pieces.append(" " + unicodedata.normalize("NFKC", character))
+        elif form.startswith(("<compat>", "<wide>", "<font>", "<circle>")):
+            pieces.append(unicodedata.normalize("NFKC", character))
+        elif unicodedata.category(character) != "Cf":
+            pieces.append(character)
+    return "".join(pieces)
+
+
+def _inside_word(match: re.Match[str]) -> str:
+    """ "ba·na·na", "cat(s)" and "sh[i]p" are each one word."""
+    return match[1] or match[2] or ""
+
+
+def _address(match: re.Match[str]) -> str:
+    address = re.sub("^https?://", "", match[0])
+    names = {".": " dot ", "/": " slash ", "@": " at ", "www": "WWW", "uk": "UK"}
+    return re.sub(r"[./@]|\b(?:www|uk)\b", lambda part: names[part[0]], address)
+
+
+@cache
+def _abbreviations() -> list[tuple[str, re.Pattern[str], dict[str, str]]]:
+    found = []
+    for row in table("abbreviations"):
+        if row["when"] in _CONTEXTS:
+            first, rest = row["written"][0], re.escape(row["written"][1:])
+            short = f"(?P<short>[{first}{first.upper()}]{rest})"
+            pattern = re.compile(_CONTEXTS[row["when"]].format(short))
+            found.append((row["written"].lower(), pattern, row))
+    return found
+
+
+def _expanded(match: re.Match[str], row: dict[str, str]) -> str:
+    before, after = match.string[match.start() : match.start("short")], match.string[match.end() :]
+    following = re.match(r"\s*$| +([A-Z]\w*)", after)
+    small = following and (not following[1] or word_class(following[1]) or following[1] in _TITLES)
+    # "Main St. He" is a street, but "Visit St. Paul" and "The Dr." are not.
+    if before and (word_class(before.strip()) or (following and not small)):
+        return match[0]
+    said = row["said"][0].upper() + row["said"][1:] if match["short"][0].isupper() else row["said"]
+    ends_sentence = match[0].endswith(".") and small and said.lower() not in _LEAD_ON
+    return f"{before}{said}{'.' if ends_sentence else ''} "
+
+
+def _roman(match: re.Match[str], accent: Accent) -> str:
+    """ "Henry VIII" is the eighth and "Chapter IV" is four; "Malcolm X" is neither."""
+    name, numeral = match["name"], match["tens"] + match["ones"]
+    number = 10 * len(match["tens"]) + _ONES.index(match["ones"])
+    speaks = numeral == "I" and re.match(r" [a-z]|'", match.string[match.end() :])
+    if re.fullmatch(_COUNTED, name) and (name == "War" or not speaks):
+        return f"{name} {in_words(number, accent)}"
+    if re.fullmatch(_CROWNED, name) and not speaks:
+        return f"{name} the {in_words(number, accent, 'ordinal')}"
+    return (
+        f"{name} {in_words(number, accent)}"
+        if len(numeral) > 1 and not word_class(name)
+        else match[0]
+    )
