@@ -4,7 +4,9 @@ import tomllib
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from core.media.picture import Picture, Size
+import numpy as np
+
+from core.media.picture import Picture, Size, flatten, resize
 from core.media.svg import parse_svg, render_tree, tag_of
 from core.render.front.lips import Build
 from core.runtime.errors import InputError
@@ -58,13 +60,15 @@ class Artwork:
         """`scale` is pixels to a millimetre."""
         settings = tomllib.loads(self._path.with_suffix(".toml").read_text(encoding="utf-8"))
         size = (max(1, round(TEETH_AREA[2] * scale)), max(1, round(TEETH_AREA[3] * scale)))
-        upper, lower = (self.part(row, TEETH_AREA, size) for row in ("upper_teeth", "lower_teeth"))
+        upper, lower = (
+            self.part([row], TEETH_AREA, size) for row in ("upper_teeth", "lower_teeth")
+        )
         return Mouth(Build(**settings["build"]), Paint(**settings["paint"]), upper, lower)
 
-    def part(self, group: str, area: Area, size: Size) -> Picture:
-        """One top-level group of the drawing, with `area` stretched to fill `size`."""
+    def part(self, groups: list[str], area: Area, size: Size) -> Picture:
+        """These top-level groups of the drawing, with `area` stretched to fill `size`."""
         root = Element(self._root.tag, self._root.attrib)
-        root.extend(part for part in self._root if tag_of(part) != "g" or part.get("id") == group)
+        root.extend(part for part in self._root if tag_of(part) != "g" or part.get("id") in groups)
         root.attrib.update(
             viewBox=" ".join(map(str, area)),
             width=str(size[0]),
@@ -72,3 +76,9 @@ class Artwork:
             preserveAspectRatio="none",
         )
         return render_tree(root, str(self._path), 1.0)
+
+
+def is_coloured(picture: Picture) -> bool:
+    """Whether more than a few labels or arrows are anything but grey."""
+    pixels = flatten(resize(picture, (96, 96)))[..., :3]
+    return bool((np.ptp(pixels, axis=-1) > 24).mean() > 0.06)

@@ -5,9 +5,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPath, QTransform
 
 from core.media.picture import Picture, as_qimage
+from core.render.cues.ink import pen
 from core.render.front.artwork import TEETH_AREA, Mouth, Paint
 from core.render.front.lips import Lips, lower_teeth, tip_out
-from core.render.front.strokes import across, between, downward, glow, path_through, pen
+from core.render.front.strokes import across, between, downward, glow, path_through
 from core.tract.curves import Points, smoothstep
 from core.tract.pose import Pose
 

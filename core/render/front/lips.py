@@ -13,6 +13,7 @@ from core.tract.curves import Points, smoothstep
 from core.tract.pose import Pose
 
 HALF_WIDTH = 24.5  # of a relaxed mouth
+SHUT_HEIGHT = -1.6  # where its lips meet
 WIDEST_JAW = 22.0
 # The front view opens wider than the section, as a teacher does when showing a sound.
 _LIP_SHOW, _TEETH_SHOW = 1.45, 1.25
@@ -64,7 +65,7 @@ def shape_lips(pose: Pose, build: Build) -> Lips:
     opening = gap * _mix(0.5, _LIP_SHOW, float(smoothstep(1.5, 5.5, gap + 3 * rounding)))
 
     # The upper lip lifts off the teeth as the mouth opens, and hangs over them when rounded.
-    top = -1.6 - 4.8 * (1 - math.exp(-opening / 9)) + rounding * (2.6 - 0.09 * opening)
+    top = SHUT_HEIGHT - 4.8 * (1 - math.exp(-opening / 9)) + rounding * (2.6 - 0.09 * opening)
     top += 0.3 * max(lower_teeth(pose) - opening, 0) - 0.5 * spread
     top, bottom = _mix(top, -5.4, tuck), _mix(top + opening, -1.0, tuck)
     # The lower lip makes way for a tongue that comes out over the teeth.
@@ -83,7 +84,8 @@ def shape_lips(pose: Pose, build: Build) -> Lips:
         slope = (level - middle) * 0.036
         return np.array([
             (0, middle), (0.12 * reach, middle), (0.2 * reach, shoulder - slope),
-            (0.33 * reach, shoulder), (_mix(0.58, 0.68, blunt) * reach, shoulder + _mix(2.3, 3.2, blunt) * slope),
+            (0.33 * reach, shoulder),
+            (_mix(0.58, 0.68, blunt) * reach, shoulder + _mix(2.3, 3.2, blunt) * slope),
             (_mix(0.82, 1, blunt) * reach, _mix(level, middle, belly)), (reach, level),
         ])  # fmt: skip
 

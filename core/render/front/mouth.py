@@ -4,10 +4,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
+from core.render.cues.ink import pen
 from core.render.front.artwork import Area, Mouth, Paint
 from core.render.front.inside import paint_inside, paint_teeth
 from core.render.front.lips import Lips, shape_lips
-from core.render.front.strokes import across, between, downward, glow, path_through, pen
+from core.render.front.strokes import across, between, downward, glow, path_through
 from core.tract.curves import Points
 from core.tract.pose import Pose
 

@@ -1,8 +1,7 @@
 """Qt paths and brushes for shapes that are the same on both sides of the midline."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen, QRadialGradient
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QRadialGradient
 
 from core.tract.curves import Points
 
@@ -28,16 +27,6 @@ def between(upper: Points, lower: Points) -> QPainterPath:
     path = path_through(across(upper), across(lower)[::-1])
     path.closeSubpath()
     return path
-
-
-def pen(colour: str, width: float) -> QPen:
-    return QPen(
-        QColor(colour),
-        width,
-        Qt.PenStyle.SolidLine,
-        Qt.PenCapStyle.RoundCap,
-        Qt.PenJoinStyle.RoundJoin,
-    )
 
 
 def downward(colours: tuple[str, str], top: float, bottom: float) -> QLinearGradient:

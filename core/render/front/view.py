@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from core.media.picture import Picture, Size, flatten, resize
-from core.render.front.artwork import Artwork
+from core.media.picture import Picture, Size
+from core.render.front.artwork import Artwork, is_coloured
 from core.render.front.lips import lower_teeth
 from core.render.front.mouth import REACH, paint_mouth
 from core.render.qt import painting
@@ -18,7 +18,8 @@ _SUBROWS = 3
 
 
 class FrontView:
-    def __init__(self, style_name: str, size: Size) -> None:
+    def __init__(self, style_name: str, size: Size, page: bool = True) -> None:
+        """Without the `page`, all round the head is transparent."""
         artwork = Artwork(style_name)
         left, top, wide, tall = artwork.frame
         width, height = self.size = size
@@ -31,7 +32,8 @@ class FrontView:
         self._origin = (-left * scale, -top * scale)
         self._mouth = artwork.mouth(scale)
 
-        face = artwork.part("face", (left, top, width / scale, height / scale), size)
+        groups = ["page", "face"] if page else ["face"]
+        face = artwork.part(groups, (left, top, width / scale, height / scale), size)
         first = int(np.clip((min(_CHEEKS[0], REACH[1]) - top) * scale, 0, height - 1))
         self.moving = (0, first, width, height)
         self._still = face[:first]
@@ -60,6 +62,4 @@ class FrontView:
 
 def suited_front(picture: Picture) -> str:
     """The built-in style whose front view looks best beside a user's own side view."""
-    pixels = resize(flatten(picture), (96, 96))[..., :3].reshape(-1, 3).astype(int)
-    coloured = np.ptp(pixels, axis=1) > 24
-    return "textbook" if coloured.mean() > 0.06 else "line"
+    return "textbook" if is_coloured(picture) else "line"
