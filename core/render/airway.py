@@ -55,5 +55,5 @@ def check_airway(frame: Picture, shape: Shape) -> Airway:
     ]
     reached = touching(air & grid.polygon(np.array(fence)), spot(throat, 0.3))
     return Airway(
-        bool((reached & spot(lips + 5 * ahead, 3)).any()), bool((reached & spot(nose, 3)).any())
+        bool((reached & spot(lips + 3 * ahead, 1.8)).any()), bool((reached & spot(nose, 3)).any())
     )

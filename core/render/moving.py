@@ -40,13 +40,9 @@ class Lattice:
         cells = np.indices((self.rows, self.columns))[::-1].reshape(2, -1).T
         return (cells + 0.5) * self.cell - 0.5 + (self.x, self.y)
 
-    def pull(
-        self, picture: Picture, origin: tuple[int, int], reach: NDArray[np.float32]
-    ) -> Picture:
-        """This box, each pixel taken from `reach` away in a picture that starts at `origin`."""
-        reach = reach.reshape(self.rows, self.columns, 2) + np.float32(
-            [self.x - origin[0], self.y - origin[1]]
-        )
+    def pull(self, picture: Picture, reach: NDArray[np.float32]) -> Picture:
+        """This box of the picture, with each pixel taken from `reach` away."""
+        reach = reach.reshape(self.rows, self.columns, 2) + np.array([self.x, self.y], np.float32)
         dense = cv2.resize(reach, None, fx=self.cell, fy=self.cell)
         flags = cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
         return cv2.remap(picture, dense, None, flags, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
@@ -59,10 +55,7 @@ class Cutout:
         self, picture: Picture, place: Affine, jaw: Jaw, part: str, extremes: list[Stance]
     ) -> None:
         x, y, width, height = cv2.boundingRect(cv2.extractChannel(picture, 3))
-        self._origin = max(x - 2, 0), max(y - 2, 0)
-        self._picture = picture[
-            self._origin[1] : y + height + 2, self._origin[0] : x + width + 2
-        ].copy()
+        self._picture = picture
         step = max(1, round(2 * place.scale))
         spots = np.argwhere(picture[::step, ::step, 3])[:, ::-1] * step
         skin = jaw.skin(place.inverse()(np.vstack([spots, (x + width / 2, y + height / 2)])), part)
@@ -86,7 +79,7 @@ class Cutout:
         for _ in range(self._rounds):
             found = cv2.remap(push, reach, None, flags, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
             reach = cv2.addWeighted(reach, 0.45, found, -0.55, 0)
-        moved = lattice.pull(self._picture, self._origin, reach * lattice.cell)
+        moved = lattice.pull(self._picture, reach * lattice.cell)
         painter.drawImage(lattice.x, lattice.y, as_qimage(moved))
 
 
@@ -114,7 +107,7 @@ class Flesh:
         lattice = Lattice.around(outline, 2.5 * self._place.scale)
         posed = np.vstack([free[self._handles], hidden])
         reach = ThinPlate(posed, self._drawn - posed, slack=2e-4)(lattice.nodes())
-        inside = lattice.pull(self._texture, (0, 0), reach.astype(np.float32))
+        inside = lattice.pull(self._texture, reach.astype(np.float32))
         brush = QBrush(as_qimage(inside))
         brush.setTransform(QTransform.fromTranslate(lattice.x, lattice.y))
         shape = polygon(outline)

@@ -52,7 +52,7 @@ class Rig:
             ((right - left) * self._zoom, (bottom - top) * self._zoom), self._place.then(to_work)
         )
 
-        layers, source = _layers_at(style, view.scale * self._zoom)
+        layers, source = _layers_at(style, view.scale)
         whole = style.picture if source.scale == 1 else stacked(layers)
         self.still = _resampled(whole, source.then(view), size)
         to_work = source.then(view).then(to_work)

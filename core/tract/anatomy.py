@@ -10,6 +10,7 @@ from core.tract import reference
 from core.tract.curves import Points, at_shares, distances, nearest, spaced, spline, unit
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
+from core.tract.plausible import check_plausible
 
 NEEDED = ("upper_lip", "lower_lip")
 _UPRIGHT = np.radians(12)  # heads differ by this much in shape alone, so less is not a tilt
@@ -32,6 +33,7 @@ class Anatomy:
     # Where each lip joins its gum, under the lip's name.
     notches: Mapping[str, Points]
     line: float = 0.0  # the width of the outline, which a gap must exceed to be seen
+    haze: float = 0.0  # how much more of a gap the coarse pixels of a small picture hide
     has_wall: bool = True  # if not, `wall` is only where one would be
     has_nose: bool = True  # if not, the soft palate is the edge of a solid head
 
@@ -47,7 +49,7 @@ def place_head(keypoints: Keypoints, facing: Facing) -> Affine:
     palate = keypoints.contours["palate"]
     assert palate is not None
     mirror = np.array([1.0 if facing == "left" else -1.0, 1.0])
-    if (palate[-1] - points["upper_lip"])[0] * mirror[0] <= 0:
+    if (palate[-1] - points["upper_lip"])[0] * mirror[0] <= 0 or keypoints.mouth_length() < 1:
         raise InputError(
             f"The points say that the head faces {facing}, but its lips do not; "
             "correct them or the facing."
@@ -64,7 +66,9 @@ def place_head(keypoints: Keypoints, facing: Facing) -> Affine:
     turn = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
     linear = turn * mirror * reference.MOUTH_LENGTH / keypoints.mouth_length()
     origin = "upper_teeth" if "upper_teeth" in points else "upper_lip"
-    return Affine(np.column_stack([linear, reference.POINTS[origin] - linear @ points[origin]]))
+    place = Affine(np.column_stack([linear, reference.POINTS[origin] - linear @ points[origin]]))
+    check_plausible(keypoints.moved(place))
+    return place
 
 
 def sketch_anatomy(keypoints: Keypoints) -> Anatomy:

@@ -40,7 +40,7 @@ def spline(handles: ArrayLike, count: int) -> Points:
 
 def normals(curve: Points) -> Points:
     """Unit vectors to the left of travel: upward for a curve that runs to the right."""
-    tangent = np.gradient(curve, axis=0)
+    tangent = np.concatenate([curve[1:], curve[-1:]]) - np.concatenate([curve[:1], curve[:-1]])
     return tangent[:, ::-1] * (1, -1) / np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
 
 
@@ -48,15 +48,16 @@ def nearest(points: Points, curve: Points) -> tuple[Points, NDArray[np.float64]]
     """For each point, the nearest spot on the curve and that spot's fractional index."""
     starts, chords = curve[:-1] @ (1, 1j), np.diff(curve, axis=0) @ (1, 1j)
     offsets = (points @ (1, 1j))[:, None] - starts
-    along = np.clip((offsets * chords.conj()).real / (np.abs(chords) ** 2 + 1e-12), 0, 1)
-    piece = np.abs(offsets - along * chords).argmin(axis=1)
+    along = (offsets * (chords.conj() / (np.abs(chords) ** 2 + 1e-12))).real.clip(0, 1)
+    offsets -= along * chords
+    piece = (offsets.real**2 + offsets.imag**2).argmin(axis=1)
     share = along[np.arange(len(points)), piece]
     return curve[piece] + share[:, None] * (curve[piece + 1] - curve[piece]), piece + share
 
 
 def smoothstep(low: float, high: float, value: ArrayLike) -> NDArray[np.float64]:
     """0 at `low`, 1 at `high`, and an S-curve between; `low` may be the greater."""
-    t = np.clip((np.asarray(value) - low) / (high - low), 0, 1)
+    t = np.minimum(np.maximum((np.asarray(value) - low) / (high - low), 0), 1)
     return t * t * (3 - 2 * t)
 
 
@@ -88,7 +89,7 @@ def gaps(points: Points, boundary: Points) -> tuple[NDArray[np.float64], Points]
     """
     spots, index = nearest(points, boundary)
     sides = -normals(boundary)
-    outward = np.stack([np.interp(index, np.arange(len(boundary)), axis) for axis in sides.T], 1)
+    outward = sides[index.round().astype(int)]
     away = points - spots
     gap = np.copysign(np.hypot(*away.T), (away * outward).sum(axis=1))
     touching = np.abs(gap) < 1e-3

@@ -57,6 +57,7 @@ class Jaw:
 
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy, self._press = anatomy, _PRESS + 0.5 * anatomy.line
+        self._apart = _TEETH_APART + anatomy.haze
         points, edges = anatomy.points, anatomy.edges
         self.drawn = reference.JAW + points["lower_teeth"][1] - reference.POINTS["lower_teeth"][1]
         under_chin = points["chin"] + (points["jaw_base"] - points["chin"]) * (0.35, 0.6)
@@ -85,7 +86,7 @@ class Jaw:
             (
                 jaw
                 for jaw in np.arange(0, 20, 0.25)
-                if _drop(edges["upper_teeth"], self._carried("lower_teeth", jaw), _TEETH_APART) <= 0
+                if _drop(edges["upper_teeth"], self._carried("lower_teeth", jaw), self._apart) <= 0
             ),
             0.0,
         )
@@ -128,7 +129,7 @@ class Jaw:
         # The jaw closes whatever the lips cannot, up to the point where the teeth meet.
         shut = max(tuck, float(smoothstep(2, 0, pose.lip_gap)))
         reachable = self._lips_meet + max(pose.lip_gap, 0) + 9 * self._supple**2 - self._press
-        bite = self._tightest - shut * (_TEETH_APART + self._anatomy.line)
+        bite = self._tightest - shut * (self._apart + self._anatomy.line)
         opening -= max(opening - max(reachable, bite), 0) * max(
             tuck, smoothstep(5, 1, pose.lip_gap)
         )
@@ -154,7 +155,7 @@ class Jaw:
             lower_edge = self._lower_lip.moved(stance)
             to_lip = _drop(upper_edge, lower_edge, gap)
             on_teeth = _drop(edges["upper_teeth"], lower_edge, -0.1)
-            off_teeth = _drop(edges["upper_teeth"], lower_edge, min(gap, _TEETH_APART))
+            off_teeth = _drop(edges["upper_teeth"], lower_edge, min(gap, self._apart))
             plain = max(to_lip, off_teeth)
             lower[1] += plain + tuck * (max(on_teeth, _drop(upper_edge, lower_edge, 0.3)) - plain)
             lower[1] = np.clip(lower[1], -14, 5 * self._supple - 2)

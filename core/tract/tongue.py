@@ -64,6 +64,7 @@ class Tongue:
     """
 
     def __init__(self, anatomy: Anatomy, jaw: Jaw, raised_roof: Points) -> None:
+        self._haze = anatomy.haze
         self._line, self._tip = anatomy.line, _TIP + 0.25 * anatomy.line
         length = distances_along(anatomy.underside)[-1]
         stem = max(0.55, 1 - 4 / length)  # the rest is the round of the tip
@@ -122,6 +123,7 @@ class Tongue:
 
     def outline(self, pose: Pose, mapped: Points, stance: Stance, ceiling: Points) -> Points:
         wanted = gaps(_doubled(pose.tongue), reference_ceiling(pose.velum))[0]
+        wanted += self._haze * smoothstep(0.2, 1, wanted)
         root, underside = self._root.moved(stance), self._underside.moved(stance)
         top = mapped + (root[-1] - mapped[-1]) * smoothstep(0.7, 1, _SHARES)[:, None]
         gum = self._gum.moved(stance)

@@ -8,7 +8,7 @@ from core.media.picture import Picture
 from core.tract.anatomy import Anatomy
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, nearest, normals, resample, smoothstep
-from core.vision.parts.sheet import Grid, Mask, Sheet, through
+from core.vision.parts.sheet import Grid, Mask, Sheet, through, touching
 
 TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is air
 
@@ -27,15 +27,51 @@ def paint_air(picture: Sheet, anatomy: Anatomy, low: Points, high: Points) -> Sh
     profile = resample(np.array([lips + (-4, -14), chin + (-4, 8), neck + (-8, 10)]), 24)
     page = profile - np.linspace(5, 13, 5)[:, None, None] * normals(profile)
 
-    grid = Grid.over(low, high, 0.5)
+    grid = Grid.over(low, high, 0.75)
     inner, outer = _spread(picture, airway, grid), _spread(picture, page, grid)
     front = np.maximum(points["upper_lip"], lips)[0]
     heights = [-90, -45, points["upper_lip"][1], lips[1] + 8, chin[1], neck[1] - 6, neck[1] + 60]
     depths = [front + 8, front + 6, front + 1, front + 4, chin[0] + 14, neck[0] + 6, neck[0] + 22]
     nodes = grid.nodes()
     behind = nodes[:, 0] - np.interp(nodes[:, 1], np.maximum.accumulate(heights), depths)
-    colours = outer + smoothstep(-3, 3, behind)[:, None] * (inner - outer)
+    inward = _seen_between_lips(picture, anatomy, grid, smoothstep(-3, 3, behind), inner, outer)
+    colours = outer + inward[:, None] * (inner - outer)
     return Sheet(colours.round().astype(np.uint8).reshape(*grid.size[::-1], 4), grid.place)
+
+
+def _seen_between_lips(
+    picture: Sheet,
+    anatomy: Anatomy,
+    grid: Grid,
+    guess: NDArray[np.float64],
+    inner: Points,
+    outer: Points,
+) -> NDArray[np.float64]:
+    """How far each node is from the page's colour to the airway's, where the picture shows it."""
+    span, nodes = inner - outer, grid.nodes()
+    if np.abs(span).max() < TOLERANCE:
+        return guess
+    lips = (anatomy.points["upper_lip"] + anatomy.points["lower_lip"]) / 2
+    tinted = picture.on(grid).reshape(-1, 4) - outer
+    share = np.clip((tinted * span).sum(axis=1) / ((span**2).sum(axis=1) + 1e-6), 0, 1)
+    blended = np.abs(tinted - share[:, None] * span).max(axis=1) < TOLERANCE / 2
+    blended &= (nodes[:, 0] < lips[0] + 4) & (np.abs(nodes[:, 1] - lips[1]) < 25)
+    seen = (
+        touching(
+            np.where(blended, 255, 0).astype(np.uint8).reshape(grid.size[::-1]),
+            grid.stroke([np.array([lips, lips - (12, 0)])], 1),
+        )
+        / 255
+    )
+    sums, weights = (
+        cv2.GaussianBlur(values, (0, 0), 1.5).ravel()
+        for values in (seen * share.reshape(seen.shape), seen)
+    )
+    # Whatever lies behind air of the airway's colour is airway too.
+    filled = np.where(seen.ravel() > 0, share, (sums + 1e-3 * guess) / (weights + 1e-3)).reshape(
+        seen.shape
+    )
+    return np.maximum.accumulate(filled, axis=1).ravel()
 
 
 def _spread(picture: Sheet, spots: Points, grid: Grid) -> NDArray[np.float64]:

@@ -60,11 +60,12 @@ class Cutter:
         velum, back, velum_mask = self._cut_velum(back, behind)
 
         lip = self.brush.mended("lower_lip", self._region("lower_lip"))
-        join = self._join("lower_lip")
+        join = self._join(lip, "lower_lip")
         lower_lip, jaw = through(jaw, lip), through(jaw, ~lip | join)
         seeds = self.grid.stroke([self.head.anatomy.edges["upper_lip"]], 1.5)
-        still, upper_lip = self._lift(back, air, self._region("upper_lip"), "upper_lip", seeds)
-        still = blend(still, back, self._join("upper_lip"))
+        lip = self._region("upper_lip")
+        still, upper_lip = self._lift(back, air, lip, "upper_lip", seeds)
+        still = blend(still, back, self._join(lip, "upper_lip"))
         if page is not None:
             page, tissue = page.copy(), still
             lay_over(page, tissue)
@@ -119,7 +120,8 @@ class Cutter:
         inked = cv2.compare(share, 100, cv2.CMP_GT)
         solid = touching(inked & region[box], seeds[box])
         # Air that the part encloses is the inside of line art, and hides what passes behind it.
-        outside = touching(~solid & region[box], (self.grid.grow(~region, 0.5) & region)[box])
+        wide = self.grid.grow(~inked, -1)
+        outside = touching(~solid & region[box], self.grid.grow(~region, 0.5)[box] & wide)
         enclosed = ~solid & ~outside & region[box]
         taken = self.grid.blank()
         # JPEG leaves a faint ring round an edge, which would stay behind as a ghost.
@@ -136,10 +138,11 @@ class Cutter:
         rest[box] = blend(picture, air, taken)
         return rest, lifted
 
-    def _join(self, lip: str) -> Mask:
-        """The strip along which a lip joins its gum. Both keep it, so that no seam opens there."""
-        notch, away = self.head.anatomy.notches[lip], 1 if lip == "lower_lip" else -1
-        return self.grid.stroke([notch + np.outer([0.6, 40], (0.3, away))], 1.6)
+    def _join(self, region: Mask, lip: str) -> Mask:
+        """The strip along which a lip joins the face. Both keep it, so that no seam opens there."""
+        level, away = self.head.anatomy.notches[lip][1], 1 if lip == "lower_lip" else -1
+        beyond = [(x, level + away * y) for x, y in ((-99, -0.3), (99, -0.3), (99, 99), (-99, 99))]
+        return self.grid.grow(~region, 0.8) & self.grid.polygon(np.array(beyond))
 
     def _cut_tongue(self, lower: Picture) -> tuple[Picture, Picture, Mask]:
         tongue, anatomy = self.head.tongue, self.head.anatomy

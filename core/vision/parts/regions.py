@@ -76,6 +76,8 @@ def _divide(
     inside = grid.polygon(outline)
     open_ = grid.stroke([np.vstack([outline, outline[0]])], 2 * slack)
     x, y, width, height = cv2.boundingRect(open_)
+    if not width:
+        return inside
     box = np.s_[y : y + height, x : x + width]
     theirs = ((~inside & ~open_ | grid.stroke(other, 0.3)) & solid)[box]
     ours = ((inside & ~open_ | grid.stroke(own, 0.3)) & solid)[box] & ~theirs

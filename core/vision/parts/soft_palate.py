@@ -16,12 +16,14 @@ def trace_velum_back(
     """From the uvula to above the hinge, or None if the artist drew no nose behind it."""
     velum, wall = anatomy.velum, anatomy.wall
     hinge, uvula = velum[0], velum[-1]
-    grid = Grid.over(hinge - (6, _THICKEST + 8), uvula + 22, 5)
+    grid = Grid.over(velum.min(axis=0) - (6, _THICKEST + 8), velum.max(axis=0) + 22, 5)
     solid = np.asarray(cv2.compare(tissue.on(grid), 128, cv2.CMP_GE), np.uint8)
     inward = normals(velum)
     top = min(hinge[1], velum[:, 1].min()) - _THICKEST
     edge = wall + normals(wall) * -(wall_line / 2 + 0.3)
     edge = edge[(edge[:, 1] > top) & (edge[:, 1] < uvula[1] + 3 + line)]
+    if not len(edge):
+        return None
     below = velum - inward * (line / 2 + 0.3)
     foot = [below[-1] + (-1, 2 + line), (edge[-1, 0], uvula[1] + 3 + line)]
     zone = grid.polygon(np.vstack([below, *foot, edge[::-1], (edge[0, 0], top), (hinge[0], top)]))
@@ -29,10 +31,12 @@ def trace_velum_back(
 
     # In line art the inside is the colour of air: it is the piece that lies along the mouth side.
     within = grid.stroke([(velum + inward * (line / 2 + 0.9))[2 : 2 * len(velum) // 3]], 0.3)
-    inside = touching(~solid & zone, within)
-    if (inside & (sky | grid.stroke([np.array(foot)], 1))).any():
-        inside = grid.blank()
-    body = grid.grow(grid.grow((solid | inside) & zone, -0.6), 0.6)
+    inside = touching(~solid & zone, within) & ~touching(
+        ~solid & zone, sky | grid.stroke([np.array(foot)], 1)
+    )
+    # So is every cell of hatching: any piece too narrow to be the nose.
+    inside |= ~touching(~solid & zone, grid.grow(~solid, -1.2) & zone)
+    body = grid.grow(grid.grow((solid | inside) & zone, -0.9), 0.9)
     body = touching(body, within)
     if not body.any() or np.count_nonzero(body & sky) > 0.3 * np.count_nonzero(sky & zone):
         return None

@@ -43,7 +43,7 @@ class SoftPart:
             [self.free], width + 0.2 + (2 if width else 4) * self._soft
         )
         if width:
-            rim = self.grid.stroke([self.free], 2 * width + 1) | self._ends(24)
+            rim = self.grid.stroke([self.free], 2 * width + 1) | self._ends(4 + 6 * width)
             inside &= ~self.grid.grow(self._ink & rim, 1.5 * self._soft)
         x, y, columns, rows = cv2.boundingRect(self.grid.grow(whole, 8))
         box, texture = np.s_[y : y + rows, x : x + columns], blank(self.grid.size)
@@ -62,12 +62,15 @@ class SoftPart:
 
     @cached_property
     def _ink(self) -> Mask:
-        """Pixels nearer in colour to the outline than to the part's inside."""
+        """Lines of the outline's colour and weight, which hatching is not."""
         ink = np.empty_like(self.picture)
         ink.view(np.uint32)[:] = np.array(self.line.colour, np.uint8).view(np.uint32)
         apart = contrast(self.picture, ink)
         usual = np.median(apart[self.grid.polygon(self.free) > 0][::7].tolist() or [0])
-        return cv2.compare(apart, 0.55 * float(usual), cv2.CMP_LT)
+        ink = cv2.compare(apart, 0.55 * float(usual), cv2.CMP_LT)
+        side = max(1, int(0.75 * self.line.width * self.grid.place.scale))
+        core = cv2.erode(ink, np.ones((side, side), np.uint8))
+        return ink & self.grid.grow(core, 0.6 * self.line.width + self._soft / 2)
 
     def _ends(self, width: float) -> Mask:
         return self.grid.stroke([self.free[[0, 0]], self.free[[-1, -1]]], width)

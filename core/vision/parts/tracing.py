@@ -58,6 +58,7 @@ def trace(
     to_head = place_head(keypoints, facing)
     place = to_head.inverse()
     anatomy = sketch_anatomy(keypoints.moved(to_head))
+    anatomy = replace(anatomy, haze=float(np.clip(2 * to_head.scale - 0.6, 0, 1.5)))
     low, high = extent(anatomy)
     sheet = _thinned(Sheet(picture, place), _FINEST)
     ground = paint_air(sheet, anatomy, low, high) if air is None else Sheet(air, place)

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from core.animation.built_in import built_in_clip
+from core.tract.constriction import reference_ceiling
+from core.tract.curves import gaps
+from core.tract.head import REFERENCE
+from core.tract.keypoints import Keypoints, Track
+from core.tract.retarget import poses_from_track
+
+SOUNDS = ["ɑ", "p", "i", "t", "ə", "k", "æ", "m", "ɛ", "u", "ɪ"]
+
+
+def filmed(symbols, facing):
+    """The sounds as made by a longer, flatter, tilted head, at another size."""
+    squeeze = np.array([[2.3, 0.25], [-0.2, 1.8]]) * (1 if facing == "left" else -1, 1)
+    frames = []
+    for shape in (REFERENCE.shape(built_in_clip(symbol).pose) for symbol in symbols):
+        contours = {"tongue": shape.tongue, "palate": shape.roof[8:], "pharynx_wall": shape.wall}
+        frames.append(Keypoints(shape.points, contours).moved(lambda spots: spots @ squeeze + 300))
+    return Track(600, 600, facing, tuple(frames))
+
+
+@pytest.mark.parametrize("facing", ["left", "right"])
+def test_contacts_lips_and_soft_palate_carry_over_from_another_head(facing):
+    poses = dict(zip(SOUNDS, poses_from_track(filmed(SOUNDS, facing)), strict=True))
+    gap = {s: gaps(p.tongue, reference_ceiling(p.velum))[0] for s, p in poses.items()}
+    assert {s for s in SOUNDS if gap[s].min() <= 0} == {"t", "k"}
+    assert (
+        poses["t"].tongue[gap["t"].argmin(), 0] < 20 < 45 < poses["k"].tongue[gap["k"].argmin(), 0]
+    )
+    assert {s for s in SOUNDS if poses[s].lip_gap <= 0} == {"p", "m"}
+    assert {s for s in SOUNDS if poses[s].velum > 0.5} == {"m"}
+    true = [built_in_clip(s).pose.lip_gap for s in SOUNDS]
+    assert np.corrcoef(true, [poses[s].lip_gap for s in SOUNDS])[0, 1] > 0.95
+
+
+def test_a_clip_of_one_vowel_is_not_taken_to_close():
+    (pose,) = poses_from_track(filmed(["ɑ"], "left"))
+    assert pose.lip_gap > 8
+    assert gaps(pose.tongue, reference_ceiling(0))[0].min() > 1.5
