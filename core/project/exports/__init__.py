@@ -1,0 +1,1 @@
+"""A lesson as video, subtitles, slides, a page or a handout."""

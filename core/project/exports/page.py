@@ -1,0 +1,135 @@
+"""One page for students, with everything in it: it needs no network and no other file."""
+
+import base64
+import hashlib
+import io
+import string
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import jinja2
+from PIL import Image
+
+from core.media.picture import Picture, flatten, resize, size_of, to_rgba
+from core.media.typeface import FONT_FILE
+from core.project.exports.batch import Batch, Place
+from core.project.exports.options import ExportOptions, at_most
+from core.project.lesson import Item, Step
+from core.project.scenes import item_take
+from core.project.speaking import transcription
+from core.project.staging import look_of, picture_of, stage_for
+from core.project.takes import Take
+from core.render.look import colours_of
+from core.runtime.files import replacing
+
+HERE = Path(__file__).parent
+VIDEO_SIDE, PICTURE_SIDE = 960, 216
+
+
+@dataclass(frozen=True)
+class Card:
+    """Pictures and videos are data addresses. A title card has no videos."""
+
+    label: str
+    ipa: str
+    note: str
+    picture: str
+    poster: str
+    videos: dict[str, str]
+
+
+def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
+    """Written card by card, so only a few videos are ever in memory."""
+    appearance = replace(batch.lesson.appearance, logo=None)
+    lesson = replace(batch.lesson, appearance=appearance)
+    size = stage_for(lesson, at_most(appearance.size, VIDEO_SIDE)).size
+    title = lesson.title or out.stem
+    letters = set(string.printable + title)
+
+    def takes(item: Item) -> tuple[Card, dict[str, Take]]:
+        picture = _picture(picture_of(item.picture))
+        card = Card(item.label, transcription(lesson, item), item.note, picture, "", {})
+        letters.update(card.label + card.ipa + card.note)
+        plain = replace(item, note="", picture=None)  # the page shows these itself
+        return card, {
+            name: item_take(lesson, plain, size, steps, progress=batch.progress)
+            for name, steps in _versions(item).items()
+        }
+
+    with replacing(out) as draft, tempfile.TemporaryDirectory() as folder:
+
+        def write(place: Place, made: tuple[Card, dict[str, Take]]) -> Card:
+            card, versions = made
+            videos = {}
+            for name, take in versions.items():
+                film = batch.write(take.scene, Path(folder, f"{place.number}.mp4"))
+                videos[name] = _address(film.read_bytes(), "video/mp4")
+                film.unlink()
+            poster = _picture(flatten(versions["normal"].picture()), VIDEO_SIDE) if videos else ""
+            return replace(card, poster=poster, videos=videos)
+
+        with closing(batch.each_written(takes, write)) as cards, draft.open("wb") as file:
+            for piece in _page(batch, title, size, cards, letters):
+                file.write(piece.encode())
+
+
+def _versions(item: Item) -> dict[str, tuple[Step, ...]]:
+    """The buttons' videos. Slow motion is drawn, never the same frames played slower."""
+    if item.kind == "title":
+        return {}
+    versions: dict[str, tuple[Step, ...]] = {"normal": ("normal",), "slow": ("slow",)}
+    return versions | ({"drill": item.pattern} if set(item.pattern) - set(versions) else {})
+
+
+def _page(
+    batch: Batch, title: str, size: tuple[int, int], cards: Iterator[Card], letters: set[str]
+) -> Iterator[str]:
+    look = look_of(batch.lesson.appearance)
+    colours, script = colours_of(look), (HERE / "page.js").read_text("utf-8")
+    template = jinja2.Template(
+        (HERE / "page.html.jinja").read_text("utf-8"), autoescape=True, trim_blocks=True
+    )
+    return template.generate(
+        title=title,
+        size=size,
+        cards=cards,
+        logo=_picture(look.logo),
+        ground=colours.ground.name() if colours.ground.alpha() else "#ffffff",
+        ink=colours.ink.name(),
+        highlight=colours.accent.name(),
+        font=lambda: _font(letters),  # asked for after the last card
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _address(data: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def _picture(picture: Picture | None, side: int = PICTURE_SIDE) -> str:
+    if picture is None:
+        return ""
+    encoded = io.BytesIO()
+    small = resize(picture, at_most(size_of(picture), side))
+    Image.fromarray(to_rgba(small)).save(encoded, "WEBP", quality=82, method=0)
+    return _address(encoded.getvalue(), "image/webp")
+
+
+def _font(letters: set[str]) -> str:
+    """Only the letters in use, so that the IPA does not depend on the reader's fonts."""
+    from fontTools import subset
+
+    choices = subset.Options(
+        flavor="woff", layout_features=["ccmp", "mark", "mkmk"], name_IDs=["*"]
+    )
+    encoded = io.BytesIO()
+    with subset.load_font(str(FONT_FILE), choices) as typeface:
+        subsetter = subset.Subsetter(choices)
+        subsetter.populate(text="".join(letters))
+        subsetter.subset(typeface)
+        subset.save_font(typeface, encoded, choices)
+    return _address(encoded.getvalue(), "font/woff")

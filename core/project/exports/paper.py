@@ -1,0 +1,97 @@
+"""Pages of a PDF that fill from the top. Lengths are tenths of a millimetre."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QMarginsF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QTextOption
+
+from core.media.box import Box
+from core.media.picture import Picture, as_qimage, fit_size, flatten, size_of
+from core.render.fonts import font
+from core.render.layout import centred
+from core.runtime.files import replacing
+
+DOTS_AN_INCH = 254
+# Within the margins of both A4 and US Letter.
+BODY = Box(150, 140, 1800, 2620)
+GREY = QColor("#66707c")
+
+
+class Paper:
+    def __init__(self, writer: QPdfWriter, painter: QPainter, title: str, family: str) -> None:
+        self.painter, self.top = painter, BODY.y
+        self._writer, self._title, self._family, self._page = writer, title, family, 1
+        self._number()
+
+    def room(self, height: int) -> None:
+        """Turn the page unless this much more fits on it."""
+        if self.top + height > BODY.bottom and self.top > BODY.y:
+            self._writer.newPage()
+            self.top, self._page = BODY.y, self._page + 1
+            self._number()
+
+    def take(self, height: int) -> Box:
+        self.room(height)
+        self.top += height
+        return BODY._replace(y=self.top - height, height=height)
+
+    def measure(self, text: str, width: int, size: float, weight: int = 400) -> tuple[int, int]:
+        self.painter.setFont(font(size, weight, self._family))
+        needed = self.painter.boundingRect(QRectF(0, 0, width, BODY.height), text, _option())
+        return (int(needed.width()) + 2, int(needed.height()) + 1) if text else (0, 0)
+
+    def write(
+        self,
+        box: Box,
+        text: str,
+        size: float,
+        colour: QColor,
+        weight: int = 400,
+        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+    ) -> None:
+        self.painter.setFont(font(size, weight, self._family))
+        self.painter.setPen(colour)
+        self.painter.drawText(QRectF(*box), text, _option(align))
+
+    def show(self, box: Box, picture: Picture) -> Box:
+        place, opaque = centred(fit_size(size_of(picture), box.size), box), flatten(picture)
+        image = as_qimage(opaque).convertToFormat(QImage.Format.Format_RGB32)
+        self.painter.drawImage(QRectF(*place), image)
+        return place
+
+    def _number(self) -> None:
+        foot = Box(BODY.x, BODY.bottom + 50, BODY.width - 150, 45)
+        self.write(foot, self._title[:100], 28, GREY)
+        number = foot._replace(width=BODY.width)
+        self.write(number, str(self._page), 28, GREY, align=Qt.AlignmentFlag.AlignRight)
+
+
+@contextmanager
+def printing(path: Path, title: str, family: str) -> Iterator[Paper]:
+    with replacing(path) as draft:
+        draft.touch()  # Python names the cause when this fails; Qt would not
+        file = QFile(str(draft))
+        file.open(QFile.OpenModeFlag.WriteOnly)
+        try:
+            writer = QPdfWriter(file)
+            writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+            writer.setPageMargins(QMarginsF())
+            writer.setResolution(DOTS_AN_INCH)
+            writer.setTitle(title)
+            writer.setCreator("Tonguetip")
+            with QPainter(writer) as painter:
+                yield Paper(writer, painter, title, family)
+            if file.error() != QFile.FileError.NoError or not file.flush():
+                raise OSError(errno.EIO, file.errorString())
+        finally:
+            file.close()
+
+
+def _option(align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> QTextOption:
+    option = QTextOption(align | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+    return option

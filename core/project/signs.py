@@ -1,0 +1,111 @@
+"""What a lesson draws itself: title cards, and badges and outlines over a view."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from core.media.box import Box
+from core.media.picture import Picture, blank, fit_size, lay_over, resize, size_of
+from core.render.fonts import font
+from core.render.layout import beside, centred, stacked
+from core.render.look import Look, colours_of, rgba
+from core.render.moving import polygon
+from core.render.qt import painting
+from core.render.text import draw_fitted
+from core.tract.head import Shape
+
+OUTLINE = QColor("#1b1464")  # stands out from flesh, air and paper alike
+
+
+def title_card(look: Look, heading: str, note: str, picture: Picture | None) -> Picture:
+    colours, unit = colours_of(look), min(look.size)
+    card = blank(look.size, rgba(colours.ground))
+    page = Box(0, 0, *look.size)
+    room = page.inset(0.11 * unit)
+    if look.logo is not None:
+        foot = page.inset(0.037 * unit)
+        size = fit_size(size_of(look.logo), (foot.width // 3, max(1, round(0.06 * unit))))
+        lay_over(card, resize(look.logo, size), foot.right - size[0], foot.bottom - size[1])
+    if picture is not None:
+        place, room = (beside if room.width > room.height else stacked)(room, 0.4, 0.05 * unit)
+        place_picture(card, picture, place)
+    heading_size, note_size = 0.115 * unit, 0.05 * unit
+    with painting(card) as painter:
+        tall = _height(painter, heading, heading_size, 700, look.font, room, 0.6 if note else 0.9)
+        below = _height(painter, note, note_size, 400, look.font, room, 0.3)
+        gap = round(0.1 * unit)
+        block = centred((room.width, tall + gap + below), room)
+        upper = block._replace(height=tall)
+        draw_fitted(painter, upper, heading, heading_size, colours.ink, 700, look.font)
+        rule = centred(
+            (round(0.12 * unit), max(1, round(0.01 * unit))),
+            upper.moved(0, tall)._replace(height=gap),
+        )
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colours.accent)
+        painter.drawRoundedRect(QRectF(*rule), rule.height / 2, rule.height / 2)
+        lower = Box(block.x, upper.bottom + gap, block.width, below)
+        draw_fitted(painter, lower, note, note_size, colours.soft, family=look.font)
+    return card
+
+
+def place_picture(ground: Picture, picture: Picture, box: Box) -> None:
+    place = centred(fit_size(size_of(picture), box.size), box)
+    lay_over(ground, resize(picture, place.size), place.x, place.y)
+
+
+def paint_badge(
+    painter: QPainter, view: Box, text: str, fill: QColor, ink: QColor, dashed: bool = False
+) -> None:
+    """A pill at the foot of a view. With `dashed` it is the key to an outline."""
+    unit = min(view.size)
+    lettering = font(0.055 * unit, 600)
+    height, sample = 0.095 * unit, 0.15 * unit * dashed
+    width = QFontMetricsF(lettering).horizontalAdvance(text) + sample + 0.8 * height
+    pill = QRectF(view.x + 0.03 * unit, view.bottom - 0.03 * unit - height, width, height)
+    painter.setPen(QPen(QColor(0, 0, 0, 40), 0.003 * unit))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(pill, height / 2, height / 2)
+    if dashed:
+        painter.setPen(_dashes(0.009 * unit))
+        start = QPointF(pill.left() + 0.4 * height, pill.center().y())
+        painter.drawLine(start, start + QPointF(0.8 * sample, 0))
+    painter.setPen(ink)
+    painter.setFont(lettering)
+    painter.drawText(pill.adjusted(sample, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_outline(painter: QPainter, other: Shape, own: Shape) -> None:
+    """The other's tongue, and its soft palate and lips where they are not where these are."""
+    width = 1.0 * other.scale
+    lines = [np.vstack([other.underside[len(other.underside) // 2 :], other.tongue])]
+    if np.abs(other.velum - own.velum).max() > 2 * own.scale:
+        lines.append(other.velum)
+    halo = QPen(QColor(255, 255, 255, 215), 1.9 * width, c=Qt.PenCapStyle.RoundCap)
+    halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (halo, _dashes(width)):
+        painter.setPen(pen)
+        for line in lines:
+            painter.drawPolyline(polygon(line))
+    lips = ("upper_lip", "lower_lip")
+    if max(np.hypot(*(other.points[lip] - own.points[lip])) for lip in lips) > 2 * own.scale:
+        painter.setPen(QPen(halo.color(), 0.45 * width))
+        painter.setBrush(OUTLINE)
+        for lip in lips:
+            painter.drawEllipse(QPointF(*other.points[lip]), 1.3 * width, 1.3 * width)
+
+
+def _dashes(width: float) -> QPen:
+    pen = QPen(OUTLINE, width, c=Qt.PenCapStyle.RoundCap)
+    pen.setDashPattern([1.8, 2.0])
+    return pen
+
+
+def _height(
+    painter: QPainter, text: str, pixels: float, weight: int, family: str, room: Box, most: float
+) -> int:
+    """How tall the wrapped text is, up to a share of the room."""
+    painter.setFont(font(pixels, weight, family))
+    needed = painter.boundingRect(QRectF(*room), Qt.TextFlag.TextWordWrap, text).height()
+    return round(min(1.1 * needed, most * room.height)) if text else 0

@@ -1,0 +1,143 @@
+"""`tonguetip new PROJECT --from LIST`."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from core.animation.clip_files import clip_files
+from core.pipeline.say import SILENT
+from core.project.arranging import with_style
+from core.project.assets import UserClip
+from core.project.clips import detect_clip, import_clip
+from core.project.files import (
+    CLIPS_SUFFIX,
+    STYLE_SUFFIX,
+    open_clips,
+    open_style,
+    save_lesson,
+)
+from core.project.lesson import Appearance, Item, Lesson, Speech
+from core.project.media import read_illustration, read_media
+from core.project.speaking import timeline_of
+from core.project.staging import font_faults, look_of
+from core.project.styles import detect_style, import_style, style_of
+from core.project.word_list import WordList, read_list, read_pattern
+from core.render.fonts import FONT_ENDINGS, family_of
+from core.render.look import Look, colours_of
+from core.render.style import built_in_styles
+from core.runtime.errors import InputError
+from core.runtime.progress import Progress
+from core.speech.voices import choose_voice
+from studio.commands import options, say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", metavar="PROJECT", type=Path, help="the .tonguetip file to make")
+    add("--from", dest="list", metavar="LIST", type=Path, help="text, CSV, a spreadsheet or Word")
+    add("--title", help="default: the list's own, or the project's name")
+    add("--pattern", metavar="STEPS", help='default "normal, slow"; also hold, build and pause')
+    add("--replace", action="store_true", help="write over a project that is already there")
+    say.add_speech_options(parser)
+
+
+def run(args: Namespace, progress: Progress) -> None:
+    options.refuse_overwriting(
+        args.project, args.list, args.style, args.points, args.audio, args.logo
+    )
+    if args.project.exists() and not args.replace:
+        raise InputError(f"{args.project} is already there; choose another name, or add --replace.")
+    lesson = Lesson(speech=_speech(args), appearance=_appearance(args))
+    listed = read_list(args.list, args.accent, progress) if args.list else WordList("", ())
+    title = args.title or listed.title or args.project.stem
+    lesson = _styled(replace(lesson, title=title, items=_items(listed, args)), args, progress)
+    lesson = replace(lesson, clips=_clips(args, progress) if args.clips else ())
+    for item in lesson.items if args.audio else ():
+        for said in item.utterances:
+            timeline_of(lesson, said)  # refuses a recording of something else
+    for fault in font_faults(lesson):
+        progress.warn(fault)
+    save_lesson(lesson, args.project)
+    print(f"{args.project}: {len(lesson.items)} item{'s' * (len(lesson.items) != 1)}")
+
+
+def _items(listed: WordList, args: Namespace) -> tuple[Item, ...]:
+    """The options fill in what the list leaves out."""
+    pattern = read_pattern(args.pattern) if args.pattern else Item.pattern
+    items = [
+        replace(
+            item,
+            note=item.note or args.note,
+            pattern=pattern if item.pattern is Item.pattern else item.pattern,
+        )
+        for item in listed.items
+    ]
+    if args.audio:
+        if [item.kind for item in items] != ["speech"]:
+            raise InputError(
+                f"{args.audio} can be the voice of only one item; give a list of one line, or add "
+                "each item's recording in the window."
+            )
+        items[0] = replace(items[0], said=replace(items[0].said, recording=read_media(args.audio)))
+    return tuple(items)
+
+
+def _speech(args: Namespace) -> Speech:
+    voice = SILENT if (args.voice or "").lower() == SILENT else args.voice
+    if voice != SILENT:
+        choose_voice(voice, args.accent)
+    timing = options.timing_from(args)
+    return Speech(args.accent, voice, args.speed, r=args.r or Speech.r, timing=timing)
+
+
+def _appearance(args: Namespace) -> Appearance:
+    """What is the product's own is not written down, so the lesson follows later versions."""
+    in_file = args.font.lower().endswith(FONT_ENDINGS)
+    if args.font:
+        family_of(args.font)
+    appearance = Appearance(
+        view=args.view or Appearance.view,
+        size=args.size or Appearance.size,
+        fps=args.fps,
+        mirrored=args.mirror,
+        notation=Appearance.notation if args.captions == "none" else args.captions,
+        captions=args.captions != "none",
+        pitch=not args.no_pitch,
+        cues=None if args.cues == Look.cues else args.cues,
+        font="" if in_file else args.font,
+        font_file=read_media(Path(args.font)) if in_file else None,
+        ground=None if args.ground == Look.ground else args.ground,
+        ink=args.ink or None,
+        highlight=None if args.highlight == Look.accent else args.highlight,
+        logo=read_illustration(args.logo) if args.logo else None,
+        bare=args.bare,
+    )
+    colours_of(look_of(appearance))
+    return appearance
+
+
+def _styled(lesson: Lesson, args: Namespace, progress: Progress) -> Lesson:
+    path = Path(args.style)
+    if args.style.lower() in built_in_styles() and not args.points:
+        return replace(lesson, style=args.style.lower())
+    if path.suffix.lower() == STYLE_SUFFIX:
+        style = open_style(path, progress)
+    else:
+        style = import_style(path, args.points, progress, args.device)
+        style = style if args.points else detect_style(style, progress, args.device)
+    lesson = with_style(lesson, style)
+    style_of(lesson)
+    return lesson
+
+
+def _clips(args: Namespace, progress: Progress) -> tuple[UserClip, ...]:
+    if args.clips.suffix.lower() == CLIPS_SUFFIX:
+        return open_clips(args.clips, progress)
+    clips, paths = [], list(clip_files(args.clips, args.accent).values())
+    for done, path in enumerate(paths):
+        step = progress.within(done / len(paths), (done + 1) / len(paths))
+        try:
+            clips.append(detect_clip(import_clip(path, args.accent), step, args.device))
+        except InputError as error:
+            progress.warn(f"A clip is left out: {error}")
+    return tuple(clips)
