@@ -116,8 +116,4 @@ def _completed(
     found = detect_picture(picture, name, device)
     if given is None:
         return found
-    own, seen = given.frames[0], found.frames[0]
-    merged = replace(
-        own, points={**seen.points, **own.points}, contours={**seen.contours, **own.contours}
-    )
-    return replace(given, frames=(merged,))
+    return replace(given, frames=(found.frames[0].under(given.frames[0]),))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from core.media.picture import Picture
@@ -10,7 +9,7 @@ from core.tract.curves import Points, nearest
 from core.tract.head import Shape
 from core.tract.mapping import Affine
 from core.vision.parts.air import contrast
-from core.vision.parts.sheet import Grid, touching
+from core.vision.parts.sheet import Grid, touching, under
 
 _ALIKE = 30  # of 255
 
@@ -27,9 +26,7 @@ def check_airway(frame: Picture, shape: Shape) -> Airway:
     throat = shape.tongue[-12]
     throat = (throat + nearest(throat[None], shape.wall)[0][0]) / 2
     column, row = throat.round().astype(int)
-    air = cv2.compare(
-        contrast(frame, np.broadcast_to(frame[row, column], frame.shape).copy()), _ALIKE, cv2.CMP_LT
-    )
+    air = under(contrast(frame, np.broadcast_to(frame[row, column], frame.shape).copy()), _ALIKE)
     grid = Grid((frame.shape[1], frame.shape[0]), Affine.zoom(1))
 
     def spot(centre: Points, radius: float) -> Picture:

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 import cv2
 import numpy as np
-from PySide6.QtGui import QPainter
 
 from core.media.picture import Picture, Size, as_qimage, resize, size_of
 from core.render.framing import frame_tract
 from core.render.moving import Cutout, Flesh, pen, polygon
+from core.render.qt import painting
 from core.render.style import Style
 from core.tract.curves import Points
 from core.tract.head import Shape
@@ -75,15 +76,12 @@ class Rig:
 
     def draw_moving(self, pose: Pose) -> Picture:
         """The box `moving` alone."""
-        posture, picture = self._head.posture(pose), self._back.copy()
-        canvas = as_qimage(picture)
-        with QPainter(canvas) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        posture, picture = self._head.posture(pose), self._with_velum(pose.velum).copy()
+        with painting(picture) as painter:
             painter.translate(-self._corner[0], -self._corner[1])
             self._tongue.draw(
                 painter, posture.tongue, self._head.tongue.hidden.moved(posture.stance)
             )
-            self._velum.draw(painter, posture.velum, self._head.velum.skirt, self._velum_lined)
             for cutout in self._cutouts:
                 cutout.draw(painter, posture.stance)
             self._tongue.join(painter, posture.tongue)
@@ -115,6 +113,14 @@ class Rig:
         back = placed(self.parts.back, self.still.copy())
         return {name: placed(mask, empty.copy()) for name, mask in masks}, back
 
+    def _draw_velum(self, lowering: float) -> Picture:
+        picture, velum = self._back.copy(), self._head.velum
+        lined = None if self._head.anatomy.has_nose else velum.uvula + 5
+        with painting(picture) as painter:
+            painter.translate(-self._corner[0], -self._corner[1])
+            self._velum.draw(painter, velum.outline(lowering), velum.skirt, lined)
+        return picture
+
     def _assemble(self, style: Style, parts: Parts, labels: Picture | None) -> None:
         head, place, lines = self._head, self._grid.place, style.tracing.lines
         tongue, velum = head.tongue, head.velum
@@ -132,12 +138,10 @@ class Rig:
             if parts.masks[name].any()
         ]
         self._labels = labels
-        self._velum_lined = None if head.anatomy.has_nose else velum.uvula + 5
+        self._with_velum = lru_cache(3)(self._draw_velum)
 
         back = parts.back
-        canvas = as_qimage(back)
-        with QPainter(canvas) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painting(back) as painter:
             painter.setPen(pen(lines["palate"], place))
             for scar in parts.scars:
                 painter.drawPolyline(polygon(place(scar)))

@@ -1,7 +1,7 @@
 """Carry the tongue's contacts and narrow gaps from one head to another."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from core.tract import reference
 from core.tract.curves import Points, gaps, smoothed, smoothstep
@@ -25,7 +25,7 @@ def flatten(curve: Points, boundary: Points, least: float = 0.0) -> Points:
     return curve + outward * np.maximum(least - gap, 0)[:, None]
 
 
-def ease_clear(curve: Points, boundary: Points, least: ArrayLike, reach: float) -> Points:
+def ease_clear(curve: Points, boundary: Points, least: NDArray[np.float64], reach: float) -> Points:
     """The curve, eased away over about `reach` points wherever it is nearer than `least`."""
     gap, outward = gaps(curve, boundary)
     lack = least - gap

@@ -1,5 +1,7 @@
 """Open curves as (n, 2) arrays of x right, y down."""
 
+from typing import Any, overload
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -55,9 +57,13 @@ def nearest(points: Points, curve: Points) -> tuple[Points, NDArray[np.float64]]
     return curve[piece] + share[:, None] * (curve[piece + 1] - curve[piece]), piece + share
 
 
-def smoothstep(low: float, high: float, value: ArrayLike) -> NDArray[np.float64]:
+@overload
+def smoothstep(low: float, high: float, value: float) -> float: ...
+@overload
+def smoothstep(low: float, high: float, value: NDArray[Any]) -> NDArray[np.float64]: ...
+def smoothstep(low: float, high: float, value: Any) -> Any:
     """0 at `low`, 1 at `high`, and an S-curve between; `low` may be the greater."""
-    t = np.minimum(np.maximum((np.asarray(value) - low) / (high - low), 0), 1)
+    t = np.minimum(np.maximum((value - low) / (high - low), 0), 1)
     return t * t * (3 - 2 * t)
 
 

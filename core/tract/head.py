@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -64,17 +65,17 @@ class Head:
             lip: self.jaw.skin(points[lip][None], lip) for lip in ("upper_lip", "lower_lip")
         }
         self._nasal = self._way_through_nose()
+        # A frame asks for its pose twice, to draw it and to place the cues.
+        self.posture = lru_cache(8)(self._posture)
 
-    def posture(self, pose: Pose) -> Posture:
+    def _posture(self, pose: Pose) -> Posture:
         velum, mapped = self.velum.outline(pose.velum), self.tongue.mapped(pose)
         stance = self.jaw.stance(pose, self.tongue.root_shift(mapped), self.tongue.room(mapped))
         bound = ceiling(self._roof(velum), self._wall)
         return Posture(stance, self.tongue.outline(pose, mapped, stance, bound), velum)
 
     def shape(self, pose: Pose) -> Shape:
-        return self.shape_of(self.posture(pose))
-
-    def shape_of(self, posture: Posture) -> Shape:
+        posture = self.posture(pose)
         tongue, roof = posture.tongue[UNDERSIDE_POINTS::2], self._roof(posture.velum)
         points = {
             **self.anatomy.points,

@@ -1,6 +1,6 @@
 """How jaw, lips and larynx move in one head."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,7 +64,7 @@ class Jaw:
         # Artists open a jaw as much by lowering as by turning it, so half is undone each way.
         teeth, gape = points["lower_teeth"], self.drawn - reference.JAW
         turned = _turned(teeth, np.exp(0.5j * gape / _LEVER))
-        ahead = np.clip(turned[0], *sorted((4.0, teeth[0] - 0.3 * gape)))
+        ahead = np.median([turned[0], 4.0, teeth[0] - 0.3 * gape])
         self._undo = np.array([ahead, reference.POINTS["lower_teeth"][1]]) - turned
         self._bone = np.array(
             [points["lower_lip"], points["lower_teeth"], points["chin"], under_chin]
@@ -78,6 +78,8 @@ class Jaw:
             [np.linalg.norm(points[lip] - notch) for lip, notch in anatomy.notches.items()]
         )
         self._supple = float(np.clip(free / 9, 0.6, 1))
+        self._epiglottis = points["tongue_root"] + (10, -13)
+        self._throat = max(distances(self._epiglottis[None], anatomy.wall)[0] - 7 - anatomy.line, 0)
         self._upper_lip = self.skin(edges["upper_lip"], "upper_lip")
         # Close to its notch a lip cannot move, so that part cannot be what sets its gap.
         share = self._lip_share(edges["lower_lip"], "lower_lip")[:, 0]
@@ -106,60 +108,69 @@ class Jaw:
             points[:, 0] < np.interp(points[:, 1], *self._anatomy.wall.T[::-1])
         )
         to_still *= inside
-        free = smoothstep(0, 9, to_still) * smoothstep(0, 15, to_bone)
+        above = smoothstep(20, 4, points[:, 1] - named["tongue_root"][1])
 
-        def around(centre: Points, reach: float) -> NDArray[np.float64]:
-            return (free * np.exp(-(((points - centre) / reach) ** 2).sum(axis=1)))[:, None]
+        def around(centre: Points, reach: float, free: NDArray[np.float64]) -> NDArray[np.float64]:
+            share = np.exp(-(((points - centre) / reach) ** 2).sum(axis=1))
+            return (share * free * smoothstep(0, 15, to_bone))[:, None]
 
         return Skin(
             points,
             jaw=smoothstep(0.1, 1, to_still / (to_still + to_bone + 1e-9))[:, None],
             upper_lip=none,
             lower_lip=self._lip_share(points, part) if part == "lower_lip" else none,
-            larynx=around(named["vocal_folds"], 28),
-            root=around(named["tongue_root"] + (10, -13), 20),
+            larynx=around(named["vocal_folds"], 28, smoothstep(0, 9, to_still)),
+            root=around(self._epiglottis + (4, 0), 24, above),
         )
 
     def stance(self, pose: Pose, root: float = 0.0, room: float = 0.0) -> Stance:
         """The tongue pushes the epiglottis back by `root`, and needs `room` between the teeth."""
-        edges, points = self._anatomy.edges, self._anatomy.points
-        tuck, pout = float(np.clip(pose.lip_tuck, 0, 1)), pose.lip_protrusion
-        none = np.zeros(2)
+        tuck, none = min(max(pose.lip_tuck, 0), 1), np.zeros(2)
+        jaw = Stance(
+            turn=self._turn(self._gape(pose, tuck, room)),
+            slide=self._undo + (tuck * (8.5 - 6 * self._supple), 0),
+            upper_lip=none,
+            lower_lip=none,
+            larynx=np.array([0, -pose.larynx]),
+            root=np.array([min(root, self._throat), 0]),
+        )
+        return self._with_lips(jaw, pose, tuck)
+
+    def _gape(self, pose: Pose, tuck: float, room: float) -> float:
+        """The jaw closes whatever the lips cannot, up to the point where the teeth meet."""
         opening = max(self._opening(pose.jaw), room + 2 * min(room, 1))
-        # The jaw closes whatever the lips cannot, up to the point where the teeth meet.
-        shut = max(tuck, float(smoothstep(2, 0, pose.lip_gap)))
+        shut = max(tuck, smoothstep(2, 0, pose.lip_gap))
         reachable = self._lips_meet + max(pose.lip_gap, 0) + 9 * self._supple**2 - self._press
         bite = self._tightest - shut * (self._apart + self._anatomy.line)
-        opening -= max(opening - max(reachable, bite), 0) * max(
-            tuck, smoothstep(5, 1, pose.lip_gap)
-        )
-        turn, slide = self._turn(opening), self._undo + (tuck * (8.5 - 6 * self._supple), 0)
+        excess = max(opening - max(reachable, bite), 0)
+        return opening - excess * max(tuck, smoothstep(5, 1, pose.lip_gap))
+
+    def _with_lips(self, jaw: Stance, pose: Pose, tuck: float) -> Stance:
+        edges, points = self._anatomy.edges, self._anatomy.points
         # Relaxed lips keep the artist's own gap; the narrower the gap, the more exact it is.
-        gap = pose.lip_gap + 0.8 * self._spare * smoothstep(1, 9, pose.lip_gap)
-        gap = max(gap, min(pose.lip_gap, 3)) if pose.lip_gap > 0 else 0
+        gap = max(pose.lip_gap, 0)
+        gap = max(gap + 0.8 * self._spare * smoothstep(1, 9, gap), min(gap, 3))
         gap -= self._press * smoothstep(0.8, 0, gap)
 
-        lip = _turned(points["lower_lip"], turn) + slide
-        upper = np.array([-4.5 * pout + 1.0 * pose.lip_spread, 0]) * self._supple
-        lower = np.array([-5.0 * pout + 1.0 * pose.lip_spread, 0]) * self._supple
+        forward = pose.lip_spread - np.array([4.5, 5.0]) * pose.lip_protrusion
+        upper, lower = np.outer(forward * self._supple, (1, 0))
+        lip = _turned(points["lower_lip"], jaw.turn) + jaw.slide
         misalignment = (points["upper_lip"] + upper - lip - lower)[0] + 0.8
         lower[0] += np.clip(misalignment, -5, 5) * self._supple * smoothstep(9, 1, pose.lip_gap)
-        upper_edge, lower_edge = edges["upper_lip"], _turned(edges["lower_lip"], turn) + slide
-        upper[1] = np.clip(-0.35 * _drop(upper_edge + upper, lower_edge + lower, gap), -1.5, 4)
+        lower_edge = _turned(edges["lower_lip"], jaw.turn) + jaw.slide + lower
+        upper[1] = np.clip(-0.35 * _drop(edges["upper_lip"] + upper, lower_edge, gap), -1.5, 4)
         upper += tuck * (np.array([-1.0, min(-1.5, -4 - points["upper_lip"][1])]) - upper)
         lower[0] += tuck * (np.clip(points["upper_teeth"][0] - 2 - lip[0], -4, 7) - lower[0])
 
-        stance = Stance(turn, slide, upper, lower, np.array([0, -pose.larynx]), none)
-        upper_edge = self._upper_lip.moved(stance)
+        upper_edge = self._upper_lip.points + self._upper_lip.upper_lip * upper
+        carried, teeth = self._lower_lip.moved(jaw), edges["upper_teeth"]
         for _ in range(4):  # the lip's edge does not quite move as one piece
-            lower_edge = self._lower_lip.moved(stance)
-            to_lip = _drop(upper_edge, lower_edge, gap)
-            on_teeth = _drop(edges["upper_teeth"], lower_edge, -0.1)
-            off_teeth = _drop(edges["upper_teeth"], lower_edge, min(gap, self._apart))
-            plain = max(to_lip, off_teeth)
-            lower[1] += plain + tuck * (max(on_teeth, _drop(upper_edge, lower_edge, 0.3)) - plain)
-            lower[1] = np.clip(lower[1], -14, 5 * self._supple - 2)
-        return Stance(turn, slide, upper, lower, stance.larynx, np.array([root, 0]))
+            edge = carried + self._lower_lip.lower_lip * lower
+            step = max(_drop(upper_edge, edge, gap), _drop(teeth, edge, min(gap, self._apart)))
+            if tuck:
+                step += tuck * (max(_drop(teeth, edge, -0.1), _drop(upper_edge, edge, 0.3)) - step)
+            lower[1] = min(max(lower[1] + step, -14), 5 * self._supple - 2)
+        return replace(jaw, upper_lip=upper, lower_lip=lower)
 
     def _opening(self, jaw: float) -> float:
         """Teeth that the artist drew thick or edge to edge need more room before a gap shows."""

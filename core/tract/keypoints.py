@@ -43,6 +43,18 @@ class Keypoints:
             contours={k: v if v is None else move(v) for k, v in self.contours.items()},
         )
 
+    def under(self, other: "Keypoints") -> "Keypoints":
+        """These, with whatever `other` knows in their place. Confidence goes with its point."""
+        doubts = {
+            name: value for name, value in self.confidence.items() if name not in other.points
+        }
+        return replace(
+            self,
+            points={**self.points, **other.points},
+            contours={**self.contours, **other.contours},
+            confidence={**doubts, **other.confidence},
+        )
+
     def mouth_length(self) -> float:
         """From the upper lip to the uvula or, without one, to the end of the palate."""
         lip, uvula, palate = (

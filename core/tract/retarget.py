@@ -1,6 +1,6 @@
 """From a tracked clip to poses in the reference head."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,12 +25,7 @@ def poses_from_track(track: Track) -> list[Pose]:
         name: _series([_even(frame.contours.get(name)) for frame in track.frames])
         for name in CONTOURS
     }
-    usual = Keypoints(
-        *(
-            {k: v if v is None else np.median(v, axis=0) for k, v in each.items()}
-            for each in (points, contours)
-        )
-    )
+    usual = Keypoints(_medians(points), _medians(contours))
     place = place_head(usual, track.facing)
     head = Head(sketch_anatomy(usual.moved(place)))
     # Tissues that touch are still found about half a pixel apart.
@@ -73,6 +68,12 @@ def poses_from_track(track: Track) -> list[Pose]:
         tongue = _tongue(head, place(tongues[index]), roof, scalars["velum"], slack)
         poses.append(Pose(**scalars, tongue=tongue))
     return poses
+
+
+def _medians(series: Mapping[str, Points | None]) -> dict[str, Points | None]:
+    return {
+        name: seen if seen is None else np.median(seen, axis=0) for name, seen in series.items()
+    }
 
 
 def _even(contour: Points | None) -> Points | None:

@@ -52,9 +52,9 @@ def _matches(anatomy: Anatomy, roof: Points, teeth: Points, floor: Points) -> tu
     here = spots(roof, anatomy.points["alveolar_ridge"], anatomy.wall, depth**0.7)
     there = spots(reference.roof(0), reference.POINTS["alveolar_ridge"], reference.PHARYNX_WALL, 1)
     low = np.array([teeth[0] + 10, min(floor[1] + 3, teeth[1] + 14.4)])
-    return np.vstack([there, reference.POINTS["lower_teeth"], _FLOOR]), np.vstack(
-        [here, teeth, low]
-    )
+    core = ((low[0] + here[-2, 0]) / 2 - 4, teeth[1] + 10.4)  # a shallow floor lifts the tip alone
+    there = np.vstack([there, reference.POINTS["lower_teeth"], _FLOOR, (46, 15)])
+    return there, np.vstack([here, teeth, low, core])
 
 
 class Tongue:

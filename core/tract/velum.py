@@ -1,5 +1,7 @@
 """How the soft palate moves in one head, whether it was drawn up or down."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from core.tract.anatomy import Anatomy
@@ -16,6 +18,7 @@ class Velum:
     def __init__(self, anatomy: Anatomy) -> None:
         self.drawn = np.vstack([anatomy.velum, anatomy.velum_back[1:]])
         self.uvula = len(anatomy.velum) - 1
+        self.outline = lru_cache(4)(self._outline)  # most frames have it raised
         self.skirt = self.drawn[-1] + np.outer([0.3, 0.7], self.drawn[0] - self.drawn[-1])
         self._wall = resample(anatomy.wall, 40)
         self._overlap = (0.0 if anatomy.line else 0.4) if anatomy.has_wall else np.inf
@@ -36,7 +39,7 @@ class Velum:
             float(np.interp(-_PORT - anatomy.line, -ports, lifts)), self._raised - 7
         )
 
-    def outline(self, lowering: float) -> Points:
+    def _outline(self, lowering: float) -> Points:
         outline = self._lifted(
             self._raised + np.clip(lowering, 0, 1) * (self._lowered - self._raised)
         )

@@ -8,7 +8,7 @@ from core.media.picture import Picture
 from core.tract.anatomy import Anatomy
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, nearest, normals, resample, smoothstep
-from core.vision.parts.sheet import Grid, Mask, Sheet, through, touching
+from core.vision.parts.sheet import Grid, Mask, Sheet, over, through, touching
 
 TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is air
 
@@ -95,7 +95,7 @@ def contrast(pixels: Picture, air: Picture) -> Mask:
 def cover(pixels: Picture, air: Picture, blur: float) -> Mask:
     """The share of each pixel that is not air, where edges are `blur` pixels wide."""
     apart = contrast(pixels, air)
-    solid = cv2.compare(apart, TOLERANCE, cv2.CMP_GT)
+    solid = over(apart, TOLERANCE)
     size = 2 * max(1, round(blur)) + 1
     square = np.ones((size, size), np.uint8)
     peak = cv2.dilate(apart, square)

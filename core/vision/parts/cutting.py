@@ -12,7 +12,7 @@ from core.tract.head import Head
 from core.vision.parts.air import TOLERANCE, contrast, cover, unmixed
 from core.vision.parts.layers import stacked
 from core.vision.parts.repairs import Brush
-from core.vision.parts.sheet import Grid, Mask, blend, through, touching
+from core.vision.parts.sheet import Grid, Mask, blend, over, through, touching, under
 from core.vision.parts.soft_part import SoftPart
 from core.vision.parts.tracing import Tracing
 
@@ -77,7 +77,7 @@ class Cutter:
         return Parts(still, jaw, lower_lip, upper_lip, tongue, velum, masks, self._scars())
 
     def _region(self, name: str) -> Mask:
-        return cv2.compare(self.tracing.regions[name].on(self.grid), 128, cv2.CMP_GE)
+        return over(self.tracing.regions[name].on(self.grid), 128)
 
     def _zone(self) -> Mask:
         """Where the jaw's movement is not nil."""
@@ -117,7 +117,7 @@ class Cutter:
             return rest, lifted
         picture, air, reach = picture[box], air[box], self.blur / self.grid.place.scale
         share = cover(picture, air, self.blur)
-        inked = cv2.compare(share, 100, cv2.CMP_GT)
+        inked = over(share, 100)
         solid = touching(inked & region[box], seeds[box])
         # Air that the part encloses is the inside of line art, and hides what passes behind it.
         wide = self.grid.grow(~inked, -1)
@@ -128,7 +128,7 @@ class Cutter:
         faint = self.grid.grow(solid, 6 * reach) & ~self.grid.grow(
             self.grid.grow(inked & ~solid, -reach), 2 * reach
         )
-        faint &= cv2.compare(contrast(picture, air), 2 * TOLERANCE, cv2.CMP_LT)
+        faint &= under(contrast(picture, air), 2 * TOLERANCE)
         near = self.grid.grow(solid | enclosed, reach + 0.3)
         taken[box] = (near | faint) & region[box]
         share &= near | ~faint
@@ -149,7 +149,7 @@ class Cutter:
         free = np.vstack([anatomy.underside, anatomy.tongue[1:]])
         soft = SoftPart(self.grid, lower, free, self.tracing.lines["tongue"], self.blur)
         hole = soft.hole(tongue.base)
-        left = cv2.compare(lower[..., 3], 30, cv2.CMP_GT) & ~hole
+        left = over(lower[..., 3], 30) & ~hole
         beside = self.grid.grow(hole, 3) | self.grid.stroke([anatomy.tongue[8:-15]], 14)
         hole = self.brush.mended(
             "tongue", hole | self.grid.grow(left & ~touching(left, ~beside), 0.3)

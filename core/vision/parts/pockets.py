@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core.tract.curves import Points, smoothed, spaced, unit
-from core.vision.parts.sheet import Grid, Sheet, touching
+from core.vision.parts.sheet import Grid, Sheet, touching, under
 
 _DEEPEST = 52.0
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -29,7 +29,7 @@ def find_pocket(tissue: Sheet, front: Points, back: Points, downward: int) -> Po
     """The pocket that opens between two points, if the artist drew one."""
     ends = np.array([front, back])
     grid = Grid.over(ends.min(axis=0) - (10, _DEEPEST), ends.max(axis=0) + (26, _DEEPEST), 4)
-    air = np.asarray(cv2.compare(tissue.on(grid), 128, cv2.CMP_LT), np.uint8)
+    air = under(tissue.on(grid), 128)
     down = np.array([0.0, downward])
     # Where the two touch, the pocket opens a little further in.
     for sunk in (0.0, 1.5, 3.0, 5.0):

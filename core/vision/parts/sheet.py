@@ -102,3 +102,11 @@ def through(picture: Picture, mask: Mask) -> Picture:
 def blend(picture: Picture, other: Picture, mask: Mask) -> Picture:
     """The picture, with `other` in its place where the mask is set."""
     return cv2.add(through(picture, ~mask), through(other, mask))
+
+
+def over(values: NDArray[Any], level: Any) -> Mask:
+    return cv2.compare(values, level, cv2.CMP_GT)
+
+
+def under(values: NDArray[Any], level: Any) -> Mask:
+    return cv2.compare(values, level, cv2.CMP_LT)

@@ -5,7 +5,7 @@ import numpy as np
 
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, distances_along, normals, smoothed, spaced
-from core.vision.parts.sheet import Grid, Sheet, touching
+from core.vision.parts.sheet import Grid, Sheet, over, touching
 
 _THICKEST = 24.0
 
@@ -17,7 +17,7 @@ def trace_velum_back(
     velum, wall = anatomy.velum, anatomy.wall
     hinge, uvula = velum[0], velum[-1]
     grid = Grid.over(velum.min(axis=0) - (6, _THICKEST + 8), velum.max(axis=0) + 22, 5)
-    solid = np.asarray(cv2.compare(tissue.on(grid), 128, cv2.CMP_GE), np.uint8)
+    solid = over(tissue.on(grid), 128)
     inward = normals(velum)
     top = min(hinge[1], velum[:, 1].min()) - _THICKEST
     edge = wall + normals(wall) * -(wall_line / 2 + 0.3)

@@ -10,7 +10,7 @@ from core.media.picture import Picture, blank
 from core.tract.curves import Points, at_shares, distances_along
 from core.vision.parts.air import contrast
 from core.vision.parts.edges import Line
-from core.vision.parts.sheet import Grid, Mask, blend, touching
+from core.vision.parts.sheet import Grid, Mask, blend, touching, under
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class SoftPart:
         ink.view(np.uint32)[:] = np.array(self.line.colour, np.uint8).view(np.uint32)
         apart = contrast(self.picture, ink)
         usual = np.median(apart[self.grid.polygon(self.free) > 0][::7].tolist() or [0])
-        ink = cv2.compare(apart, 0.55 * float(usual), cv2.CMP_LT)
+        ink = under(apart, 0.55 * float(usual))
         side = max(1, int(0.75 * self.line.width * self.grid.place.scale))
         core = cv2.erode(ink, np.ones((side, side), np.uint8))
         return ink & self.grid.grow(core, 0.6 * self.line.width + self._soft / 2)

@@ -24,7 +24,7 @@ from core.vision.parts.air import cover, paint_air
 from core.vision.parts.edges import Line, snap
 from core.vision.parts.pockets import find_pocket
 from core.vision.parts.regions import facing_edge, lip_region, lower_region
-from core.vision.parts.sheet import Grid, Sheet
+from core.vision.parts.sheet import Grid, Sheet, over
 from core.vision.parts.soft_palate import trace_velum_back
 
 _FINEST = 10.0  # pixels to a millimetre; more adds time and nothing else
@@ -178,7 +178,7 @@ def _trace_lips(
     tissue: Sheet, anatomy: Anatomy, wall_line: float
 ) -> tuple[Anatomy, dict[str, Sheet]]:
     grid, points = tissue.grid, anatomy.points
-    solid = np.asarray(cv2.compare(tissue.pixels, 128, cv2.CMP_GE), np.uint8)
+    solid = over(tissue.pixels, 128)
     lower = lower_region(grid, solid, anatomy, wall_line)
     regions, notches, edges = {"lower": lower}, dict(anatomy.notches), dict(anatomy.edges)
     for side, half, away in (("upper", ~lower, -1), ("lower", lower, 1)):
