@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from core.animation.built_in import built_in_clip
 from core.animation.clip import Clip
 from core.tract.constriction import reference_ceiling
 from core.tract.curves import Points, gaps
@@ -18,7 +19,7 @@ NEARNESS = np.exp(-(((_INDICES[:, None] - _INDICES) / 4.0) ** 2))  # of points a
 HISSING = 2.5  # air hisses in a narrower gap than this
 OPEN = 3.0  # a gap this wide is plainly open
 PRESSED = 1.0  # how far a contact reaches through what it touches
-PLACE_TOLERANCE = 9.0
+PLACE_TOLERANCE = 11.0
 
 
 def tongue_gaps(pose: Pose) -> NDArray[np.float64]:
@@ -33,7 +34,7 @@ def constriction(clip: Clip, pose: Pose) -> float:
 
 def fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
     """Why this pose would not make the sound of this key of the hold, if it would not."""
-    model = clip.held[key].pose
+    model = built_in_clip(clip.symbol).held[-1 if key else 0].pose
     wanted, gap = constriction(clip, model), constriction(clip, pose)
     gap_name = "between the lips" if clip.labial else "above the tongue"
     if wanted <= 0 < gap:

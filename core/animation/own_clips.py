@@ -12,7 +12,7 @@ from core.animation.motion import Motion, Vector, motion_from_poses
 from core.phonetics.words import Accent
 from core.tract.pose import Pose
 
-NEAR_MISS = 6.0  # millimetres by which tracking may miss a constriction that the sound must have
+NEAR_MISS = 9.0  # millimetres by which tracking may miss a constriction that the sound must have
 KEYS = 5  # through a hold that moves
 
 
@@ -74,9 +74,21 @@ def clip_from_poses(
 
 
 def reshaped(clip: Clip, key: int, pose: Pose) -> Clip:
-    """The clip with this pose for one key of its hold."""
+    """The clip with this pose for one key of its hold. Each part that was moved holds firm."""
     old = clip.held[key]
-    return _with_keys(clip, [replace(old, pose=pose) if it is old else it for it in clip.keys])
+    was, along = old.pose, np.hypot(*(pose.tongue - old.pose.tongue).T)
+    tip, body, root = (part.max() for part in np.array_split(along, 3))
+    moved = {
+        "tip": tip,
+        "body": body,
+        "root": root,
+        "jaw": pose.jaw - was.jaw,
+        "lips": pose.lip_gap - was.lip_gap,
+        "rounding": 10 * (pose.lip_protrusion - was.lip_protrusion),
+    }
+    own = _with_keys(clip, [replace(old, pose=pose) if it is old else it for it in clip.keys])
+    firm = {part: max(own.firmness[part], 0.95) for part, by in moved.items() if abs(by) > 0.5}
+    return replace(own, firmness={**own.firmness, **firm})
 
 
 def _measures(pose: Pose) -> Vector:
@@ -84,8 +96,10 @@ def _measures(pose: Pose) -> Vector:
 
 
 def _with_keys(clip: Clip, keys: Sequence[Key]) -> Clip:
-    """A sound that had no shape of its own now has one to keep."""
-    firmness = clip.firmness if any(clip.firmness.values()) else VOWEL_FIRMNESS
+    # A sound that had no shape of its own now has one to keep.
+    firmness = dict(clip.firmness if any(clip.firmness.values()) else VOWEL_FIRMNESS)
+    if 1 in (firmness["tip"], firmness["body"]):  # this speaker may use another part of the tongue
+        firmness |= {"tip": 1, "body": 1}
     return replace(clip, keys=tuple(keys), firmness=firmness)
 
 
@@ -97,8 +111,9 @@ def _hold(model: Clip, motion: Motion, marks: Marks) -> list[Key]:
         shares, seen = [0.0, 1.0], [tightest, seen[-1]]
     first, last = (model.held[end].pose.vector() for end in (0, -1))
     models = [Pose.from_vector(first + at * (last - first)) for at in shares]
+    near = min(constriction(model, pose) for pose in seen) < NEAR_MISS
     return [
-        Key(at, _constricted(model, _completed(pose, like), like))
+        Key(at, _constricted(model, _completed(pose, like), like, near))
         for at, pose, like in zip(shares, seen, models, strict=True)
     ]
 
@@ -115,14 +130,14 @@ def _completed(seen: Pose, unseen: Pose) -> Pose:
     )
 
 
-def _constricted(model: Clip, pose: Pose, like: Pose) -> Pose:
-    """Close a closure that was nearly seen, and part a gap that was too small to see."""
+def _constricted(model: Clip, pose: Pose, like: Pose, near: bool) -> Pose:
+    """Make a constriction that was nearly seen, and part a gap that was too small to see."""
     lips = max(pose.lip_gap, min(like.lip_gap, OPEN))
-    if model.labial and like.lip_gap <= OPEN and pose.lip_gap < NEAR_MISS:
+    if model.labial and like.lip_gap <= OPEN and near:
         lips = like.lip_gap
     pose = replace(pose, lip_gap=lips)
     wanted, gap = float(tongue_gaps(like).min()), float(tongue_gaps(pose).min())
-    if wanted < HISSING and gap < NEAR_MISS and (model.closes or model.hisses) and gap > wanted:
+    if wanted < HISSING and near and gap > wanted:
         pose = closed(pose)
     if wanted > 0:
         pose = replace(pose, tongue=widened(pose.tongue, pose.velum, min(wanted, OPEN)))

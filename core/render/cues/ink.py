@@ -23,7 +23,7 @@ class Palette:
     halo: str
 
 
-LIGHT = Palette("#1259a8", "#c2410c", "#6d28a8", "#9a5b00", "#1f2a37", "#ffffff")
+LIGHT = Palette("#1259a8", "#b8300a", "#6d28a8", "#9a5b00", "#1f2a37", "#ffffff")
 DARK = Palette("#7cc4ff", "#ff9d66", "#d3a6ff", "#ffd24d", "#f5f7fa", "#10151c")
 
 

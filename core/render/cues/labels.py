@@ -10,19 +10,20 @@ from core.tract.head import Shape
 
 # Each name stands this many millimetres, back and down, from a landmark that never moves.
 PLACES = {
-    "lips": ("upper_teeth", -31, 14),
-    "teeth": ("upper_teeth", -29, -17),
-    "alveolar ridge": ("palate_end", -46, -27),
-    "hard palate": ("palate_end", -12, -17),
-    "soft palate": ("palate_end", 36, -22),
-    "nasal cavity": ("palate_end", -14, -38),
+    "upper lip": ("upper_teeth", -34, -13),
+    "lower lip": ("upper_teeth", -32, 20),
+    "teeth": ("upper_teeth", -25, 35),
+    "alveolar ridge": ("palate_end", -51, -30),
+    "hard palate": ("palate_end", -13, -29),
+    "nasal cavity": ("palate_end", 10, -41),
+    "soft palate": ("palate_end", 38, -27),
     "uvula": ("palate_end", 53, 12),
     "pharynx": ("palate_end", 56, 42),
     "vocal folds": ("palate_end", -22, 100),
-    "tip": ("upper_teeth", 25, 24),
-    "blade": ("upper_teeth", 32, 14),
-    "back": ("upper_teeth", 52, 12),
-    "root": ("upper_teeth", 49, 32),
+    "tip": ("upper_teeth", 27, 31),
+    "blade": ("upper_teeth", 36, 21),
+    "back": ("upper_teeth", 53, 12),
+    "root": ("upper_teeth", 50, 32),
 }
 
 
@@ -33,8 +34,7 @@ def paint_labels(painter: QPainter, shape: Shape, bounds: QRectF, font: QFont, d
     corners = np.array([(bounds.left(), bounds.top()), (bounds.right(), bounds.bottom())])
     parts, plates, lines = _parts(shape, toward), {}, []
     for name, (landmark, *offset) in PLACES.items():
-        spots = [spot for spot in parts[name] if bounds.contains(*spot)]
-        if not spots:
+        if not bounds.contains(*parts[name]):
             continue
         half = np.array(
             [QFontMetricsF(font).horizontalAdvance(name) / 2 + 0.35 * size, 0.68 * size]
@@ -42,10 +42,7 @@ def paint_labels(painter: QPainter, shape: Shape, bounds: QRectF, font: QFont, d
         low, high = corners + np.outer((1, -1), half + 0.3 * size)
         centre = np.clip(shape.points[landmark] + toward * offset, low, high)
         plates[name] = QRectF(*(centre - half), *(2 * half))
-        if name != "nasal cavity":  # which lies where it is written
-            lines += [
-                np.array([np.clip(spot, centre - half, centre + half), spot]) for spot in spots
-            ]
+        lines.append(np.array([np.clip(parts[name], centre - half, centre + half), parts[name]]))
     painter.save()
     painter.strokePath(path_of(lines), pen(tinted(colours.halo, 0.6), 0.16 * size))
     painter.strokePath(path_of(lines), pen(colours.text, max(0.055 * size, 0.8)))
@@ -63,23 +60,27 @@ def paint_labels(painter: QPainter, shape: Shape, bounds: QRectF, font: QFont, d
     painter.restore()
 
 
-def _parts(shape: Shape, toward: Points) -> dict[str, list[Points]]:
-    """The spots that each name points at."""
+def _parts(shape: Shape, toward: Points) -> dict[str, Points]:
+    """The spot that each name points at."""
     points, tongue = shape.points, shape.tongue
+
+    def on(curve: Points, spot: Points, x: float = 0, y: float = 0) -> Points:
+        return nearest((spot + toward * (x, y))[None], curve)[0][0]
+
     soft = shape.roof[int(nearest(points["palate_end"][None], shape.roof)[1][0]) :]
-    wall = nearest(tongue[29:30], shape.wall)[0][0]
     return {
-        "lips": [points["upper_lip"] + toward * (-3, -4), points["lower_lip"] + toward * (-3, 4)],
-        "teeth": [points["upper_teeth"] + toward * (1, -4)],
-        "alveolar ridge": [points["alveolar_ridge"] + toward * (-0.5, -1)],
-        "hard palate": [nearest(points["palate_end"][None] + toward * (-14, -3), shape.roof)[0][0]],
-        "soft palate": [at_shares(soft, 0.45) + toward * (1.5, -2.5)],
-        "nasal cavity": [shape.nasal[len(shape.nasal) // 2]],
-        "uvula": [points["uvula"] + toward * (0, -2.5)],
-        "pharynx": [wall + toward * (-2.5, 0)],
-        "vocal folds": [points["vocal_folds"] + toward * (-4, 0)],
-        "tip": [tongue[0] + toward * (1.5, 0.5)],
-        "blade": [tongue[5] + toward * (0.5, 1.5)],
-        "back": [tongue[19] + toward * (-1, 1.5)],
-        "root": [tongue[33] + toward * (-2, 0)],
+        "upper lip": points["upper_lip"] + toward * (-2.5, -4.5),
+        "lower lip": points["lower_lip"] + toward * (-2.5, 4),
+        "teeth": points["lower_teeth"] + toward * (1, 3.5),
+        "alveolar ridge": points["alveolar_ridge"] + toward * (-0.5, -1),
+        "hard palate": on(shape.roof, points["palate_end"], -14, -3),
+        "nasal cavity": on(shape.nasal, points["palate_end"], 8, -12) + toward * (0, -2),
+        "soft palate": at_shares(soft, 0.45) + toward * (1.5, -2.5),
+        "uvula": points["uvula"] + toward * (0, -2.5),
+        "pharynx": on(shape.wall, points["upper_teeth"], 85, 18) + toward * (-2.5, 0),
+        "vocal folds": points["vocal_folds"] + toward * (-5, 0),
+        "tip": tongue[0] + toward * (1.5, 0.5),
+        "blade": tongue[5] + toward * (0.5, 1.5),
+        "back": tongue[19] + toward * (-1, 1.5),
+        "root": tongue[33] + toward * (-2, 0),
     }

@@ -56,14 +56,15 @@ def paint_puff(painter: QPainter, lips: Points, strength: float, colours: Palett
 
 def _draw_voice(painter: QPainter, step: int, colours: Palette) -> None:
     phase, across = 2 * math.pi * step / PHASES, np.linspace(-1, 1, 81)
-    swing = 3.2 * np.cos(across * np.pi / 2) ** 2 * np.sin(3.5 * np.pi * across + phase)
+    swing = 3.6 * np.cos(across * np.pi / 2) ** 2 * np.sin(3 * np.pi * across + phase)
     ripples = [
         arc(radius + 0.25 * math.sin(phase - radius), side - sweep, side + sweep)
         for radius, sweep in ((9.6, 17), (12.2, 21))
         for side in (0, 180)
     ]
     wave = np.column_stack([7.5 * across, swing])
-    stroke(painter, [wave, *ripples], colours.voice, 0.95, colours.halo)
+    painter.strokePath(path_of([wave[[0, -1]] * (1.25, 0)]), pen(tinted(colours.halo, 0.6), 10.5))
+    stroke(painter, [wave, *ripples], colours.voice, 1.1, colours.halo)
 
 
 def _draw_place(painter: QPainter, colours: Palette) -> None:
@@ -73,5 +74,5 @@ def _draw_place(painter: QPainter, colours: Palette) -> None:
         painter.drawEllipse(QPointF(), RING, RING)
 
 
-_VOICE = Stamp(_draw_voice, QRectF(-14, -6, 28, 12), kept=4 * PHASES)
+_VOICE = Stamp(_draw_voice, QRectF(-15, -6, 30, 12), kept=4 * PHASES)
 _PLACE = Stamp(_draw_place, QRectF(-8, -8, 16, 16), kept=8)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from core.animation.built_in import built_in_clip
 from core.animation.clip import Clip
-from core.phonetics.inventory import inventory
+from core.phonetics.inventory import SOUNDS, inventory
 from core.phonetics.words import Accent
 from core.render.cues.ink import HIGHLIGHT, arrow, palette, path_of, pen, tinted
 from core.render.cues.lettering import draw_word, fit
@@ -19,7 +19,7 @@ from core.tract.pose import Pose
 SIZE = (125, 100)
 CORNERS = np.array([[(21, 15), (119, 15)], [(64, 95), (119, 95)]], float)  # close, then open
 MARGIN = 0.075  # of the chart, which keeps the outermost vowels off its frame
-DOT = 6.6
+DOT = 7.0
 KINSHIP = 25.0  # millimetres over which one tongue shape still resembles another
 
 
@@ -53,7 +53,7 @@ def paint_vowel_chart(
         ("high", (12, 21)),
         ("low", (52, 91)),
     ):
-        draw_word(painter, word, spot, font, 6, tinted(colours.text, 0.72))
+        draw_word(painter, word, spot, font, 6.8, tinted(colours.text, 0.72))
 
     dot = QPointF(*_on_chart(chart_place(pose, accent)))
     if clip and clip.manner == "diphthong":
@@ -67,7 +67,9 @@ def paint_vowel_chart(
     painter.drawEllipse(dot, DOT, DOT)
     for symbols, place in _vowels(accent):
         text = clip.symbol if clip and clip.symbol in symbols else symbols[0]
-        draw_word(painter, text, tuple(_on_chart(place)), font, 8.6, QColor(colours.text))
+        draw_word(
+            painter, SOUNDS[text].printed, tuple(_on_chart(place)), font, 9.4, QColor(colours.text)
+        )
     painter.restore()
 
 

@@ -93,6 +93,17 @@ def test_a_reshaped_key_pose_is_used_until_it_is_removed(text, symbol):
     assert clips.without(symbol, "wide") == BUILT_IN
 
 
+def test_a_part_that_was_free_keeps_the_shape_it_is_given():
+    p, high = built_in_clip("p"), built_in_clip("i").pose.tongue
+    clips = BUILT_IN.adding("soft", reshaped(p, 0, replace(p.pose, tongue=high)))
+    assert np.abs(shown("/ɑpɑ/", "p", clips).tongue - high).max() < 1.5
+
+
+def test_a_recording_of_another_sound_is_kept_and_its_fault_named():
+    clip = clip_from_poses("t", "us", [0.0], [built_in_clip("æ").pose])
+    assert "full closure" in fault(clip, clip.pose)
+
+
 def test_a_flap_stays_a_flap_when_t_is_the_users():
     clips = BUILT_IN.adding("mine", clip_from_poses("t", "us", *filmed("/t/")[:2]))
     assert shown("water", "t", clips).pressure == 0 < shown("top", "t", clips).pressure
