@@ -112,7 +112,7 @@ def _psd_layers(
             image = document.composite(
                 ignore_preview=True,
                 alpha=0.0,
-                layer_filter=lambda layer, others=others: (  # type: ignore[misc]
+                layer_filter=lambda layer, others=others: (
                     layer.is_visible() and layer not in others
                 ),
             )

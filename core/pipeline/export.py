@@ -112,6 +112,7 @@ def _write(
             write_frames((frame for _, _, frame in shots), out)
             return
         with replacing(out) as draft:
+            draft.touch()  # an encoder would not try the place until it had frames to put there
             if form == ".gif":
                 from core.media.gif import write_gif
 

@@ -1,5 +1,6 @@
 """How a frame looks: everything a user chooses about it but the style."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
 View = Literal["side", "front", "both"]
 SHAPES: dict[str, Size] = {"wide": (1920, 1080), "square": (1080, 1080), "upright": (1080, 1920)}
 DARK_INK, LIGHT_INK = "#1f2a37", "#f5f7fa"
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """An artist's own face from the front, with its `likeness.MOUTH_POINTS` in pixels."""
+
+    picture: Picture
+    points: Mapping[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Look:
     ink: str = ""  # dark or light to suit the ground, unless given
     accent: str = "#0b7285"  # what lights the current sound
     logo: Picture | None = field(default=None, compare=False)
+    face: Face | None = None  # in place of the style's front view
     bare: bool = False
 
 

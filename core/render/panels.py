@@ -1,7 +1,7 @@
 """The cards of a frame that follow the pose: side view, front view and insets."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from core.animation.clip import Clip
+from core.animation.motion import IS_SHAPE
 from core.media.box import Box
 from core.media.film import Patch
 from core.media.picture import Picture
@@ -25,8 +26,7 @@ from core.tract.pose import Pose
 
 # Width over height.
 INSETS = {"vowel_chart": 5 / 4, "palate": 4 / 5}
-# These change the cues but not the drawing of the head.
-AIR = ("voicing", "airflow", "friction", "pressure", "puff")
+STIRRING = ("voicing", "airflow", "friction", "pressure", "puff")  # these keep the cues moving
 # A pose is rounded to this many decimals of a millimetre, so that a held one is drawn once.
 DECIMALS = 3
 # Enough for each thread that draws to find its last picture.
@@ -44,7 +44,7 @@ class Moment:
 
     @classmethod
     def of(cls, pose: Pose, clip: Clip | None, accent: Accent, clock: float) -> "Moment":
-        stirring = max(getattr(pose, name) for name in AIR) > 0.01
+        stirring = max(getattr(pose, name) for name in STIRRING) > 0.01
         return cls(_packed(pose), clip, accent, clock * stirring)
 
     @property
@@ -54,7 +54,7 @@ class Moment:
     @property
     def shape(self) -> bytes:
         """The packed pose without its air."""
-        return _packed(replace(self.pose, **dict.fromkeys(AIR, 0.0)))
+        return (np.frombuffer(self.packed) * IS_SHAPE).tobytes()
 
 
 class Head(Protocol):

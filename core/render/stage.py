@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
+import numpy as np
 from PySide6.QtGui import QColor
 
 from core.animation.clip import Clip
@@ -15,6 +16,7 @@ from core.media.picture import Picture, Size, blank, size_of
 from core.render import panels
 from core.render.captions.caption import Caption
 from core.render.captions.extras import place_extras
+from core.render.captions.pitch_line import Pitch
 from core.render.card import Card
 from core.render.framing import frame_tract
 from core.render.front.view import FrontView, suited_front
@@ -70,7 +72,7 @@ class Stage:
             note = note or _description(timeline, clip) * captioned
             ground, words = place_extras(ground, words, look, note, picture, captioned)
             if captioned:
-                pitch = partial(pitch_contour, timeline) if _has_tune(timeline, look) else None
+                pitch = _tune(timeline) if look.pitch and len(timeline.phones) > 1 else None
                 caption = Caption(timeline, look, ground[words.area].copy(), pitch)
 
         def frame(time: float) -> Frame:
@@ -90,8 +92,10 @@ def _has_words(look: Look, extras: bool) -> bool:
     return (look.captions or extras or look.logo is not None) and not look.bare
 
 
-def _has_tune(timeline: Timeline, look: Look) -> bool:
-    return look.pitch and len(timeline.phones) > 1
+def _tune(timeline: Timeline) -> Pitch:
+    """The contour is worked out once, however many words ask for their part of it."""
+    times = np.arange(0, timeline.duration, 0.005 / timeline.speed)
+    return partial(np.interp, xp=times, fp=pitch_contour(timeline, times))
 
 
 def _description(timeline: Timeline, clip: Callable[[float], Clip | None]) -> str:
@@ -123,8 +127,8 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
             made.append(panels.cued_panel(card(box, colour=paper), rig, look))
         elif name == "front":
             box = shaped(box, *FRONT_SHAPES)
-            face = style.name if style.name in built_in_styles() else suited_front(style.picture)
-            made.append(panels.plain_panel(card(box, colour=paper), FrontView(face, box.size)))
+            front = _front(style, box.size, look, page=bool(paper.alpha()))
+            made.append(panels.plain_panel(card(box, colour=paper), front))
         else:
             room = Box(0, 0, *box.size).inset(0.05 * min(box.size))
             inner = shaped(room, panels.INSETS[name], panels.INSETS[name])
@@ -145,6 +149,15 @@ def _filled(style: Style, view: str, room: Size) -> Size:
 def _rig(style: Style, size: Size | None, look: Look) -> Rig | MirroredRig:
     rig = build_rig(style, size)
     return MirroredRig(rig) if look.mirrored else rig
+
+
+def _front(style: Style, size: Size, look: Look, page: bool) -> panels.Head:
+    if look.face:
+        from core.render.front.artist import ArtistFront
+
+        return ArtistFront(look.face.picture, look.face.points, size)
+    name = style.name if style.name in built_in_styles() else suited_front(style.picture)
+    return FrontView(name, size, page=page)
 
 
 def _bare_set(rig: Rig | MirroredRig, paper: QColor) -> _Set:

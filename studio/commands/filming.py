@@ -11,16 +11,24 @@ from core.pipeline.export import SIZES, format_of
 from core.pipeline.styles import load_style
 from core.render.cues.overlay import CUES, DEFAULT_CUES
 from core.render.fonts import missing_scripts
-from core.render.look import Look
+from core.render.look import Face, Look
 from core.render.stage import Stage
 from core.render.style import built_in_styles
 from core.runtime.device import choose_device
+from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands import options
 
 
-def add_film_options(parser: ArgumentParser) -> None:
+def add_film_output(parser: ArgumentParser) -> None:
+    """The output, and the options that a lesson does not have."""
     options.add_output(parser, "a .mp4, .gif, .webm or .png (key poses), or FOLDER/ for frames")
+    add = parser.add_argument_group("your own front view").add_argument
+    add("--face", metavar="PICTURE", type=Path, help="a drawn face, seen from the front")
+    add("--mouth", metavar="X,Y", nargs=4, type=_spot, help="its left, right, top and bottom")
+
+
+def add_film_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--points", metavar="POINTS.json", type=Path, help="corrected points for the picture")
     add("--fps", type=options.number_within(*options.FPS_RANGE), default=30, help="default 30")
@@ -49,7 +57,7 @@ def add_film_options(parser: ArgumentParser) -> None:
 
 def check_files(args: Namespace, out: str | Path | None, *inputs: str | Path | None) -> None:
     """Refuse an output that would replace an input, or a file in a folder that is one."""
-    named = (args.points, args.logo, args.font, *inputs)
+    named = (args.points, args.logo, args.face, args.font, *inputs)
     sources = [Path(name) for name in named if name]
     if args.style.lower() not in built_in_styles():
         sources.append(Path(args.style))
@@ -82,12 +90,31 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
         ink=args.ink,
         accent=args.highlight,
         logo=read_picture(args.logo) if args.logo else None,
+        face=_face(args),
         bare=args.bare,
     )
     check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
     for script in missing_scripts(args.note, look.font):
         progress.warn(f"No installed font has {script}, so the note has gaps; install one.")
     return Stage(load_style(args.style, args.points, progress, args.device), look)
+
+
+def _face(args: Namespace) -> Face | None:
+    if not args.face and not args.mouth:
+        return None
+    if not args.face or not args.mouth:
+        raise InputError("--face and --mouth go together; give the picture and its four points.")
+    from core.render.front.likeness import MOUTH_POINTS
+
+    return Face(read_picture(args.face), dict(zip(MOUTH_POINTS, args.mouth, strict=True)))
+
+
+def _spot(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise ArgumentTypeError(f'"{text}" is not a point such as 120,340') from None
+    return x, y
 
 
 def _cues(text: str) -> frozenset[str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.animation.clip_set import BUILT_IN
+from core.animation.timeline import Timeline
 from core.phonetics.notation import NOTATIONS
 from core.pipeline.export import export, format_of
 from core.pipeline.say import SILENT, Delivery, perform_timeline, time_text
@@ -21,9 +22,17 @@ from studio.commands import filming, options
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("text", metavar="TEXT", nargs="*", help="English, with /IPA/ or {ARPAbet} anywhere in it")
+    filming.add_film_output(parser)
+    add("--timeline", metavar="FILE", type=Path, help="also write the times, as .json or .TextGrid")
+    add("--mouth-shapes", metavar="FILE", type=Path, help="also write Rhubarb's .tsv or .json")
+    add_speech_options(parser)
+
+
+def add_speech_options(parser: ArgumentParser) -> None:
+    """How a text is said and shown, which a new lesson is told in the same way."""
+    add = parser.add_argument
     styles = ", ".join(built_in_styles())
     add("--style", metavar="NAME|PICTURE", default=DEFAULT_STYLE, help=f"{styles}, or a picture")
-    add("--timeline", metavar="FILE.json", type=Path, help="also write the timeline")
     filming.add_film_options(parser)
     options.add_accent(parser)
     options.add_timing(parser)
@@ -41,12 +50,7 @@ def run(args: Namespace, progress: Progress) -> None:
     text, form = " ".join(args.text), format_of(args.out)
     if not text.strip() and not args.audio:
         raise InputError('There is nothing to say; give a text, as in: say "think" -o think.mp4')
-    for out in (args.out, args.timeline):
-        filming.check_files(args, out, args.audio, args.clips)
-    if args.timeline and args.timeline.resolve() == Path(args.out).resolve():
-        raise InputError(f"{args.out} is given for both -o and --timeline; give each its own name.")
-    if args.timeline and args.timeline.is_dir():
-        raise InputError(f"{args.timeline} is a folder; give --timeline a name such as times.json.")
+    _check_outputs(args)
     delivery = Delivery(
         accent=args.accent,
         voice=_voice(args, has_sound=form in (".mp4", ".webm")),
@@ -64,12 +68,40 @@ def run(args: Namespace, progress: Progress) -> None:
         own = with_clips_from(args.clips, delivery.clips, timeline, progress, args.device)
         delivery = replace(delivery, clips=own)
     performance = perform_timeline(timeline, audio, delivery, progress)
-    # The timeline takes its place only once the film has.
+    # These take their places only once the film has.
     with ExitStack() as drafts:
         if args.timeline:
-            document = json.dumps(timeline.to_json(), ensure_ascii=False, indent=1)
-            drafts.enter_context(replacing(args.timeline)).write_text(document, "utf-8")
+            _write_timeline(timeline, drafts.enter_context(replacing(args.timeline)))
+        if args.mouth_shapes:
+            from core.animation.mouth_shapes import write_mouth_shapes
+
+            draft = drafts.enter_context(replacing(args.mouth_shapes))
+            write_mouth_shapes(timeline, draft, str(args.audio or args.out))
         export(performance, stage, args.out, args.fps, progress, args.note)
+
+
+def _check_outputs(args: Namespace) -> None:
+    beside = [path for path in (args.timeline, args.mouth_shapes) if path]
+    taken = set()
+    for out in (args.out, *beside):
+        filming.check_files(args, out, args.audio, args.clips)
+        if Path(out).resolve() in taken:
+            raise InputError(f"{out} is given for two outputs; give each its own name.")
+        taken.add(Path(out).resolve())
+    for path in beside:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; give a file's name, such as times.json.")
+    if args.mouth_shapes and args.mouth_shapes.suffix.lower() not in (".tsv", ".json"):
+        raise InputError(f"{args.mouth_shapes} cannot hold mouth shapes; end it in .tsv or .json.")
+
+
+def _write_timeline(timeline: Timeline, path: Path) -> None:
+    if path.suffix.lower() == ".textgrid":
+        from core.speech.textgrid import write_textgrid
+
+        write_textgrid(timeline, path)
+    else:
+        path.write_text(json.dumps(timeline.to_json(), ensure_ascii=False, indent=1), "utf-8")
 
 
 def _voice(args: Namespace, has_sound: bool) -> str | None:

@@ -7,7 +7,7 @@ from typing import TextIO
 from core.runtime.progress import Progress
 
 # Seconds between reports: a terminal rewrites one line, while a log keeps every one.
-LIVE_PAUSE, LOG_PAUSE = 0.1, 2.0
+LIVE_PAUSE, LOG_PAUSE = 0.1, 3.0
 
 
 class Terminal:
@@ -16,7 +16,7 @@ class Terminal:
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream
         self._live = stream is not None and stream.isatty()
-        self._last = time.monotonic()
+        self._last: float | None = None
         self._shown = 0  # characters of the line being rewritten
         self._warned: set[str] = set()
         self.progress = Progress(self._report, self._warn)
@@ -31,6 +31,8 @@ class Terminal:
             self._shown = 0
 
     def _report(self, task: str, done: float) -> None:
+        # Work that is over within one pause is not reported at all.
+        self._last = self._last or time.monotonic()
         if time.monotonic() - self._last < (LIVE_PAUSE if self._live else LOG_PAUSE):
             return
         self._last, line = time.monotonic(), f"{done:4.0%} {task}"

@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from core.pipeline.transfer import perform_clip
-
 from core.media.clip import probe_clip
 from core.pipeline.export import export
+from core.pipeline.transfer import perform_clip
 from core.render.look import Look
 from core.runtime.progress import Progress
 from studio.commands import filming, options
@@ -15,6 +14,7 @@ from studio.commands import filming, options
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("style", metavar="STYLE", help="a built-in style or a picture")
     parser.add_argument("clip", metavar="CLIP", type=Path, help="a video, GIF or folder of frames")
+    filming.add_film_output(parser)
     filming.add_film_options(parser)
     options.add_speed(parser)
 

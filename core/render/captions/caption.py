@@ -36,7 +36,10 @@ class Caption:
         self._height = self._spelling_height + self._sounds_height
         self._height += (PITCH_BAND + 2 * PITCH_MARGIN) * (pitch is not None)
         largest, smallest = (share * min(look.size) for share in (LARGEST, SMALLEST))
-        self._pages = paginate(entries, size_of(ground), self._height, largest, smallest)
+        room = (size_of(ground), self._height, largest, smallest)
+        self._pages = paginate(entries, *room)
+        if len(self._pages) > 1:  # a slash on the first page would have its partner on the last
+            self._pages = paginate(entries_of(timeline, look, enclosed=False), *room)
         self._turns = [
             (old.lines[-1][-1].word.phones[-1].end + new.lines[0][0].word.phones[0].start) / 2
             for old, new in pairwise(self._pages)

@@ -1,19 +1,19 @@
 """What the caption shows for each word, measured in ems of the spelling."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from core.animation.timeline import Timeline
-from core.phonetics.notation import caption
+from core.phonetics.notation import Caption, caption
 from core.phonetics.words import Word
 from core.render.fonts import font
 from core.render.look import Look
 
 PUNCTUATION = {"comma": ",", "stop": ".", "question": "?", "exclamation": "!"}
-BRACKETS = {"ipa": "//", "narrow": "[]"}
+BRACKETS = {"ipa": ("/", "/"), "narrow": ("[", "]"), "spelling": ("", "")}
 HAIR_SPACE, THIN_SPACE = "\u200a", "\u2009"
 MEASURED_AT = 200  # pixels
 
@@ -56,34 +56,34 @@ class Entry:
         return max(self.sounds.width, self.spelling.width if self.spelling else 0)
 
 
-def entries_of(timeline: Timeline, look: Look) -> tuple[Entry, ...]:
-    words = timeline.words
-    heading = Lettering(1, 600, "", look.font)
-    letters = Lettering(1, 600, HAIR_SPACE, look.font)
-    symbols = Lettering(1 if all(word.typed for word in words) else 0.84, 400, THIN_SPACE)
+def entries_of(timeline: Timeline, look: Look, enclosed: bool = True) -> tuple[Entry, ...]:
+    """An `enclosed` transcription stands between slashes, or square brackets if it is narrow."""
+    words, notation = timeline.words, look.notation
+    one_row = notation == "spelling" or all(word.typed for word in words)
+    letters = Lettering(1, 600, HAIR_SPACE * one_row, look.font)
+    symbols = Lettering(1 if one_row else 0.84, 400, THIN_SPACE)
+    opening, closing = BRACKETS[notation] if enclosed else ("", "")
     entries = []
     for index, word in enumerate(words):
-        last = index == len(words) - 1
+        first, last = index == 0, index == len(words) - 1
         mark = "" if last and word.pause == "stop" else PUNCTUATION.get(word.pause, "")
+        slash = "/" * word.typed  # such a word has no spelling, and its IPA stands in for one
         spelled = caption(word, timeline.accent, "spelling")
-        if look.notation == "spelling" and not word.typed:
-            entries.append(Entry(word, None, _row("", spelled.text, mark, spelled.spans, letters)))
-            continue
-        notation = "ipa" if look.notation == "spelling" else look.notation
-        said = caption(word, timeline.accent, notation)
-        alone = look.notation == "spelling"
-        opening, closing = BRACKETS[notation]
-        before, after = opening * (alone or index == 0), closing * (alone or last)
-        above = None if word.typed else _row("", spelled.text, mark, spelled.spans, heading)
-        entries.append(Entry(word, above, _row(before, said.text, after, said.spans, symbols)))
+        lettering = replace(letters, family="") if word.typed else letters
+        spelling = _row(slash, spelled, slash + mark, lettering)
+        if notation == "spelling":
+            entries.append(Entry(word, None, spelling))
+        else:
+            said = caption(word, timeline.accent, notation)
+            sounds = _row(opening * first, said, closing * last, symbols)
+            entries.append(Entry(word, None if one_row else spelling, sounds))
     return tuple(entries)
 
 
-def _row(
-    before: str, text: str, after: str, spans: tuple[tuple[int, int], ...], lettering: Lettering
-) -> Row:
+def _row(before: str, written: Caption, after: str, lettering: Lettering) -> Row:
+    text = written.text
     # A stress mark stands too close to its sound to be left off the lit tile.
-    spans = tuple((len(text[:start].rstrip("ˈˌ")), end) for start, end in spans)
+    spans = tuple((len(text[:start].rstrip("ˈˌ")), end) for start, end in written.spans)
     cuts = sorted({0, len(text), *(end for start, end in spans if end > start)})
     gap = lettering.gap
     whole = gap.join([before, *(text[start:end] for start, end in pairwise(cuts)), after])

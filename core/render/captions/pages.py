@@ -1,7 +1,8 @@
 """Break a caption into lines and, when it is too long to read at once, into pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from core.media.picture import Size
 from core.render.captions.entries import Entry
@@ -11,7 +12,6 @@ Line = tuple[Entry, ...]
 WORD_GAP = 0.36
 LINE_GAP = 0.2
 SIDE_ROOM = 0.3
-SENTENCE_ENDS = ("stop", "question", "exclamation")
 SHRINK = 0.95
 
 
@@ -37,8 +37,8 @@ def paginate(
             break
         em *= SHRINK
     pages = []
-    for sentence in _sentences(entries):
-        lines = _balanced(sentence, measure)
+    for passage in _passages(entries, measure, room):
+        lines = _balanced(passage, measure)
         for first in range(0, len(lines), room):
             shown = lines[first : first + room]
             pages.append(Page(shown, min(em, width / (max(map(width_of, shown)) + SIDE_ROOM))))
@@ -49,12 +49,18 @@ def width_of(line: Sequence[Entry]) -> float:
     return sum(entry.width for entry in line) + WORD_GAP * (len(line) - 1)
 
 
-def _sentences(entries: Sequence[Entry]) -> Iterator[Sequence[Entry]]:
-    start = 0
-    for end, entry in enumerate(entries, 1):
-        if entry.word.pause in SENTENCE_ENDS or end == len(entries):
-            yield entries[start:end]
-            start = end
+def _passages(entries: Sequence[Entry], measure: float, room: int) -> list[list[Entry]]:
+    """A sentence starts a page, and so does a clause that would not end on the page before."""
+    passages: list[list[Entry]] = []
+    ends = [end for end, entry in enumerate(entries[:-1], 1) if entry.word.pause]
+    for start, end in pairwise([0, *ends, len(entries)]):
+        clause = list(entries[start:end])
+        goes_on = start and entries[start - 1].word.pause == "comma"
+        if goes_on and len(_wrapped(passages[-1] + clause, measure)) <= room:
+            passages[-1] += clause
+        else:
+            passages.append(clause)
+    return passages
 
 
 def _wrapped(entries: Sequence[Entry], measure: float) -> list[Line]:

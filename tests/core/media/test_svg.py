@@ -128,6 +128,19 @@ def test_a_layer_can_use_a_shape_from_another():
     assert inked(decode_layers(drawing(body), "x", NAMES)["jaw"]) == (10, 2, 4, 4)
 
 
+def test_a_drawing_comes_back_from_the_cache_unless_it_or_the_cache_has_changed(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("TONGUETIP_CACHE", str(tmp_path))
+    first = render_svg(drawing(square(3)), "x", 10)
+    (kept,) = tmp_path.rglob("*.npy")
+    assert (render_svg(drawing(square(3)), "x", 10) == first).all()
+    kept.write_bytes(kept.read_bytes()[:999])
+    assert (render_svg(drawing(square(3)), "x", 10) == first).all()
+    assert inked(render_svg(drawing(square(4)), "x", 10)) == (40, 20, 40, 40)
+    assert inked(render_svg(drawing(square(4)), "x", 11)) == (44, 22, 44, 44)
+
+
 def test_a_file_with_no_named_layer_has_none():
     assert decode_layers(drawing(f"<g>{square(0)}</g>"), "x", NAMES) == {}
     assert decode_layers(encode_png(blank((4, 4))), "x", NAMES) == {}

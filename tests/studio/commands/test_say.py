@@ -11,7 +11,7 @@ import pytest
 
 from core.media.audio import Audio, read_audio
 from core.media.clip import probe_clip, read_clip
-from core.media.picture import read_picture, size_of
+from core.media.picture import from_array, read_picture, size_of, write_png
 from core.render.style import STYLES
 from core.runtime.downloads import Offline
 from studio.cli import main
@@ -72,6 +72,18 @@ def test_a_strip_has_a_pose_for_each_sound_and_two_for_a_diphthong():
     assert len({pose.tobytes() for pose in np.split(strip, 3, axis=1)}) == 3
 
 
+def test_an_artists_face_speaks_and_mouth_shapes_are_written(tmp_path):
+    face = np.full((200, 200, 3), (240, 200, 170), np.uint8)
+    face[128:134, 70:131] = (150, 50, 60)
+    write_png(from_array(face), tmp_path / "face.png")
+    own = ["--face", "face.png", "--mouth", "70,131", "130,131", "100,126", "100,136"]
+    words = ["ma", "--view", "front", "--captions", "none", "--mouth-shapes", "a.tsv", *own]
+    assert say(*words, "--size", "200x200", "-o", "a.png") == 0
+    shut, wide = (np.sum(pose[..., 1] < 90) for pose in np.split(read_picture("a.png"), 2, axis=1))
+    assert wide > 1.5 * shut
+    assert "\tA\n" in (tmp_path / "a.tsv").read_text()
+
+
 @pytest.mark.parametrize(
     ("words", "named"),
     [
@@ -91,6 +103,8 @@ def test_a_strip_has_a_pose_for_each_sound_and_two_for_a_diphthong():
         (["see", "--timeline", "old.gif"], "old.gif"),
         (["see", "--timeline", "old.gif/t.json"], "t.json"),
         (["see", "--timeline", "."], "folder"),
+        (["see", "--mouth-shapes", "a.xls"], "a.xls"),
+        (["see", "--face", "old.gif"], "--mouth"),
         (["see", "-o", "a.docx"], "a.docx"),
         (["see", "--sparkle"], "--sparkle"),
     ],
