@@ -1,0 +1,1 @@
+"""Pictures with handles to drag, shared by the Style and Clips workspaces."""

@@ -1,0 +1,1 @@
+"""The artist's workspace for driving clips."""

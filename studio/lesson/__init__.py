@@ -1,0 +1,1 @@
+"""The teacher's workspace: items, preview, timeline and settings."""

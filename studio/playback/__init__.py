@@ -1,0 +1,1 @@
+"""Showing and hearing an animation in time."""

@@ -1,0 +1,1 @@
+"""What every workspace stands on: theme, icons, actions, the worker and the status bar."""

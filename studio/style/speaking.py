@@ -1,0 +1,119 @@
+"""The picture says a test word, over and over, while it is being edited."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from core.media.picture import Size
+from core.pipeline.performance import Performance
+from core.project.lesson import Lesson, Utterance
+from core.project.speaking import perform
+from core.project.styles import current_style, style_of
+from core.render.rig import Rig, build_rig
+from core.render.style import Style
+from core.runtime.progress import Progress
+from core.tract.curves import Points, nearest, resample
+from studio.playback.player import Reel
+from studio.playback.screen import Screen
+from studio.playback.transport import Scrubber, Transport
+from studio.shell.controls import column
+from studio.shell.fields import Line
+from studio.style.easel import Easel
+
+TEST_WORDS = "think about it"
+
+_rig_of = lru_cache(maxsize=1)(build_rig)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    lesson: Lesson
+    rig: Rig
+    performance: Performance
+    snapped: Mapping[str, Points]
+
+
+def _snapped(style: Style) -> dict[str, Points]:
+    """Each contour, laid on the edge that the renderer follows."""
+    anatomy, place = style.tracing.anatomy, style.tracing.place
+    edges = {
+        "tongue": anatomy.tongue,
+        "palate": np.vstack([anatomy.palate[:-1], anatomy.velum]),
+        "pharynx_wall": anatomy.wall,
+    }
+    given = {name: curve for name, curve in style.keypoints.contours.items() if curve is not None}
+    snapped = {}
+    for name, curve in given.items():
+        even = resample(curve, 64)
+        spots, index = nearest(even, place(edges[name]))
+        beyond = (index == 0) | (index >= len(edges[name]) - 1)
+        snapped[name] = np.where(beyond[:, None], even, spots)
+    return snapped
+
+
+def _try(lesson: Lesson, said: Utterance, size: Size, progress: Progress) -> _Trial:
+    style = style_of(lesson)
+    performance = perform(lesson, said, sound=False, progress=progress)
+    return _Trial(lesson, _rig_of(style, size), performance, _snapped(style))
+
+
+class Speaking(QWidget):
+    performed = Signal(object)  # the performance, or None
+    retyped = Signal()
+
+    def __init__(self, easel: Easel) -> None:
+        super().__init__()
+        self._easel, self._bench = easel, easel.bench
+        self._asked: object = None
+        self.autoplay = True
+        self.words = Line("A word to try", lambda _: self.retyped.emit())
+        self.words.put(TEST_WORDS)
+        self.preview = Screen(margin=0)
+        self.preview.resized.connect(self.retyped)
+        self.transport = Transport(
+            self._bench.actions, self._bench.player, "play previous_frame next_frame", None
+        )
+        self.scrubber = Scrubber(self._bench.player)
+        top = column(self.words, self.preview, self.scrubber, margins=(12, 10, 12, 4))
+        self.setLayout(column(top, self.transport, spacing=0))
+
+    def forget(self) -> None:
+        self._asked, self.autoplay = None, True
+
+    def say(self, said: Utterance) -> None:
+        lesson = replace(self._bench.document.lesson, items=(), title="")
+        side = min(self.preview.pixels_for((1, 1))[0] // 16 * 16, 640)
+        if (asked := (lesson, said, (side, side))) != self._asked:
+            self._asked = asked
+            self._bench.previews.follow(partial(_try, *asked), self._load, self._refuse)
+
+    def _load(self, trial: _Trial) -> None:
+        player, performance, rig = self._bench.player, trial.performance, trial.rig
+        stops = tuple(time for time, _ in performance.keys)
+        fps = trial.lesson.appearance.fps
+        player.load(
+            Reel(
+                performance.duration,
+                lambda time: rig.draw(performance.pose(time)),
+                self.preview.put,
+                None,
+                stops,
+                fps,
+                endless=True,
+            )
+        )
+        if self.autoplay:
+            self.autoplay = False
+            player.play()
+        self._easel.keep_snapped(current_style(trial.lesson), trial.snapped)
+        self.performed.emit(performance)
+
+    def _refuse(self, message: str) -> None:
+        self.autoplay = self.autoplay or self._bench.player.playing
+        self._bench.player.load(None)
+        self.preview.say(message)
+        self.performed.emit(None)
