@@ -58,8 +58,8 @@ def _paint_tongue(painter: QPainter, pose: Pose, floor: float, paint: Paint) -> 
 
     back = float(seen[_BODY].min())
     back += max(lateral, 1 - behind) * max(floor + 1 - back, 0)
-    body = _dome(back, 22, 13, floor)
-    _flesh(painter, body, downward(paint.tongue_back, back, max(back + 6, floor)), paint)
+    body, lit = _dome(back, 22, 13, floor), max(back, -1)  # above that, the teeth hide it
+    _flesh(painter, body, downward(paint.tongue_back, lit, max(lit + 6, floor)), paint)
 
     # A raised tip is stopped just behind the upper teeth, where its taper can still be seen.
     tip = max(float(seen[_BLADE].min()) - 2, -2.6)

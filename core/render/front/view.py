@@ -26,9 +26,9 @@ class FrontView:
         self._scale = scale = max(
             min(width / wide, height / tall), width / (_WIDEST * wide), height / (_TALLEST * tall)
         )
-        # A panel too low for the whole frame keeps the mouth and loses the nose and chin alike.
         left += (wide - width / scale) / 2
-        top += (tall - height / scale) / 2
+        # A tall panel gains more neck than brow, since a lower face is drawn with no eyes.
+        top += (tall - height / scale) * 0.3
         self._origin = (-left * scale, -top * scale)
         self._mouth = artwork.mouth(scale)
 
