@@ -15,6 +15,7 @@ from core.speech.script import write_script
 from core.speech.voices import Voice
 
 LONGEST_PHRASE = 30  # words; the encoder's memory grows with the square of this
+ROOM = 0.3
 CHANCE = 0.3
 LEAD = 0.06
 TAIL = 0.08  # seconds in which the last sound dies away
@@ -56,8 +57,13 @@ def _say(words: Sequence[Word], network: Network) -> Floats:
     take = network.flow(prior.draw(np.arange(first, prior.edges[-1]), CHANCE))
     places = first + find_landmarks(marks, expected - first, levels(take, network))
     times = np.array([mark.time for mark in marks]) - marks[0].time + LEAD
-    clock = np.arange(HOP / 2, (times[-1] + TAIL) * network.rate, HOP) / network.rate
     pace = network.rate / HOP
+    for index, mark in enumerate(marks):
+        if mark.sound == "burst":
+            room = (times[index + 2] - times[index + 1]) * ROOM if index + 2 < len(times) else 0.08
+            own_end = times[index] + (places[index + 1] - places[index]) / pace
+            times[index + 1] += np.clip(own_end - times[index + 1], 0, room)
+    clock = np.arange(HOP / 2, (times[-1] + TAIL) * network.rate, HOP) / network.rate
     path = np.interp(
         clock,
         [0, *times, times[-1] + TAIL],

@@ -1,0 +1,107 @@
+"""Give a text's sounds the times that they have in a recording."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from core.animation.timeline import Timeline
+from core.media.audio import Audio
+from core.phonetics.inventory import SOUNDS
+from core.phonetics.words import Phone, Word
+from core.runtime.errors import InputError
+from core.runtime.progress import QUIET, Progress
+from core.speech.listening import RATE, STEP, Excerpt, excerpt_of, new_decoder
+
+# The acoustic model is American. These are its nearest sounds to those that ARPAbet lacks.
+NEAREST = {
+    "ɒ": "AA", "ɪə": "IH AH", "eə": "EH AH", "ʊə": "UH AH",
+    "s̪": "TH", "ɬ": "SH", "ɮ": "ZH", "ʋ": "W", "ʔ": "T", "x": "HH", "ɕ": "SH", "ɸ": "F", "β": "V",
+    "ʂ": "SH", "y": "UW", "r": "R",
+}  # fmt: skip
+LONGEST_PIECE = 3000  # frames; timing phones takes memory by the square of this
+SLOW = 1.5  # times the usual length
+# Per frame, right texts scored 30 to 80 and wrong ones 80 to 290.
+MISFIT = 85
+UNEXPLAINED = 50  # added for each share of the speech that no word accounts for
+# Pauses are likelier than in dictation, and no path is given up early.
+SEARCH = {"silprob": 0.1, "beam": 1e-100, "pbeam": 1e-100, "wbeam": 1e-80, "bestpath": False}
+WAY_OUT = "correct the text, or leave it out to have the sounds recognised"
+
+
+class Timed(NamedTuple):
+    start: float
+    end: float
+    misfit: float  # how much worse than the model's best sounds this one matches, over its frames
+
+
+def align(audio: Audio, timeline: Timeline, progress: Progress = QUIET) -> Timeline:
+    """The same words and phones at the recording's times. Warns if it is clearly another text."""
+    aligned, fits = fit_to(excerpt_of(audio), timeline, progress)
+    if not fits:
+        progress.warn(f"The recording does not seem to say this text; {WAY_OUT}.")
+    return aligned
+
+
+def fit_to(excerpt: Excerpt, timeline: Timeline, progress: Progress) -> tuple[Timeline, bool]:
+    """The aligned timeline, and whether the recording could be of its words."""
+    starts, ends, misfits = np.transpose(_align(excerpt, timeline.words, progress))
+    speech = excerpt.times[excerpt.loud]
+    next_end = np.searchsorted(ends + 0.05, speech)
+    unexplained = np.mean(speech < np.append(starts - 0.05, np.inf)[next_end])
+    misfit = misfits.sum() / ((ends - starts).sum() * RATE / STEP) + UNEXPLAINED * unexplained
+    # Speech that fills the recording can spill into the margins that the excerpt adds.
+    span = (max(starts[0], 0), min(ends[-1], excerpt.duration))
+    times = np.column_stack([starts, ends])
+    knots = [
+        starts[0],
+        *(t for t in np.unique(times) if span[0] + 0.01 < t < span[1] - 0.01),
+        ends[-1],
+    ]
+    times = np.interp(times, knots, [span[0], *knots[1:-1], span[1]])
+    return timeline.at_speed(1).with_times(times.tolist(), excerpt.duration), misfit < MISFIT
+
+
+def _align(excerpt: Excerpt, words: Sequence[Word], progress: Progress) -> list[Timed]:
+    progress.report("Aligning the recording", 0)
+    planned = sum(SOUNDS[phone.symbol].seconds for word in words for phone in word.phones)
+    # Slow speech is given longer frames, so that it changes as fast per frame as the model expects.
+    stride = 2 if excerpt.loud.sum() * STEP / RATE > SLOW * planned else 1
+    decoder = new_decoder(lm=None, dict=None, compallsen=True, frate=100 // stride, **SEARCH)
+    for index, word in enumerate(words):
+        decoder.add_word(f"w{index}", " ".join(map(_models, word.phones)), False)
+    decoder.set_align_text(" ".join(f"w{index}" for index in range(len(words))))
+    excerpt.play_to(decoder)
+    spans = [span for span in decoder.seg() or () if span.word[0] == "w"]
+    if len(spans) < len(words):
+        raise InputError(f"The recording does not say this text; {WAY_OUT}.")
+    if len(excerpt.frames) > LONGEST_PIECE and len(words) > 3:
+        cut = max(
+            range(len(words) // 4 + 1, len(words) * 3 // 4 + 1),
+            key=lambda index: spans[index].start_frame - spans[index - 1].end_frame,
+        )
+        frame = stride * (spans[cut - 1].end_frame + 1 + spans[cut].start_frame) // 2
+        first = _align(excerpt.part(0, frame), words[:cut], progress.within(0, 0.5))
+        return first + _align(excerpt.part(frame, None), words[cut:], progress.within(0.5, 1))
+    progress.report("Aligning the recording", 0.5)
+    decoder.set_alignment()
+    excerpt.play_to(decoder)
+    models = iter(
+        [
+            (stride * model.start, stride * (model.start + model.duration), -stride * model.score)
+            for entry in decoder.get_alignment()
+            if entry.name[0] == "w"
+            for model in entry
+        ]
+    )
+    timed = []
+    for phone in (phone for word in words for phone in word.phones):
+        starts, ends, misfits = zip(*islice(models, len(_models(phone).split())), strict=True)
+        timed.append(Timed(excerpt.time_of(starts[0]), excerpt.time_of(ends[-1]), sum(misfits)))
+    return timed
+
+
+def _models(phone: Phone) -> str:
+    name = SOUNDS[phone.symbol].arpabet or NEAREST[phone.symbol]
+    return f"AH {name}" if "syllabic" in phone.traits else name
