@@ -13,7 +13,10 @@ _SHORTEST_SCHWA = 0.05
 _ASPIRATION = 0.045
 _ALONE = 0.45  # a sound that can be held, shown on its own
 _BEFORE_VOICELESS, _BEFORE_VOICED = 0.78, 1.15
-_FINAL_VOWEL, _FINAL_CONSONANT = 1.35, 1.3
+# A phrase slows from its last stress onward. Its last weak vowel, open or closed by a consonant,
+# is drawn out to these seconds, short of which a word on its own is hard to make out.
+_FINAL_VOWEL, _FINAL_PLOSIVE, _FINAL_CONSONANT = 1.35, 1.3, 1.65
+_LAST_WEAK_OPEN, _LAST_WEAK_CLOSED = 0.17, 0.095
 _IN_CLUSTER = 0.85
 
 
@@ -45,6 +48,8 @@ def durations(word: Word, ends_phrase: bool, timing: Timing) -> list[float]:
             length *= _context_factor(word.phones, index, ends_phrase)
             length += _ASPIRATION * ("aspirated" in phone.traits)
         lengths.append(max(length, _SHORTEST_SCHWA) if phone.symbol in STRESSED_FORM else length)
+    if timing.context and ends_phrase:
+        _draw_out_weak_ending(word.phones, lengths, timing)
     lone = word.phones[0] if len(word.phones) == 1 and word.typed and ends_phrase else None
     if lone and timing.context and not SOUNDS[lone.symbol].is_stop:
         return [max(lengths[0], _ALONE)]
@@ -79,11 +84,23 @@ def _context_factor(phones: tuple[Phone, ...], index: int, ends_phrase: bool) ->
     phone = phones[index]
     final = ends_phrase and phone.syllable == phones[-1].syllable
     if is_nucleus(phone):
-        return _coda_factor(phones, index) * (_FINAL_VOWEL if final else 1.0)
+        slowed = final or (ends_phrase and phone.stress == 1)
+        return _coda_factor(phones, index) * (_FINAL_VOWEL if slowed else 1.0)
     neighbours = phones[max(index - 1, 0) : index] + phones[index + 1 : index + 2]
     factor = _IN_CLUSTER if any(not is_nucleus(other) for other in neighbours) else 1.0
     in_coda = not any(map(is_nucleus, phones[index:]))
-    return factor * (_FINAL_CONSONANT if final and in_coda else 1.0)
+    slowing = _FINAL_PLOSIVE if SOUNDS[phone.symbol].is_stop else _FINAL_CONSONANT
+    return factor * (slowing if final and in_coda else 1.0)
+
+
+def _draw_out_weak_ending(phones: tuple[Phone, ...], lengths: list[float], timing: Timing) -> None:
+    """It stays shorter than the word's stressed vowel, so that the stress can still be seen."""
+    peaks = [index for index, phone in enumerate(phones) if is_nucleus(phone)]
+    if peaks and phones[peaks[-1]].stress == 0:
+        wanted = _LAST_WEAK_OPEN if peaks[-1] == len(phones) - 1 else _LAST_WEAK_CLOSED
+        wanted *= timing.unstressed_vowel / Timing.unstressed_vowel
+        ceiling = [0.9 * lengths[index] for index in peaks if phones[index].stress == 1]
+        lengths[peaks[-1]] = max(lengths[peaks[-1]], min([wanted, *ceiling]))
 
 
 def _coda_factor(phones: tuple[Phone, ...], index: int) -> float:
@@ -92,7 +109,7 @@ def _coda_factor(phones: tuple[Phone, ...], index: int) -> float:
     vowel = phones[index]
     for phone in phones[index + 1 :]:
         closes = phone.syllable == vowel.syllable or (vowel.stress and not phone.stress)
-        if phone.symbol in VOWELS or not closes:
+        if phone.symbol in VOWELS or "flap" in phone.traits or not closes:
             break
         if SOUNDS[phone.symbol].is_obstruent:
             return _BEFORE_VOICED if SOUNDS[phone.symbol].voiced else _BEFORE_VOICELESS

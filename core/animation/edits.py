@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
 from core.animation.timeline import Timeline
 from core.phonetics.inventory import SOUNDS, STRESSED_FORM, VOWELS, is_nucleus
 from core.phonetics.stress import stress_on
+from core.phonetics.syllables import segments_of, stressed
 from core.phonetics.transcriptions import read_sounds
-from core.phonetics.syllables import segments_of, stressed, syllabify
 from core.phonetics.words import Accent, Pronunciation, Segment
 from core.runtime.errors import InputError
 
@@ -28,6 +28,18 @@ class WordEdit:
 
 
 Edits = tuple[WordEdit, ...]
+
+
+class OfOneWord(Protocol):
+    """A dataclass that belongs to the word with this number."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    @property
+    def word(self) -> int: ...
+
+
+Edit = TypeVar("Edit", bound=OfOneWord)
 
 
 def choose_pronunciation(edits: Edits, timeline: Timeline, word: int, ipa: str) -> Edits:
@@ -104,7 +116,7 @@ def reset_word(edits: Edits, word: int) -> Edits:
     return tuple(edit for edit in edits if edit.word != word)
 
 
-def follow_text(edits: Edits, old: Timeline, new: Timeline) -> Edits:
+def follow_text(edits: tuple[Edit, ...], old: Timeline, new: Timeline) -> tuple[Edit, ...]:
     """After retyping, each edit stays with its word wherever that word has gone."""
     before, after = ([word.text for word in timeline.words] for timeline in (old, new))
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()

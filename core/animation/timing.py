@@ -10,7 +10,9 @@ from core.runtime.errors import InputError
 LEAD_IN, LEAD_OUT = 0.2, 0.3
 SPEED_RANGE = (0.05, 4.0)
 DEFAULT_TIMING = Timing()
-_PAUSES: dict[Pause, float] = {"": 0, "comma": 0.25, "stop": 0.5, "question": 0.5, "exclamation": 0.5}  # fmt: skip
+_PAUSES: dict[Pause, float] = {
+    "": 0, "comma": 0.25, "stop": 0.5, "question": 0.5, "exclamation": 0.5,
+}  # fmt: skip
 
 
 def plan_timeline(

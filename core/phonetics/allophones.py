@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from core.phonetics.inventory import SOUNDS, VOWELS, is_nucleus
 from core.phonetics.words import Accent, Phone, Pronunciation, Segment, Trait, Word
@@ -163,7 +164,7 @@ def _with(phone: Phone, traits: set[Trait]) -> Phone:
 
 def _share_velar_place(phones: list[Phone]) -> None:
     """One contact holds through the ŋk of "think"."""
-    for index, (nasal, stop) in enumerate(zip(phones, phones[1:], strict=False)):  # noqa: RUF007
+    for index, (nasal, stop) in enumerate(pairwise(phones)):
         if nasal.symbol == "ŋ" and stop.symbol in ("k", "ɡ"):
             pair = phones[index : index + 2]
             if "fronted" in (stop if stop.syllable != nasal.syllable else nasal).traits:

@@ -8,7 +8,9 @@ from core.phonetics.letters import align_letters
 from core.phonetics.words import Pronunciation, Segment
 
 _SAME_SET = {"i": "iː", "ɛ": "e", "ɑ": "ɑː", "ɔ": "ɔː", "u": "uː", "oʊ": "əʊ", "ɝ": "ɜː", "ɚ": "ə"}
-_BEFORE_LOST_R = {"i": "ɪə", "ɪ": "ɪə", "ɛ": "eə", "eɪ": "eə", "æ": "eə", "ʊ": "ʊə", "u": "ʊə", "oʊ": "ɔː"}  # fmt: skip
+_BEFORE_LOST_R = {
+    "i": "ɪə", "ɪ": "ɪə", "ɛ": "eə", "eɪ": "eə", "æ": "eə", "ʊ": "ʊə", "u": "ʊə", "oʊ": "ɔː",
+}  # fmt: skip
 
 
 def to_british(american: Pronunciation, spelling: str = "") -> Pronunciation:

@@ -1,141 +1,139 @@
 """What the dictionaries, taken together, say of one spelling in each accent."""
 
 import re
-from dataclasses import replace
-from difflib import SequenceMatcher
+from functools import lru_cache
 
 from core.phonetics.british import to_british
+from core.phonetics.conventions import (
+    american_conventions,
+    british_conventions,
+    divide_compound,
+    likeness,
+)
 from core.phonetics.endings import stems, with_ending
-from core.phonetics.inventory import STRESSED_FORM, VOWELS, is_nucleus
+from core.phonetics.inventory import is_nucleus
 from core.phonetics.ipa import read_ipa
-from core.phonetics.sources import Grade, cmu_entries, misaki_entries
+from core.phonetics.sources import Grade, cmu_entries, in_cmu, in_misaki, misaki_entries
 from core.phonetics.syllables import stressed
-from core.phonetics.tables import rows_by
-from core.phonetics.words import Accent, Pronunciation, Segment
+from core.phonetics.tables import rows_by, table
+from core.phonetics.words import Accent, Pronunciation
 
-# American spellings and their British ones, under which the British lexicon files a word.
-_RESPELLINGS = (
-    ("or(?=$|ite|able|ful|less|hood|er|ed|ing|s$)", "our"), ("(?<=[tb])er(?=s?$)", "re"),
-    ("ense", "ence"), ("(?<=[iy])s(?=e|ing|ation)", "z"), ("(?<=y)z", "s"),
-    ("(?<=e)l(?=ed|ing|er)", "ll"), ("gram$", "gramme"), ("og$", "ogue"),
-)  # fmt: skip
+Readings = tuple[Pronunciation, ...]
+# Each accent's lexicon files a word under its own spelling, whichever was typed.
+_OUR = "(?=$|s$|ite|able|ful|less|hood|er|ed|ing)"
+_RESPELLINGS = {
+    "us": (
+        (f"(?<=...)our{_OUR}", "or"), ("(?<=[^c][tb])re(?=s?$)", "er"),
+        ("(?<=...[iy])s(?=e[ds]?$|ing|ation)", "z"), ("gramme", "gram"),
+    ),
+    "gb": (
+        (f"or{_OUR}", "our"), ("(?<=[tb])er(?=s?$)", "re"), ("ense", "ence"),
+        ("(?<=i)s(?=e|ing|ation)", "z"), ("(?<=y)z", "s"), ("(?<=e)l(?=ed|ing|er)", "ll"),
+        ("gram$", "gramme"), ("og$", "ogue"),
+    ),
+}  # fmt: skip
+_VERB_ENDINGS = ("ed", "ing")
 
 
-def listed(word: str, accent: Accent) -> tuple[Pronunciation, ...]:
+@lru_cache(maxsize=4096)
+def listed(word: str, accent: Accent) -> Readings:
     """Its pronunciations, the usual one first; none if no dictionary holds it."""
-    corrected = _corrected(word, accent)
-    if corrected:
+    if corrected := _corrected(word, accent):
         return corrected
-    for stem, ending in stems(word.lower(), ("s", "'s")):
-        if corrected := _corrected(stem, accent) if len(stem) > 3 else ():
-            return tuple(with_ending(said, stem, ending, accent) for said in corrected)
+    for stem, ending in stems(word.lower(), ("s", "'s", *_VERB_ENDINGS)):
+        own = _as_verb(stem, accent) if ending in _VERB_ENDINGS else ()
+        own = own or (_corrected(stem, accent) if len(stem) > 3 else ())
+        if own and _is_regular(word, stem, ending, own[0]):
+            return tuple(with_ending(said, stem, ending, accent) for said in own)
     return _american(word) if accent == "us" else _british(word)
 
 
-def likeness(one: Pronunciation, other: Pronunciation) -> float:
-    """From 0 to 1. A vowel with the main stress differs from the same vowel without it."""
-    first, second = ([(s.symbol, s.stress == 1) for s in said] for said in (one, other))
-    return SequenceMatcher(None, first, second).ratio()
-
-
-def _corrected(word: str, accent: Accent) -> tuple[Pronunciation, ...]:
-    rows = rows_by("corrections", "word")
-    row = rows.get(word) or rows.get(word.lower()) or rows.get(word.title() * word.isupper())
+def _corrected(word: str, accent: Accent) -> Readings:
+    row = rows_by("corrections", "word").get(word.lower())
     return tuple(read_ipa(ipa, accent) for ipa in row[accent].split()) if row else ()
 
 
-def _misaki(word: str, accent: Accent, grade: Grade) -> Pronunciation:
-    """A capital first looks for a name, unless the small letters spell an everyday word too."""
-    for spelling in (word.lower(), word.capitalize()):
-        if entries := misaki_entries(spelling, accent, grade):
-            return stressed(entries.get("DEFAULT") or next(iter(entries.values())))
-    return ()
+def _as_verb(word: str, accent: Accent) -> Readings:
+    """ "Recorded" and "recording" come from the verb "record", whatever the noun does."""
+    rows = table("homographs") if word in rows_by("homographs", "word") else ()
+    verbs = [row for row in rows if row["word"] == word and row["kinds"].endswith("verb")]
+    return tuple(read_ipa(row[accent], accent) for row in verbs)
 
 
-def _american(word: str) -> tuple[Pronunciation, ...]:
-    """CMU's sounds are nearest to learners' dictionaries, but its order and lesser stresses are
-    arbitrary, so misaki's entry settles those."""
-    guide = _misaki(word, "us", "gold")
-    variants = [_lax_before_r(said) for said in cmu_entries(word)]
+def _misaki(word: str, accent: Accent, grade: Grade, tag: str = "DEFAULT") -> Readings:
+    """The everyday word and then the name, where there are both."""
+    found = (misaki_entries(form, accent, grade) for form in (word.lower(), word.capitalize()))
+    return tuple(stressed(each.get(tag) or each["DEFAULT"]) for each in found if "DEFAULT" in each)
+
+
+def _respelled(word: str, accent: Accent) -> list[str]:
+    forms = (re.sub(old, new, word.lower()) for old, new in _RESPELLINGS[accent])
+    return [form for form in forms if form != word.lower()]
+
+
+def _american(word: str) -> Readings:
+    """CMU's sounds are nearest to learners' dictionaries, but its order and its weak syllables
+    are haphazard, so misaki's entry settles those."""
+    guides = _misaki(word, "us", "gold")
+    for form in () if guides else _respelled(word, "us"):
+        if in_cmu(form) and (not in_cmu(word.lower()) or in_misaki(form, "us")):
+            return listed(form, "us")
+    guides = guides or _from_stem(word, "us")[:1]
+    variants = [said for said in cmu_entries(word) if any(s.stress for s in said)]
     if not variants:
-        found = guide or _from_stem(word, "us") or _misaki(word, "us", "silver")
-        return (found,) if found else ()
-    guide = guide or _from_stem(word, "us")
-    full = [said for said in variants if any(s.stress for s in said)] or variants
-    full = [said for said in full if [s.symbol for s in said[:2]] != ["h", "w"]] or full
-    ranked = sorted((_restressed(said, guide) for said in full), key=lambda s: -likeness(s, guide))
-    return tuple(ranked)
+        return guides or cmu_entries(word) or _misaki(word, "us", "silver")
+    guide = guides[0] if guides else ()
+    settled = [american_conventions(said, guide, word) for said in variants]
+    # The earlier entry wins unless a later one is clearly nearer.
+    scores = [likeness(said, guide) - 0.02 * place for place, said in enumerate(settled)]
+    ranked = tuple(sorted(settled, key=lambda said: -scores[settled.index(said)]))
+    if guide and _beat(ranked[0]) != _beat(guide) and in_misaki(word.lower(), "us"):
+        # Where the American and British lexicons agree on the stress, they outvote CMU.
+        british = _misaki(word, "gb", "gold")[:1]
+        if british and _beat(british[0]) == _beat(to_british(guide, word)):
+            return (divide_compound(guide, word), *ranked)
+    return ranked
 
 
-def _british(word: str) -> tuple[Pronunciation, ...]:
-    respelled = (re.sub(old, new, word.lower()) for old, new in _RESPELLINGS)
-    american = _american(word)
+def _british(word: str) -> Readings:
+    american = _american(word)[:1]
     converted = stressed(to_british(american[0], word)) if american else ()
-    if gold := _misaki(word, "gb", "gold"):
-        return (gold,)
-    # These may be of another word, or generated: each must agree with the American entry.
-    candidates = [
-        _misaki(spelling, "gb", "gold") for spelling in respelled if spelling != word.lower()
-    ]
-    candidates += [_from_stem(word, "gb", converted), _misaki(word, "gb", "silver")]
-    found = next((said for said in candidates if said and _agrees(said, converted)), converted)
-    return (found,) if found else ()
+    found = list(_misaki(word, "gb", "gold"))
+    if not in_misaki(word.lower(), "gb") and not (found and word[0].isupper()):
+        # These may be another word's, or generated, so each must agree with the American entry.
+        others = [said for form in _respelled(word, "gb") for said in _misaki(form, "gb", "gold")]
+        others += _from_stem(word, "gb")
+        found += [said for said in others if not converted or likeness(said, converted) >= 0.5]
+    if not found:
+        silver = _misaki(word, "gb", "silver")
+        found = [said for said in silver if not converted or _same_beat(said, converted)]
+    said = max(found, key=lambda said: likeness(said, converted), default=converted)
+    return (british_conventions(said, american, word),) if said else ()
 
 
-def _from_stem(word: str, accent: Accent, check: Pronunciation = ()) -> Pronunciation:
-    """The regular form of a stem that the checked lexicon holds."""
+def _from_stem(word: str, accent: Accent) -> Readings:
+    """The regular forms of those of its possible stems that the checked lexicon holds."""
+    built = []
     for stem, ending in stems(word.lower()):
-        said = (*_corrected(stem, accent), _misaki(stem, accent, "gold"))[0]
-        if said and len(stem) > 1:
-            built = with_ending(said, stem, ending, accent)
-            if not check or _is_regular(word, stem, ending):
-                return built
-    return ()
+        tag = "VERB" if ending in _VERB_ENDINGS else "DEFAULT"
+        for said in (_corrected(stem, accent) or _misaki(stem, accent, "gold", tag))[:1]:
+            if len(stem) > 1 and _is_regular(word, stem, ending, said):
+                built.append(with_ending(said, stem, ending, accent))
+    return tuple(built)
 
 
-def _is_regular(word: str, stem: str, ending: str) -> bool:
-    """Whether CMU, too, has the word as this stem and ending: "Wales" is, "Andes" is not."""
-    built = [with_ending(said, stem, ending, "us") for said in cmu_entries(stem)]
-    return not built or any(
-        _agrees(stressed(one), stressed(other), exactly=True)
-        for one in built
-        for other in cmu_entries(word)
-    )
+def _is_regular(word: str, stem: str, ending: str, said: Pronunciation) -> bool:
+    """Whether CMU, too, has the word as this stem and ending: "wolves" is not, nor "Andes"."""
+    entries = cmu_entries(word)
+    built = [with_ending(each, stem, ending, "us") for each in cmu_entries(stem) or (said,)]
+    return not entries or any(_same_beat(one, other) for one in built for other in entries)
 
 
-def _agrees(said: Pronunciation, check: Pronunciation, exactly: bool = False) -> bool:
-    if not check:
-        return True
-    one, other = ([s.stress == 1 for s in each if is_nucleus(s)] for each in (said, check))
-    same_stress = [*one, True].index(True) == [*other, True].index(True)
-    vowels = [[s.symbol for s in each if s.stress == 1] for each in (said, check)]
-    return same_stress and likeness(said, check) >= 0.6 and (not exactly or vowels[0] == vowels[1])
+def _same_beat(one: Pronunciation, other: Pronunciation) -> bool:
+    return _beat(one) == _beat(other) and likeness(one, other) >= 0.7
 
 
-def _restressed(said: Pronunciation, guide: Pronunciation) -> Pronunciation:
-    nuclei = [index for index, segment in enumerate(said) if segment.symbol in VOWELS]
-    pattern = [segment.stress for segment in guide if is_nucleus(segment)]
-    fits = (
-        len(nuclei) == len(pattern) and 1 in pattern and said[nuclei[pattern.index(1)]].stress == 1
-    )
-    result = list(said if fits else stressed(said))
-    for place, index in enumerate(nuclei):
-        segment = result[index]
-        if fits and segment.stress:
-            result[index] = replace(
-                segment, stress=pattern[place] or 2 * (segment.symbol in STRESSED_FORM.values())
-            )
-        elif segment.stress == 2 and segment.symbol in ("i", "oʊ") and index == len(said) - 1:
-            result[index] = replace(segment, stress=0)
-    return tuple(result)
-
-
-def _lax_before_r(said: Pronunciation) -> Pronunciation:
-    """CMU has "here" with the vowel of "he" but "near" with that of "nip"; they rhyme."""
-    lax = {"i": "ɪ", "u": "ʊ"}
-    return tuple(
-        replace(segment, symbol=lax[segment.symbol])
-        if segment.symbol in lax and segment.stress == 1 and after.symbol == "ɹ"
-        else segment
-        for segment, after in zip(said, (*said[1:], Segment("")), strict=True)
-    )
+def _beat(said: Pronunciation) -> list[tuple[int, str]]:
+    """The stressed syllable and its vowel. Many Americans merge /ɔ/ and /ɑ/."""
+    peaks = enumerate(filter(is_nucleus, stressed(said)))
+    return [(place, peak.symbol.replace("ɔ", "ɑ")) for place, peak in peaks if peak.stress == 1]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.phonetics.british import to_british
-from core.phonetics.dictionaries import likeness, listed
+from core.phonetics.conventions import likeness
+from core.phonetics.dictionaries import listed
 from core.phonetics.endings import INFLECTIONS, has_silent_r, stems, with_ending
 from core.phonetics.inventory import VOWELS
 from core.phonetics.ipa import parse_ipa, read_ipa
@@ -36,6 +37,7 @@ class Entry:
     readings: tuple[Pronunciation, ...]  # the usual one first
     guessed: bool = False
     strong: bool = False  # it takes no weak form
+    exact: bool = False  # a person chose the first reading, sound by sound
 
 
 @lru_cache(maxsize=50_000)
@@ -100,11 +102,8 @@ def hyphenated_parts(word: str) -> list[str]:
     whole_words = all(len(part) > 2 and in_misaki(part, "gb") for part in plain.split("-"))
     if parts[0].lower() in _PREFIXES and len(parts) == 2:
         return [word]
-    if (
-        is_known(plain.replace("-", ""))
-        and (not whole_words or not word[1:].islower())
-        and len(set(parts)) > 1
-    ):
+    divided = not whole_words or (not word[1:].islower() and not word.istitle())
+    if divided and len(set(parts)) > 1 and in_misaki(plain.replace("-", ""), "gb"):
         return [word]
     return [word] if not whole_words and in_cmu(plain) and len(parts) == 2 else parts
 

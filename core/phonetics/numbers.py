@@ -161,7 +161,7 @@ def _rules() -> tuple[tuple[re.Pattern[str], Rule], ...]:
         (r"\b(?P<year>\d{4})-(?P<first>\d\d)-(?P<second>\d\d)\b", _date),
         (r"\b(?P<first>\d\d?)([/.-])(?P<second>\d\d?)\2(?P<year>\d{4}|(?<=/)\d\d)\b", _date),
         (
-            r"(?<![\d,.])(\(\d{3}\) ?|\d{3}[-.])?\d{3}-\d{4}\b|(?<![\d,.])0\d{2,4}( \d{3,6}){1,2}\b",
+            r"(?<![\d,.])((\(\d{3}\) ?|\d{3}[-.])?\d{3}-\d{4}|0\d{2,4}( \d{3,6}){1,2})\b",
             _telephone,
         ),
         (r"(?<![\w.,)–-])[-−–](?=\d)|(?<=\d) ?[-–] ?(?=[\d.]+ ?=)", lambda match, accent: "minus"),

@@ -7,7 +7,8 @@ from core.phonetics.sources import in_cmu, in_misaki
 from core.phonetics.tables import table
 from core.phonetics.words import Accent, Pronunciation
 
-_ONSET = "s?qu|thr|shr|s?[pc][lr]|s?tr|[bfgk][lr]|dr|[tds]w|s[pctkmnl]|[tscpwz]h|wr|kn|[b-df-hj-npr-tvwyz]"
+_CLUSTER = "s?qu|thr|shr|s?[pc][lr]|s?tr|[bfgk][lr]|dr|[tds]w|s[pctkmnl]"
+_ONSET = f"{_CLUSTER}|[tscpwz]h|wr|kn|[b-df-hj-npr-tvwyz]"
 _CODA = "[lmn]?(?:t?ch|[ts]h|ck|[bdfgjkmnptvxz])|s[ptk]|[fpc]t|ss|ll|ff|zz|dge|[ls]"
 
 

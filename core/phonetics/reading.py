@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from core.phonetics.allophones import in_context, unround_r_against_w, with_syllabic_consonants
 from core.phonetics.choice import choose_readings
 from core.phonetics.connected import linked, weak_form
-from core.phonetics.inventory import VOWELS
 from core.phonetics.letters import align_letters
 from core.phonetics.lexicon import Entry
 from core.phonetics.notation import write_ipa
 from core.phonetics.scripts import refuse_other_scripts
 from core.phonetics.syllables import syllabify
 from core.phonetics.tokens import Token, tokenise
-from core.phonetics.words import Accent, Pronunciation, Word
+from core.phonetics.words import Accent, Phone, Pronunciation, Word
 from core.runtime.errors import InputError
 
 LONGEST_TEXT = 10_000
@@ -31,15 +31,15 @@ def read_text(
     refuse_other_scripts(text)
     tokens = tokenise(text, accent)
     if not tokens:
-        raise InputError(
-            f"There is nothing to say in “{' '.join(text.split())[:40]}”; type a word, a sentence "
-            "or IPA such as /θɪŋk/."
-        )
+        where = f" in “{' '.join(text.split())[:40]}”" if text.strip() else ""
+        raise InputError(f"There is nothing to say{where}; type a word, a sentence or /θɪŋk/.")
     entries = choose_readings(tokens, accent)
-    fixed = [(chosen or {}).get((index, token.text), ()) for index, token in enumerate(tokens)]
+    for index, token in enumerate(tokens):
+        if own := (chosen or {}).get((index, token.text)):
+            entries[index] = Entry((own, *entries[index].readings), strong=True, exact=True)
     words: list[Word] = []
     for phrase in _phrases(tokens):
-        words += _say_phrase(tokens[phrase], entries[phrase], fixed[phrase], accent)
+        words += _say_phrase(tokens[phrase], entries[phrase], accent)
     return unround_r_against_w(words)
 
 
@@ -51,39 +51,35 @@ def _phrases(tokens: list[Token]) -> Iterator[slice]:
             start = end
 
 
-def _say_phrase(
-    tokens: list[Token], entries: list[Entry], fixed: list[Pronunciation], accent: Accent
-) -> list[Word]:
-    texts = [token.text for token in tokens]
-    said = [own or entry.readings[0] for own, entry in zip(fixed, entries, strict=True)]
-    strong = said[-1]
+def _say_phrase(tokens: list[Token], entries: list[Entry], accent: Accent) -> list[Word]:
+    texts = ["", *(token.text for token in tokens), ""]
+    said = [*(entry.readings[0] for entry in entries), ()]
     for index, entry in enumerate(entries):
-        vowel_next = any(after[0].symbol in VOWELS for after in said[index + 1 : index + 2])
-        if not (fixed[index] or entry.strong):
-            said[index] = weak_form(texts, index, vowel_next, accent) or said[index]
+        before, word, after = texts[index : index + 3]
+        weak = () if entry.strong else weak_form(before, word, after, said[index + 1], accent)
+        said[index] = weak or said[index]
     if not any(segment.stress for word in said for segment in word):
-        said[-1] = strong  # every phrase has a stress: "for you"
-    words = []
-    for token, entry, own, sounds, after in zip(
-        tokens, entries, fixed, said, [*said[1:], ()], strict=True
-    ):
-        exact = bool(own or token.sounds)
-        word = _word(token, linked(sounds, token.text, after, accent), exact, accent)
-        offered = (
-            write_ipa(_word(token, each, bool(token.sounds), accent).phones, accent)
-            for each in entry.readings
-            if each != sounds
-        )
-        others = tuple(
-            ipa for ipa in dict.fromkeys(offered) if ipa != write_ipa(word.phones, accent)
-        )
-        words.append(replace(word, guessed=entry.guessed and not own, others=others))
+        said[-2] = entries[-1].readings[0]  # every phrase has a stress: "for you"
+    words = [
+        _word(token, entry, linked(said[index], token.text, said[index + 1], accent), accent)
+        for index, (token, entry) in enumerate(zip(tokens, entries, strict=True))
+    ]
     return in_context(words, accent)
 
 
-def _word(token: Token, said: Pronunciation, exact: bool, accent: Accent) -> Word:
+def _word(token: Token, entry: Entry, said: Pronunciation, accent: Accent) -> Word:
+    typed = bool(token.sounds)
+    phones = _phones(said, "" if typed else token.text, typed or entry.exact, accent)
+    unlinked = tuple(phone for phone in phones if "linking" not in phone.traits)
+    offered = [_phones(each, "", typed, accent) for each in entry.readings[entry.exact :]]
+    _, *others = dict.fromkeys(write_ipa(each, accent) for each in (unlinked, *offered))
+    return Word(token.text, phones, entry.guessed, token.pause, typed, tuple(others))
+
+
+@lru_cache(maxsize=4096)
+def _phones(said: Pronunciation, spelling: str, exact: bool, accent: Accent) -> tuple[Phone, ...]:
     phones = syllabify(said if exact else with_syllabic_consonants(said, accent))
-    if not token.sounds:
-        spans = align_letters(token.text, tuple(phone.symbol for phone in phones))
-        phones = tuple(replace(p, letters=span) for p, span in zip(phones, spans, strict=True))
-    return Word(token.text, phones, pause=token.pause, typed=bool(token.sounds))
+    if not spelling:
+        return phones
+    spans = align_letters(spelling, tuple(phone.symbol for phone in phones))
+    return tuple(replace(phone, letters=span) for phone, span in zip(phones, spans, strict=True))

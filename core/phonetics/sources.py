@@ -14,7 +14,7 @@ from typing import Literal
 
 from core.phonetics.arpabet import parse_arpabet
 from core.phonetics.ipa import parse_ipa
-from core.phonetics.words import Accent, Pronunciation
+from core.phonetics.words import Accent, Pronunciation, Segment
 from core.runtime.errors import InputError
 
 # misaki's gold entries were checked by its makers; its silver ones were generated.
@@ -58,14 +58,24 @@ def in_misaki(word: str, accent: Accent) -> bool:
 def _from_misaki(text: str, word: str, accent: Accent) -> Pronunciation:
     if accent == "gb":
         # Learners' dictionaries write the weak vowels of "radio" and "influence" as i and u.
-        vowel = "[aɑɒɔɛɪAIQ]" if re.search("eer|ere|ear|our|ure|oor", word) else "[aɑɒɔɛɪAIQə]"
+        vowel = "[aɑɒɔɛɪAIQ]" if re.search("eer|ere|ear|ur|oor", word) else "[aɑɒɔɛɪAIQə]"
         text = re.sub(f"(?<![ˈˌ])ɪ(?=[ˈˌ]?{vowel})", "i", text)
         text = re.sub(f"(?<![ˈˌ])ʊ(?=[ˈˌ]?{vowel})", "u", text)
     else:
         text = re.sub("(?<=[ɪʊɛ])(?=[əᵊ])", ".", text)
     # Its affricates and diphthongs are single letters, so any two letters are two sounds.
     text = re.sub("(?<=t)(?=ʃ)|(?<=d)(?=ʒ)|(?<=[əaɔʌɑɛ])(?=[ɪiʊu])", ".", text)
-    return parse_ipa(text.translate(_MISAKI_LETTERS).replace("ɾ", "t").replace("ʔ", "t"), accent)
+    said = parse_ipa(re.sub("[ɾʔ]", "t", text).translate(_MISAKI_LETTERS), accent)
+    # Which consonants are syllabic is left to the rules, as it is for the other dictionary.
+    return tuple(
+        part
+        for segment in said
+        for part in (
+            [Segment("ə"), Segment(segment.symbol)]
+            if "syllabic" in segment.traits
+            else [Segment(segment.symbol, segment.stress)]
+        )
+    )
 
 
 @cache

@@ -7,6 +7,9 @@ from core.phonetics.inventory import STRESSED_FORM, VOWELS, is_nucleus
 from core.phonetics.letters import align_letters
 from core.phonetics.words import Pronunciation, Segment
 
+# One run of capitals among small letters, though not the plural of "CDs".
+_CAPITALS = re.compile(r"(?![A-Z]+s$)(?=.*[a-z])[a-z-]*([A-Z]{2,}|(?<=-)[AEIOU](?=-))[a-z-]*")
+
 
 def stress_on(readings: Sequence[Pronunciation], syllable: int) -> Pronunciation:
     """The first reading with its stress there. Another reading that already has it there, as one
@@ -30,10 +33,7 @@ def stress_on(readings: Sequence[Pronunciation], syllable: int) -> Pronunciation
 
 def marked_syllable(written: str, said: Pronunciation) -> int | None:
     """The syllable picked out in "baNAna", "REcord" or "reˈcord", if one is."""
-    capitals = re.fullmatch(
-        r"[a-z-]*([A-Z]{2,}(?=-?[a-z]{2}|[a-rt-z])|(?<=[a-z-])[A-Z]{2,}|(?<=[a-z-])[AEIOU](?=-))[a-z-]*",
-        written,
-    )
+    capitals = _CAPITALS.fullmatch(written)
     if not capitals and "ˈ" not in written:
         return None
     start, end = capitals.span(1) if capitals else (written.index("ˈ"), len(written))

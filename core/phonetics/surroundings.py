@@ -14,6 +14,7 @@ _SUFFIXES = re.compile(
     r"|(?P<noun>ion|ment|ness|ity|[ae]nce|ism|ship|ure|ist|[eo]r)|(?P<s>[^sui]s))$"
 )
 _SKIPPED = ("adverb", "-adverb", "not")
+_TOPICAL = ("", "adjective", "adverb", "past", "participle", "article")
 _TENSES = {"be", "have", "modal", "do", "to", "-ed", "past"}
 
 
@@ -37,12 +38,13 @@ def surroundings(tokens: Sequence[Token], index: int) -> tuple[list[str], list[s
         "bias", f"case {case}", f"w1 {w1}", f"v1 {v1}", f"w2 {w2}", f"v2 {v2}",
         f"w21 {w2} {w1}", f"v12 {v1} {v2}", f"wv {w1} {v1}", f"l {l1}", f"r {r1}", f"l2 {l2}",
         f"r2 {r2}", f"ll {l2} {l1}", f"rr {r1} {r2}", f"lr {l1} {r1}", f"lll {l3} {l2} {l1}",
-        f"w2l {w2} {l1}", f"l2w {l2} {w1}", f"lv {l1} {v1}", f"head {head} {form}", f"heads {behind} {head}",
-        f"small {small} {l1} {form}", f"ahead {r1} {ahead}", f"tense {tense}", f"tense {tense} {l1}",
+        f"w2l {w2} {l1}", f"l2w {l2} {w1}", f"lv {l1} {v1}", f"head {head} {form}",
+        f"heads {behind} {head}", f"small {small} {l1} {form}", f"ahead {r1} {ahead}",
+        f"tense {tense}", f"tense {tense} {l1}",
         f"case {case} {l1} {r1}", f"end {w1[-3:]}", f"next end {v1[-3:]}", f"form {form} {l1}",
         f"form {form} r {r1}",
     ]  # fmt: skip
-    words = {each.lower() for each in (*left, *right) if len(each) > 2 and not word_class(each)}
+    words = {each.lower() for each in (*left, *right) if word_class(each) in _TOPICAL}
     topic = [f"near {each[:6]}" for each in sorted(words)]
     topic += [f"with {kind}" for kind in sorted({*lefts, *rights} & _TENSES)]
     return grammar, topic

@@ -16,10 +16,13 @@ _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
 _PIECE = re.compile(
     r"(?P<initials>(?:[A-Za-z]\.)+[A-Za-z](?![\w'])\.?|Ph\.D\.?|\b[A-HJ-Z]\.(?= ?[A-Z]))"
     rf"|(?P<word>'?{_LETTERS}(?:(?:'|-\n?){_LETTERS})*'?)"
-    r"|(?P<dash>(?<!\w)-+(?!\w)|--+)|(?P<other>\S|\n)"
+    r"|(?P<dash>(?<!\w)-+(?!\w)|--+|\.\.+)|\S|\n"
 )
 _PAUSES: dict[str, Pause] = {".": "stop", "?": "question", "!": "exclamation"}
-_SILENT = "\"'-*#^¡¿"
+_STRENGTH = ("", "comma", "stop", "exclamation", "question")
+_SILENT = "\"'-*#^¡¿\ufe0e\ufe0f\u20e3"
+_CLIPPED = ("'em", "'cause", "'til", "'tis", "'n'")
+_ONE_SOUND_WORDS = ("ə", "ɚ", "aɪ", "ɔː", "ɑː")
 _WRAPPED = 45  # a line this long was probably broken by its page, not by its writer
 
 
@@ -28,7 +31,7 @@ class Token:
     text: str
     pause: Pause = ""
     sounds: Pronunciation = ()  # for a word that was typed as IPA or ARPAbet
-    quoted: bool = False  # alone in quotation marks: named, not used
+    quoted: bool = False  # named rather than used, as a word alone in quotation marks is
 
 
 def tokenise(text: str, accent: Accent) -> list[Token]:
@@ -37,81 +40,76 @@ def tokenise(text: str, accent: Accent) -> list[Token]:
         if not transcribed:
             _add_prose(tokens, spell_out(piece, accent), accent)
             continue
-        for written, sounds, pause in read_transcription(piece, accent):
-            _add_sounds(tokens, written, sounds)
-            if pause:
-                _pause(tokens, "comma")
+        words = read_transcription(piece, accent)
+        running = any(len(sounds) > 1 for _, sounds, _ in words)
+        for written, sounds, pause in words:
+            _add_sounds(tokens, written, sounds, running)
+            _pause(tokens, _PAUSES.get(pause[-1:], "comma") if pause else "")
     return tokens
 
 
-def _add_sounds(tokens: list[Token], written: str, sounds: Pronunciation) -> None:
-    """A single sound stands apart, so that it is neither clipped nor changed by its neighbours.
-    A schwa between other transcribed words is the article."""
-    article = sounds[0].symbol in "əɚ" and bool(
-        tokens and tokens[-1].sounds and not tokens[-1].pause
-    )
-    apart = len(sounds) == 1 and not article and (sounds[0].symbol != "aɪ" or not written)
-    if apart:
-        _pause(tokens, "comma")
-    tokens.append(Token(written, "comma" if apart else "", sounds))
+def _add_sounds(tokens: list[Token], written: str, sounds: Pronunciation, running: bool) -> None:
+    """A single sound stands apart, so that it is neither clipped nor changed by its neighbours,
+    unless it is a word such as "a" or "I" in a running transcription."""
+    apart = len(sounds) == 1 and not (running and sounds[0].symbol in _ONE_SOUND_WORDS)
+    pause: Pause = "comma" if apart else ""
+    _pause(tokens, pause)
+    tokens.append(Token(written, pause, sounds))
 
 
 def _add_prose(tokens: list[Token], prose: str, accent: Accent) -> None:
     for match in _PIECE.finditer(prose):
         piece, after = match[0], prose[match.end() : match.end() + 30]
         if match["initials"]:
-            following = re.match(r" +([A-Z]\w*)(?!\.)", after)
-            ends = piece[-1] == "." and len(piece) > 2 and following and word_class(following[1])
+            following = re.match(r" +([A-Z]\w*+)(?!\.)", after)
+            ends = piece[-1] == "." and following and word_class(following[1])
             tokens.append(Token(piece, "stop" if ends else ""))
         elif match["word"]:
             quoted = prose[match.start() - 1 : match.start()] == '"' == after[:1]
             _add_word(tokens, piece.replace("\n", ""), quoted, accent)
         elif piece == "\n":
-            line = prose[: match.start()].rpartition("\n")[2]
-            wrapped = len(line) >= _WRAPPED or (
-                " " in line.strip()
-                and after[:1].islower()
-                and word_class(line.split()[-1]) in ("article", "of", "to", "conjunction")
-            )
-            if not wrapped or after[:1] == "\n":
-                _pause(tokens, "comma")
-        elif match["dash"] or piece not in _SILENT:
-            _pause(tokens, _pause_at(piece, after))
+            line = prose[prose.rfind("\n", 0, match.start()) + 1 : match.start()]
+            _pause(tokens, "" if _runs_on(line, after) else "comma")
+        elif match["dash"]:
+            _pause(tokens, "comma")
+        elif piece not in _SILENT:
+            _refuse_unreadable(piece)
+            _pause(tokens, _PAUSES.get(piece, "comma"))
+
+
+def _runs_on(line: str, after: str) -> bool:
+    """Whether a line break falls inside a sentence, rather than between the items of a list."""
+    words = line.split()
+    if not words or after[:1] == "\n":
+        return False
+    hanging = word_class(words[-1]) in ("article", "possessive", "of", "to", "conjunction")
+    return len(line) >= _WRAPPED or (len(words) > 1 and hanging and after[:1].islower())
 
 
 def _add_word(tokens: list[Token], word: str, quoted: bool, accent: Accent) -> None:
-    quoted = quoted or word[0] == word[-1] == "'"
-    if word != word.strip("'") and not (
-        word.count("'") == 1
-        and word.lower() in ("'em", "'cause", "'til", "'tis")
-        or word.lower().endswith("in'")
-        and not is_known(word.strip("'"))
-    ):
-        word = word.strip("'")
-    plain = re.sub("[ˈˌ]", "", word).replace("æ", "ae")
-    if IPA_ONLY.search(word) and not is_known(plain) and (IPA_ONLY.search(plain) or word.islower()):
-        _add_sounds(tokens, word, read_ipa(word, accent))
+    bare = word.strip("'")
+    dropped_g = word.lower().endswith("in'") and word[0] != "'" and is_known(f"{bare}g")
+    if not (dropped_g or word.lower() in _CLIPPED):
+        quoted, word = quoted or word[0] == word[-1] == "'", bare
+    spelling = re.sub("[ˈˌ]", "", word)
+    old_spelling = is_known(spelling.replace("æ", "ae")) and len(spelling) > 4
+    phonetic = IPA_ONLY.search(spelling) or (spelling != word and not is_known(spelling))
+    if phonetic and not old_spelling and not word[0].isupper():
+        _add_sounds(tokens, word, read_ipa(word, accent), running=False)
     else:
-        tokens.extend(Token(part, quoted=quoted) for part in hyphenated_parts(word))
+        parts = hyphenated_parts(word)
+        initial = len(parts) > 1 and len(parts[0]) == 1  # "A-level"
+        tokens.extend(Token(part, quoted=quoted or initial) for part in parts)
 
 
-def _pause_at(mark: str, after: str) -> Pause:
-    kind = unicodedata.category(mark[0])
-    if (
-        kind[0] in "NM"
-        and mark not in "\ufe0f\ufe0e\u20e3"
-        or kind in ("Sc", "Cs")
-        or mark == "\ufffd"
-    ):
-        name = unicodedata.name(mark, "a broken character").lower()
-        raise InputError(f"The text holds {name}, which cannot be read; write it in English words.")
-    if mark == "." and after[:1] == ".":
-        return ""
-    return _PAUSES.get(mark, "comma")
+def _refuse_unreadable(mark: str) -> None:
+    """Bullets, arrows and emoji are punctuation, but a sign that means an amount is not."""
+    if unicodedata.category(mark) in ("Sc", "Cs") or mark in "\ufffd\0≠≈≤≥√∞":
+        name = unicodedata.name(mark, "broken character").lower()
+        raise InputError(f"The text holds a sign that cannot be read ({name}); write it in words.")
 
 
 def _pause(tokens: list[Token], pause: Pause) -> None:
     """The strongest of several marks in a row decides."""
-    order = ("", "comma", "stop", "exclamation", "question")
-    if tokens and order.index(pause) > order.index(tokens[-1].pause):
+    if tokens and _STRENGTH.index(pause) > _STRENGTH.index(tokens[-1].pause):
         tokens[-1] = replace(tokens[-1], pause=pause)

@@ -27,22 +27,22 @@ def split_transcriptions(text: str) -> Iterator[tuple[str, bool]]:
     yield _closed(text[done:]), False
 
 
-def read_transcription(written: str, accent: Accent) -> list[tuple[str, Pronunciation, bool]]:
-    """Each word's text, its sounds, and whether a pause follows it."""
+def read_transcription(written: str, accent: Accent) -> list[tuple[str, Pronunciation, str]]:
+    """Each word's text, its sounds, and the punctuation after it."""
     inside = " ".join(written[1:-1].split())
     if written[0] == "{":
         said = read_arpabet(inside)
-        return [(written, to_british(said) if accent == "gb" else said, False)]
+        return [(written, to_british(said) if accent == "gb" else said, "")]
     if written == "[r]":
-        return [(written, read_ipa("r̃", accent), False)]
+        return [(written, read_ipa("r̃", accent), "")]
     # A comma before a space is punctuation; before a letter it stands for the lesser stress.
     pieces = re.findall(r"([^\s|‖;?!]+?)([,.]?[;?!]*(?: ?[|‖]+ ?| |$))", inside)
-    words = [(piece, _read(piece, written[0], accent), bool(end.strip())) for piece, end in pieces]
+    words = [(piece, _read(piece, written[0], accent), end.strip()) for piece, end in pieces]
     if not words:
         raise InputError(f"{written} holds no sound; type IPA such as /θɪŋk/.")
     kinds = {said[0].symbol in VOWELS for _, said, _ in words}
     if len(kinds) == 2 and all(len(said) == 1 and not pause for _, said, pause in words):
-        words = [(inside, read_ipa(inside.replace(" ", ""), accent), False)]  # /θ ɪ ŋ k/
+        words = [(inside, read_ipa(inside.replace(" ", ""), accent), "")]  # /θ ɪ ŋ k/
     return [(f"{written[0]}{piece}{written[-1]}", said, pause) for piece, said, pause in words]
 
 

@@ -1,0 +1,135 @@
+"""Bring the entries of different dictionaries to the conventions of learners' dictionaries."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from core.phonetics.inventory import STRESSED_FORM, VOWELS
+from core.phonetics.letters import align_letters
+from core.phonetics.sources import in_misaki
+from core.phonetics.syllables import stressed
+from core.phonetics.words import Pronunciation, Segment
+
+_WEAK = ("ə", "ɚ", "ɪ")
+_ALIKE = {"ɪ": "ə", "ɚ": "əɹ"}
+_LAX = {"i": "ɪ", "u": "ʊ"}
+_BRITISH_SCHWA = re.compile("(?:it(?:y|ies)|ness|less|ibl[ey]|ily)$")
+_SHORT_PREFIXES = ("un", "up", "out", "sub", "non", "off", "mid", "bed", "hot")
+
+
+def likeness(one: Pronunciation, other: Pronunciation) -> float:
+    """From 0 to 1. Weak vowels count as alike, and main stress as part of its vowel."""
+    first, second = (
+        [
+            part
+            for s in said
+            for part in ([f"ˈ{s.symbol}"] if s.stress == 1 else _ALIKE.get(s.symbol, [s.symbol]))
+        ]
+        for said in (one, other)
+    )
+    return SequenceMatcher(None, first, second).ratio()
+
+
+def american_conventions(said: Pronunciation, guide: Pronunciation, word: str) -> Pronunciation:
+    """A CMU entry, with the lesser stresses and weak vowels of `guide` where the two line up."""
+    segments = _without_glides(list(said), word.lower())
+    vowels, model = _vowel_places(segments), [s for s in guide if s.symbol in VOWELS]
+    main = [vowels[n] for n, s in enumerate(model) if s.stress == 1 and len(vowels) == len(model)]
+    if main and segments[main[0]].stress == 1:
+        for index, like in zip(vowels, model, strict=True):
+            segments[index] = _following(segments[index], like, word.lower(), index == vowels[0])
+    else:
+        segments = list(stressed(tuple(segments)))
+        if segments[-1].stress == 2 and segments[-1].symbol in ("i", "oʊ"):
+            segments[-1] = Segment(segments[-1].symbol)
+    inflected = re.search("([td]ed|[sxzcgh]es)$", word.lower()) and len(vowels) > 1
+    if inflected and segments[-2].symbol == "ə":
+        segments[-2] = Segment("ɪ")
+    if word.lower().startswith("un") and segments[0].symbol == "ə" and word.lower() != "until":
+        segments[0] = Segment("ʌ")
+    for index, (vowel, after) in enumerate(pairwise(segments)):
+        # CMU has "here" with the vowel of "he" but "near" with that of "nip"; they rhyme.
+        if vowel.stress == 1 and vowel.symbol in _LAX and after.symbol == "ɹ":
+            segments[index] = Segment(_LAX[vowel.symbol], 1)
+    return divide_compound(tuple(segments), word)
+
+
+def british_conventions(
+    said: Pronunciation, american: tuple[Pronunciation, ...], word: str
+) -> Pronunciation:
+    """The lexicon has the older /ɪ/ in "ladies", "anyone" and "ability", and /j/ in "issue"."""
+    segments = list(said)
+    vowels = _vowel_places(segments)
+    model = [s for each in american for s in each if s.symbol in VOWELS]
+    if len(model) == len(vowels):
+        for index, like in list(zip(vowels, model, strict=True))[1:]:
+            if (segments[index].symbol, segments[index].stress, like.symbol) == ("ɪ", 0, "i"):
+                segments[index] = replace(segments[index], symbol="iː")
+    if (ending := _BRITISH_SCHWA.search(word.lower())) and len(vowels) > 1:
+        index = vowels[-1 if ending[0].endswith("ess") else -2]
+        if segments[index].symbol == "ɪ" and not segments[index].stress:
+            segments[index] = replace(segments[index], symbol="ə")
+    for index in reversed(range(1, len(segments) - 1)):
+        before, glide, vowel = segments[index - 1 : index + 2]
+        lost = before.symbol in ("ʃ", "ʒ") or (before.symbol == "l" and vowel.stress == 1)
+        if glide.symbol == "j" and vowel.symbol in ("uː", "ʊ") and lost:
+            del segments[index]
+    return divide_compound(tuple(segments), word)
+
+
+def divide_compound(said: Pronunciation, word: str) -> Pronunciation:
+    """ "Upload" and "backyard" divide between their parts, whatever an onset could hold."""
+    letters = word.lower()
+    for cut in range(2, len(letters) - 2):
+        first, second = letters[:cut], letters[cut:]
+        prefix = first in _SHORT_PREFIXES and (len(second) > 3 or first == "out")
+        whole = cut > 3 and second[0] in "lrwy" and in_misaki(first, "gb")
+        if (prefix or whole or first == "trans") and in_misaki(second, "gb"):
+            spans = align_letters(word, tuple(segment.symbol for segment in said))
+            index = next((n for n, (start, _) in enumerate(spans) if start >= cut), 0)
+            halves = [
+                [s for s in half if s.symbol in VOWELS] for half in (said[:index], said[index:])
+            ]
+            both_strong = all(half and half[0].symbol not in STRESSED_FORM for half in halves)
+            if both_strong and said[index - 1].symbol not in VOWELS and said[0].symbol != "j":
+                return (*said[:index], replace(said[index], opens=True), *said[index + 1 :])
+    return said
+
+
+def _vowel_places(segments: list[Segment]) -> list[int]:
+    return [index for index, segment in enumerate(segments) if segment.symbol in VOWELS]
+
+
+def _following(vowel: Segment, like: Segment, word: str, first: bool) -> Segment:
+    if like.stress == 1:
+        thought = like.symbol == "ɔ" and vowel.symbol == "ɑ" and re.search("a[luw]|ough", word)
+        return Segment("ɔ" if thought else vowel.symbol, 1)
+    if like.stress or vowel.symbol in _WEAK:
+        full = vowel.symbol == "ə" and like.symbol == "ʌ"
+        return (
+            Segment("ʌ", like.stress)
+            if full
+            else replace(vowel, stress=min(vowel.stress * 2, like.stress))
+        )
+    if (
+        like.symbol in _WEAK
+        and vowel.symbol not in ("u", "aɪ", "eɪ")
+        and (first or vowel.symbol != "i")
+    ):
+        front = vowel.symbol == "i" or (first and vowel.symbol == "ɛ")
+        return Segment("ɪ" if front else "ɚ" if vowel.symbol == "ɝ" else "ə")
+    return Segment(
+        vowel.symbol, 2 * (vowel.symbol in STRESSED_FORM.values() and bool(vowel.stress))
+    )
+
+
+def _without_glides(segments: list[Segment], word: str) -> list[Segment]:
+    """CMU has "hw" in "nowhere", and "əw" for the weak u of "usual"."""
+    for index in reversed(range(len(segments) - 1)):
+        pair = segments[index].symbol + segments[index + 1].symbol
+        if pair == "hw" and "wh" in word:
+            del segments[index]
+        elif pair == "əw" and "w" not in word and re.search("[^qg]u[aeio]", word):
+            segments[index : index + 2] = [Segment("u")]
+    return segments
