@@ -1,6 +1,8 @@
 """The `tonguetip` command. It imports only what the chosen command needs."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -75,6 +77,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run_command(name: str, words: Sequence[str], terminal: Terminal) -> None:
+    if name != "train":
+        # Our matrices are small, and idle BLAS threads spin on the cores that the encoder needs.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting garbage as the process ends would only keep the user waiting.
+    atexit.register(gc.freeze)
     command = import_module(f"studio.commands.{name}")
     parser = _Parser(prog=f"tonguetip {name}", description=f"{COMMANDS[name].capitalize()}.")
     command.add_arguments(parser)

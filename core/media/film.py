@@ -79,13 +79,13 @@ def frame_count(duration: float, fps: float) -> int:
     return max(1, math.ceil(duration * fps - 1e-6))
 
 
-def ahead(work: Callable[[In], Out], items: Iterable[In]) -> Iterator[Out]:
-    """`map` on several threads, in order, and never more than a few items ahead of the reader."""
+def ahead(work: Callable[[In], Out], items: Iterable[In], workers: int = WORKERS) -> Iterator[Out]:
+    """`map` on other threads, in order, and never more than a few items ahead of the reader."""
     waiting: deque[Future[Out]] = deque()
-    with ThreadPoolExecutor(WORKERS, "frames") as pool:
+    with ThreadPoolExecutor(workers, "frames") as pool:
         for item in items:
             waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * WORKERS:
+            if len(waiting) > workers + 2:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

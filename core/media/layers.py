@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from core.media import svg
 from core.media.limits import check_pixels, read_file
 from core.media.picture import Picture, resize, size_of
+from core.runtime.errors import InputError
 
 # Inkscape, Illustrator and Affinity each keep a layer's name in an attribute of their own.
 NAME_ATTRIBUTES = (
@@ -109,17 +110,22 @@ def _psd_layers(
             return {}
         for wanted in dict.fromkeys(owner or rest for owner in owners.values()):
             others = {layer for layer, owner in owners.items() if (owner or rest) != wanted}
-            image = document.composite(
-                ignore_preview=True,
-                alpha=0.0,
-                layer_filter=lambda layer, others=others: (
-                    layer.is_visible() and layer not in others
-                ),
-            )
-            picture = from_image(image)
+            picture = from_image(_psd_without(document, others, name))
             width, height = (max(1, round(side * scale)) for side in size_of(picture))
             layers[wanted] = resize(picture, (width, height))
     return layers
+
+
+def _psd_without(document: Any, others: Collection[Any], name: str) -> Any:
+    def is_shown(layer: Any) -> bool:
+        return layer.is_visible() and layer not in others
+
+    try:
+        return document.composite(ignore_preview=True, alpha=0.0, layer_filter=is_shown)
+    except ImportError as error:  # psd-tools draws these only with a further package
+        raise InputError(
+            f"{name} has shape layers with strokes, which cannot be drawn; rasterise them."
+        ) from error
 
 
 def _psd_owner(layer: Any, names: Collection[str]) -> str | None:

@@ -1,6 +1,8 @@
 """Decode picture files with Pillow."""
 
 import io
+import logging
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,10 +19,12 @@ from core.runtime.errors import InputError
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "PSD", "AVIF")
 HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 # What decoders raise on a damaged file.
-FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
+FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, struct.error)
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# A file is read or refused in one sentence; Pillow's remarks on the way would only add to that.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+logging.getLogger("PIL").addHandler(logging.NullHandler())
 
 
 def decode_raster(data: bytes, name: str) -> Picture:

@@ -11,6 +11,7 @@ from av.container import OutputContainer
 
 from core.media.audio import Audio, audio_frame, resample, with_length
 from core.media.film import Frame, Scene
+from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.picture import is_opaque
 from core.media.yuv import YuvFrame
 
@@ -35,7 +36,13 @@ class VideoFormat:
 
 
 MP4 = VideoFormat(
-    "mp4", {"movflags": "+faststart"}, "libx264", {"preset": "veryfast", "crf": "20"}, "aac", False
+    "mp4",
+    {"movflags": "+faststart"},
+    "libx264",
+    # Looking ahead 4 frames rather than 14 saves a third of the encoder's memory.
+    {"preset": "veryfast", "crf": "20", "x264-params": "rc-lookahead=4:sync-lookahead=0"},
+    "aac",
+    False,
 )
 WEBM = VideoFormat(
     "webm",
@@ -71,6 +78,7 @@ class _Encoder:
     def __init__(
         self, file: OutputContainer, form: VideoFormat, first: Frame, fps: float, sound: bool
     ) -> None:
+        check_pixels(first.size, "The video", MAX_FRAME_PIXELS)
         self._file = file
         self._rate = Fraction(fps).limit_denominator(1001)
         self._yuv = YuvFrame(first.size, form.transparency and not is_opaque(first.picture()))

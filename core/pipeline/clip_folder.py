@@ -4,6 +4,7 @@ from pathlib import Path
 
 from core.animation.clip_files import clip_files
 from core.animation.clip_set import ClipSet
+from core.animation.contact import fault
 from core.animation.own_clips import clip_from_poses
 from core.animation.timeline import Timeline
 from core.runtime.progress import QUIET, Progress
@@ -30,5 +31,7 @@ def with_clips_from(
         )
         times = [frame.time for frame in track.frames]
         clip = clip_from_poses(symbol, timeline.accent, times, poses_from_track(track))
+        if problem := fault(clip, clip.pose):
+            progress.warn(f"{path}: {problem}")
         clips = clips.adding(path.name, clip)
     return clips

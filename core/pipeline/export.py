@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from core.media.box import Box
-from core.media.film import Frame, Scene, ahead, frame_count
-from core.media.limits import MAX_FRAME_PIXELS, check_pixels, check_seconds
+from core.media.film import WORKERS, Frame, Scene, ahead, frame_count
+from core.media.limits import check_pixels, check_seconds
 from core.media.picture import Picture, Size, blank, write_png
 from core.pipeline.performance import Performance
 from core.render.look import colours_of, rgba
@@ -25,6 +25,8 @@ SIZES: dict[str, Size] = {".gif": (960, 540), STRIP: (480, 840)}
 # Browsers stretch any delay under 20 ms to 100 ms.
 GIF_FPS = 50
 STRIP_COLUMNS = 8
+# The encoder has the other cores, and much of drawing holds the interpreter's lock.
+DRAWING_THREADS = max(1, WORKERS // 2)
 
 
 def format_of(out: str | Path) -> str:
@@ -132,8 +134,7 @@ def _shots(
         check_seconds(scene.duration, str(out))
         frames = frame_count(scene.duration, fps)
         times = (number / fps for number in range(frames))
-        for number, frame in enumerate(ahead(scene.frame, times)):
-            check_pixels(frame.size, f"Each frame of {out}", MAX_FRAME_PIXELS)
+        for number, frame in enumerate(ahead(scene.frame, times, DRAWING_THREADS)):
             progress.report(f"Writing {out.name}", min(1, (index + number / frames) / count))
             yield scene, number, frame
     if index < 0:

@@ -68,19 +68,34 @@ def time_text(
     accent, speed, audio = delivery.accent, delivery.speed, None
     if recording is None:
         timeline = plan_timeline(text, accent, speed=speed, timing=delivery.timing, edits=edits)
-    elif recording.suffix.lower() == ".textgrid":
-        from core.speech.textgrid import read_textgrid
-
-        timeline = read_textgrid(recording, accent).at_speed(speed)
     else:
-        from core.speech.alignment import align, recognise
-
         planned = plan_timeline(text, accent, edits=edits) if text.strip() else None
-        audio = read_audio(recording)
-        heard = align(audio, planned, progress) if planned else recognise(audio, accent, progress)
-        timeline = heard.at_speed(speed)
+        if recording.suffix.lower() == ".textgrid":
+            timeline = _marked(recording, planned, accent, progress).at_speed(speed)
+        else:
+            audio = read_audio(recording)
+            timeline = _heard(audio, planned, accent, progress).at_speed(speed)
     check_seconds(timeline.duration, "The speech at this speed")
     return timeline, audio and at_speed(audio, speed)
+
+
+def _heard(audio: Audio, planned: Timeline | None, accent: Accent, progress: Progress) -> Timeline:
+    from core.speech.alignment import align
+    from core.speech.recognition import recognise
+
+    return align(audio, planned, progress) if planned else recognise(audio, accent, progress)
+
+
+def _marked(path: Path, planned: Timeline | None, accent: Accent, progress: Progress) -> Timeline:
+    from core.speech.textgrid import read_textgrid
+
+    def letters(timeline: Timeline) -> list[str]:
+        return [c for word in timeline.words for c in word.text.casefold() if c.isalpha()]
+
+    marked = read_textgrid(path, accent, progress)
+    if planned and letters(planned) != letters(marked):
+        progress.warn(f"{path} has other words than the text, and its own are shown.")
+    return marked
 
 
 def animate(timeline: Timeline, delivery: Delivery = USUAL) -> Performance:

@@ -1,50 +1,47 @@
-"""A rounded panel of the frame, and the part of it that moves."""
+"""A rounded panel of the frame."""
 
-import cv2
+import math
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
 from core.media.box import Box
 from core.media.film import Patch
 from core.media.picture import Picture, blank, is_opaque, lay_over
 from core.render.look import rgba
-from core.render.qt import painting
 
 
 class Card:
-    """Lies at `box` on `ground`, filled with `colour` wherever its picture is transparent."""
+    """Lies at `box` on a plain `ground`, and is `colour` wherever its picture is transparent."""
 
-    def __init__(self, ground: Picture, box: Box, radius: float, colour: QColor) -> None:
+    def __init__(self, box: Box, radius: float, ground: QColor, colour: QColor) -> None:
         self.box, self.whole = box, Box(0, 0, *box.size)
-        self._behind = ground[box.area].copy()
-        self._paper = self._behind.copy()
-        lay_over(self._paper, blank(box.size, rgba(colour)))
-        reach = min(int(np.ceil(radius)), *box.size)
-        self._corners = [
-            Box(x, y, reach, reach) for x in (0, box.width - reach) for y in (0, box.height - reach)
-        ]
-        shape = blank(box.size)
-        with painting(shape) as painter:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(Qt.GlobalColor.white)
-            painter.drawRoundedRect(QRectF(*self.whole), radius, radius)
-        self._inside = cv2.extractChannel(shape, 3)
+        self._ground, self._paper = (blank((1, 1), rgba(ground)) for _ in range(2))
+        lay_over(self._paper, blank((1, 1), rgba(colour)))
+        reach = min(math.ceil(radius), min(box.size) // 2)
+        outward = np.arange(reach) + 0.5
+        inside = np.clip(reach + 0.5 - np.hypot(outward[:, None], outward), 0, 1)[..., None]
+        self._corners = {
+            Box(x, y, reach, reach): inside[::down, ::across]
+            for x, across in ((0, -1), (box.width - reach, 1))
+            for y, down in ((0, -1), (box.height - reach, 1))
+        }
 
     def filled(self, part: Box, picture: Picture | None = None) -> Picture:
         """A part of the card with a picture of that part on it: the same array if it is opaque."""
         if picture is not None and is_opaque(picture):
             return picture
-        paper = self._paper[part.area].copy()
+        paper = np.full((part.height, part.width, 1), self._paper.view(np.uint32)).view(np.uint8)
         if picture is not None:
             lay_over(paper, picture)
         return paper
 
     def patch(self, part: Box, picture: Picture) -> Patch:
         """This part's picture at its place in the frame, with the card's corners cut out of it."""
-        for corner in (corner.within(part) for corner in self._corners):
-            if min(corner.size):
-                pixels = picture[corner.moved(-part.x, -part.y).area]
-                inside = self._inside[corner.area][..., None] / 255
-                pixels[:] = np.rint(pixels * inside + self._behind[corner.area] * (1 - inside))
+        for corner, cover in self._corners.items():
+            shared = corner.within(part)
+            if min(shared.size):
+                pixels = picture[shared.moved(-part.x, -part.y).area]
+                inside = cover[shared.moved(-corner.x, -corner.y).area]
+                pixels[:] = np.rint(pixels * inside + self._ground * (1 - inside))
         return Patch(self.box.x + part.x, self.box.y + part.y, picture)

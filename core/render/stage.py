@@ -118,8 +118,7 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
     views = ("side", "front") if look.view == "both" else (look.view,)
     names = (*views, *(name for name in panels.INSETS if name in look.cues))
     layout = lay_out(look.size, len(names) - 1, words, partial(_filled, style, names[0]))
-    ground = blank(look.size, rgba(colours.ground))
-    card = partial(Card, ground, radius=CORNER * min(look.size))
+    card = partial(Card, radius=CORNER * min(look.size), ground=colours.ground)
     made, rig, side = [], None, None
     for name, box in zip(names, (layout.main, *layout.tiles), strict=True):
         if name == "side":
@@ -133,7 +132,9 @@ def _build_set(style: Style, look: Look, words: bool) -> _Set:
             room = Box(0, 0, *box.size).inset(0.05 * min(box.size))
             inner = shaped(room, panels.INSETS[name], panels.INSETS[name])
             made.append(panels.inset_panel(card(box, colour=colours.card), name, inner, look))
-    ground = Frame(ground, tuple(panel.still for panel in made)).picture()
+    ground = blank(look.size, rgba(colours.ground))
+    for panel in made:
+        ground[panel.still.box.area] = panel.still.picture
     return _Set(ground, tuple(made), layout.words, rig, side)
 
 
@@ -162,5 +163,5 @@ def _front(style: Style, size: Size, look: Look, page: bool) -> panels.Head:
 
 def _bare_set(rig: Rig | MirroredRig, paper: QColor) -> _Set:
     whole = Box(0, 0, *rig.size)
-    panel = panels.plain_panel(Card(blank(rig.size), whole, 0, paper), rig)
+    panel = panels.plain_panel(Card(whole, 0, paper, paper), rig)
     return _Set(panel.still.picture, (panel,), None, rig, whole)

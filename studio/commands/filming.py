@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.media.folder import FRAME_PATTERN
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
-from core.media.picture import read_picture
+from core.media.picture import read_picture, size_of
 from core.pipeline.export import SIZES, format_of
 from core.pipeline.styles import load_style
 from core.render.cues.overlay import CUES, DEFAULT_CUES
@@ -96,7 +96,10 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
     check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
     for script in missing_scripts(args.note, look.font):
         progress.warn(f"No installed font has {script}, so the note has gaps; install one.")
-    return Stage(load_style(args.style, args.points, progress, args.device), look)
+    style = load_style(args.style, args.points, progress, args.device)
+    if args.bare and form in (".mp4", ".webm"):
+        check_pixels(size_of(style.picture), f"For a --bare video, {args.style}", MAX_FRAME_PIXELS)
+    return Stage(style, look)
 
 
 def _face(args: Namespace) -> Face | None:

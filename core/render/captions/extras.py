@@ -1,7 +1,5 @@
 """What stands still beside a caption: the logo, an item's picture and its note."""
 
-from PySide6.QtGui import QColor
-
 from core.media.box import Box
 from core.media.picture import Picture, fit_size, lay_over, resize, size_of
 from core.render.card import Card
@@ -22,7 +20,7 @@ def place_extras(
     """The ground with these drawn in `box`, and the part of the box that is left for a caption."""
     if look.logo is None and picture is None and not note:
         return ground, box
-    ground, unit = ground.copy(), min(look.size)
+    ground, unit, colours = ground.copy(), min(look.size), colours_of(look)
     if look.logo is not None:
         box, foot = stacked(box, 1 - LOGO_HEIGHT * unit / box.height, 0)
         width, height = fit_size(size_of(look.logo), (foot.width // 2, foot.height))
@@ -34,7 +32,7 @@ def place_extras(
             split = beside if box.width > box.height else stacked
             place, box = split(box, 0.36, GAP * unit)
         place = centred(fit_size(size_of(picture), place.size), place)
-        card = Card(ground, place, GAP * unit, QColor("transparent"))
+        card = Card(place, GAP * unit, colours.ground, colours.ground)
         shown = card.filled(card.whole, resize(picture, place.size))
         ground[place.area] = card.patch(card.whole, shown).picture
     if note:
@@ -44,6 +42,5 @@ def place_extras(
             share = min(0.4, (1.4 * lines + 1) * NOTE_SIZE * unit / box.height)
             box, place = stacked(box, 1 - share, 0)
         with painting(ground) as painter:
-            soft = colours_of(look).soft
-            draw_fitted(painter, place, note, NOTE_SIZE * unit, soft, family=look.font)
+            draw_fitted(painter, place, note, NOTE_SIZE * unit, colours.soft, family=look.font)
     return ground, box

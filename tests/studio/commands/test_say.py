@@ -9,11 +9,16 @@ import time
 import numpy as np
 import pytest
 
+from core.animation.motion import motion_from_poses
+from core.animation.timeline import Timeline
 from core.media.audio import Audio, read_audio
 from core.media.clip import probe_clip, read_clip
 from core.media.picture import from_array, read_picture, size_of, write_png
+from core.pipeline.performance import performance_of
 from core.render.style import STYLES
 from core.runtime.downloads import Offline
+from core.tract.points_file import read_points
+from core.tract.pose import Pose
 from studio.cli import main
 
 SMALL = ["--size", "256x144"]
@@ -72,6 +77,43 @@ def test_a_strip_has_a_pose_for_each_sound_and_two_for_a_diphthong():
     assert len({pose.tobytes() for pose in np.split(strip, 3, axis=1)}) == 3
 
 
+def test_a_textgrid_that_was_written_gives_its_times_back(tmp_path, capsys):
+    quick = [*SMALL, "--fps", "2", "-o", "a.gif"]
+    assert say("top hat", "--speed", "0.5", "--timeline", "t.TextGrid", *quick) == 0
+    assert say("tip", "--audio", "t.TextGrid", "--timeline", "t.json", *quick) == 0
+    assert "other words than the text" in capsys.readouterr().err
+    words = json.loads((tmp_path / "t.json").read_text("utf-8"))["words"]
+    assert [word["text"] for word in words] == ["top", "hat"]
+    assert words[0]["phones"][0]["start"] == pytest.approx(0.4)
+
+
+def test_only_the_clips_that_are_said_are_tracked_and_they_move_the_picture(tmp_path, monkeypatch):
+    tracked = []
+
+    def track(path, progress, device):
+        tracked.append(path.name)
+        return read_points(STYLES / "textbook" / "points.json")
+
+    monkeypatch.setattr("core.pipeline.clip_folder.track_clip", track)
+    (tmp_path / "own").mkdir()
+    for name in ("IY.mp4", "K.mp4"):
+        (tmp_path / "own" / name).touch()
+    assert say("/i/", "--clips", "own", *SMALL, "-o", "own.png") == 0
+    assert say("/i/", *SMALL, "-o", "usual.png") == 0
+    assert tracked == ["IY.mp4"]
+    assert (read_picture("own.png")[:144, :128] != read_picture("usual.png")[:144, :128]).any()
+
+
+def test_transfer_slows_a_clips_movement(tmp_path, monkeypatch):
+    motion = motion_from_poses([0, 0.4], [Pose(), Pose(jaw=18, lip_gap=20)])
+    opening = performance_of(Timeline((), 0.4), motion)
+    monkeypatch.setattr("studio.commands.transfer.perform_clip", lambda *_: opening)
+    write_png(from_array(np.zeros((8, 8), np.uint8)), tmp_path / "clip.png")
+    words = ["textbook", "clip.png", "--speed", "0.5", "--fps", "10", *SMALL, "-o", "out/"]
+    assert main(["transfer", *words]) == 0
+    assert len({frame.picture.tobytes() for frame in read_clip("out")}) == 8
+
+
 def test_an_artists_face_speaks_and_mouth_shapes_are_written(tmp_path):
     face = np.full((200, 200, 3), (240, 200, 170), np.uint8)
     face[128:134, 70:131] = (150, 50, 60)
@@ -104,7 +146,7 @@ def test_an_artists_face_speaks_and_mouth_shapes_are_written(tmp_path):
         (["see", "--timeline", "old.gif/t.json"], "t.json"),
         (["see", "--timeline", "."], "folder"),
         (["see", "--mouth-shapes", "a.xls"], "a.xls"),
-        (["see", "--face", "old.gif"], "--mouth"),
+        (["see", "--face", "face.png"], "--mouth"),
         (["see", "-o", "a.docx"], "a.docx"),
         (["see", "--sparkle"], "--sparkle"),
     ],
