@@ -6,6 +6,7 @@ its own, and its burst anywhere within two. So a take is metered, and each landm
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +28,6 @@ LEVELS = {
 }
 SIBILANTS = {"s", "z", "ʃ", "ʒ", "tʃ", "dʒ", "ɕ", "ʂ", "ɬ", "ɮ"}
 STRAY = 0.004  # the cost of a landmark lying one frame from where it was expected; grows squared
-OFF = dict(plain=-0.5, closure=-1.0, burst=0.3, after=0.0, end=0.5)
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,25 @@ class Landmark:
     time: float  # on the timeline
     token: float  # where in the script's tokens to expect it
     sound: str  # what follows it: a key of LEVELS
+    release: bool = False
 
 
 def expect_landmarks(phones: Sequence[Phone], bounds: Sequence[int]) -> list[Landmark]:
     """The start of each phone, the release of each stop, and the end of the last phone."""
     marks: list[Landmark] = []
-    for phone, bound in zip(phones, bounds, strict=False):
-        sound, token = SOUNDS[phone.symbol], 2 * bound
-        if sound.manner in ("plosive", "affricate"):
-            closure = "voiced closure" if sound.voiced or "flap" in phone.traits else "silence"
-            marks.append(Landmark(phone.start, token + OFF["closure"], closure))
-            if not phone.traits & {"flap", "glottal", "unreleased"}:
+    for phone, token in zip(phones, bounds, strict=False):
+        if SOUNDS[phone.symbol].is_stop:
+            voiced = SOUNDS[phone.symbol].voiced or "flap" in phone.traits
+            marks.append(
+                Landmark(phone.start, token - 1, "voiced closure" if voiced else "silence")
+            )
+            if release_time(phone) < phone.end - 1e-6:
                 burst = "sibilant" if phone.symbol in SIBILANTS else "burst"
-                marks.append(Landmark(release_time(phone), token + OFF["burst"], burst))
+                marks.append(Landmark(release_time(phone), token + 0.3, burst, release=True))
         else:
-            early = OFF["after"] if marks and marks[-1].sound == "burst" else OFF["plain"]
-            marks.append(Landmark(phone.start, token + early, _kind(phone)))
-    return [*marks, Landmark(phones[-1].end, 2 * bounds[-1] + OFF["end"], "silence")]
+            early = 0 if marks and marks[-1].release else 0.5
+            marks.append(Landmark(phone.start, token - early, _kind(phone)))
+    return [*marks, Landmark(phones[-1].end, bounds[-1] + 0.5, "silence")]
 
 
 def find_landmarks(
@@ -63,7 +65,7 @@ def find_landmarks(
     changes = (2 * (padded[2:-1] - padded[1:-2]) + padded[3:] - padded[:-3]) / 3
     frames = np.arange(len(levels))
     scores = steps @ changes.T - STRAY * ((frames - expected[:, None]) / slack) ** 2
-    for earlier, later in zip(scores, scores[1:], strict=False):
+    for earlier, later in pairwise(scores):
         later += np.r_[-np.inf, np.maximum.accumulate(earlier)[:-1]]
     found = [len(levels)]
     for row in scores[::-1]:

@@ -20,7 +20,7 @@ from core.runtime.files import replacing
 from core.runtime.progress import QUIET, Progress
 from core.speech.voices import Voice
 
-Floats = NDArray[np.float32]
+Floats = NDArray[Any]
 
 HOP = 256
 PIECE = 400  # frames decoded at once
@@ -42,7 +42,12 @@ class Prior:
 
     mean: Floats
     spread: Floats
-    edges: Floats  # the frame at which it starts at the voice's own pace, and the last one's end
+    frames: Floats  # how long the voice would hold it
+
+    @property
+    def edges(self) -> Floats:
+        """The frame at which each token starts at the voice's own pace, and the last one's end."""
+        return np.cumsum(np.r_[0, np.round(self.frames)])
 
     def draw(self, places: Floats, chance: Floats | float) -> Floats:
         """One frame for each place, which is a time in frames at the voice's own pace."""
@@ -65,7 +70,7 @@ class Network:
         no_chance = np.array([0, 1, 0], np.float32)
         outputs = self._run("encoder", numbers, np.array([len(tokens)], np.int64), no_chance)
         mean, log_spread, frames = (output[0, :, 1:-1] for output in outputs)
-        return Prior(mean, np.exp(log_spread), np.cumsum(np.r_[0, np.ceil(frames[0])]))
+        return Prior(mean, np.exp(log_spread), np.ceil(frames[0]))
 
     def flow(self, frames: Floats) -> Floats:
         return self._run("flow", frames[None], np.ones_like(frames[None, :1]))[0][0]
@@ -86,9 +91,13 @@ class Network:
 def load_network(voice: Voice, progress: Progress = QUIET) -> Network:
     """Downloads the voice and prepares its stages the first time. Raises `Offline`."""
     settings, model = fetch(voice.settings), fetch(voice.model, progress)
-    if not all(_stage_file(model, stage).is_file() for stage in STAGES):
+    from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf, NoSuchFile
+
+    try:
+        return _open(model, settings)
+    except (NoSuchFile, InvalidProtobuf, Fail):
         _prepare(model, progress)
-    return _open(model, settings)
+        return _open(model, settings)
 
 
 @cache

@@ -1,74 +1,99 @@
-"""Speak a timeline: every sound starts when the timeline says it does."""
+"""Speak a timeline: every sound starts, and every stop bursts, when the timeline says."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.animation.timeline import Timeline
 from core.media.audio import Audio
-from core.phonetics.words import Word
+from core.phonetics.inventory import SOUNDS, is_nucleus
+from core.phonetics.words import Phone, Word
 from core.runtime.progress import QUIET, Progress
-from core.speech.landmarks import expect_landmarks, find_landmarks
-from core.speech.meter import levels
-from core.speech.network import HOP, Floats, Network, load_network
-from core.speech.script import write_script
+from core.speech.colouring import colour, with_voicing
+from core.speech.network import Floats, Network, load_network
+from core.speech.retiming import LEAD, retime
+from core.speech.script import BLENDS, read_phrase
+from core.speech.transcript import phrases
 from core.speech.voices import Voice
 
 LONGEST_PHRASE = 30  # words; the encoder's memory grows with the square of this
-ROOM = 0.3
-CHANCE = 0.3
-LEAD = 0.06
-TAIL = 0.08  # seconds in which the last sound dies away
+LOUDNESS = 0.2  # the RMS of a phrase's loudest 50 ms
+FAINTEST = 0.04  # that of a sound on its own, at least
+HIDDEN = 0.1  # seconds of the unheard vowels round a consonant on its own
 
 
 def speak(timeline: Timeline, voice: Voice, progress: Progress = QUIET) -> Audio:
     """Sound exactly as long as the timeline. Raises `Offline` if the voice cannot be fetched."""
     network = load_network(voice, progress)
     samples = np.zeros(round(timeline.duration * network.rate), np.float32)
-    for phrase in _phrases(timeline.words):
-        progress.report("Speaking", phrase[0].phones[0].start / timeline.duration)
-        start = round((phrase[0].phones[0].start - LEAD) * network.rate)
+    for words in _breaths(timeline.words):
+        progress.report("Speaking", words[0].phones[0].start / timeline.duration)
+        alone = not any(is_nucleus(phone) for word in words for phone in word.phones)
+        begins, said = (_say_alone if alone else _say)(words, network, timeline.speed)
+        start = round(begins * network.rate)
         room = samples[max(start, 0) :]
-        said = _say(phrase, network)[max(-start, 0) :][: len(room)]
+        said = said[max(-start, 0) :][: len(room)]
         room[: len(said)] += said
-    samples *= 0.7 / max(samples.max(initial=1e-3), -samples.min(initial=0))
-    return Audio(samples, network.rate)
+    if foreign := [symbol for symbol in BLENDS if any(p.symbol == symbol for p in timeline.phones)]:
+        progress.warn(
+            f"The voice can only imitate /{'/, /'.join(foreign)}/; use a recording for the real sound."
+        )
+    return Audio(samples.clip(-1, 1, out=samples), network.rate)
 
 
-def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
-    phrase: list[Word] = []
-    for word in words:
-        paused = phrase and word.phones[0].start - phrase[-1].phones[-1].end > 0.01
-        if paused or len(phrase) == LONGEST_PHRASE:
-            yield phrase
-            phrase = []
-        phrase.append(word)
-    if phrase:
-        yield phrase
+def _breaths(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Phrases, with a long one cut into equal parts."""
+    for phrase in phrases(words):
+        parts = -(-len(phrase) // LONGEST_PHRASE)
+        for part in range(parts):
+            yield phrase[len(phrase) * part // parts : len(phrase) * (part + 1) // parts]
 
 
-def _say(words: Sequence[Word], network: Network) -> Floats:
-    """The phrase, from `LEAD` before its first sound to `TAIL` after its last."""
-    script = write_script(words)
-    prior = network.encode(script.symbols)
-    marks = expect_landmarks([phone for word in words for phone in word.phones], script.bounds)
-    expected = np.interp([mark.token for mark in marks], range(len(prior.edges)), prior.edges)
-    first = max(int(expected[0]) - 8, 0)
-    take = network.flow(prior.draw(np.arange(first, prior.edges[-1]), CHANCE))
-    places = first + find_landmarks(marks, expected - first, levels(take, network))
-    times = np.array([mark.time for mark in marks]) - marks[0].time + LEAD
-    pace = network.rate / HOP
-    for index, mark in enumerate(marks):
-        if mark.sound == "burst":
-            room = (times[index + 2] - times[index + 1]) * ROOM if index + 2 < len(times) else 0.08
-            own_end = times[index] + (places[index + 1] - places[index]) / pace
-            times[index + 1] += np.clip(own_end - times[index + 1], 0, room)
-    clock = np.arange(HOP / 2, (times[-1] + TAIL) * network.rate, HOP) / network.rate
-    path = np.interp(
-        clock,
-        [0, *times, times[-1] + TAIL],
-        [places[0] - 2, *places, places[-1] + TAIL * pace],
+def _say(words: Sequence[Word], network: Network, speed: float) -> tuple[float, Floats]:
+    """When the sound begins, and its samples."""
+    begins = words[0].phones[0].start - LEAD
+    phones = [
+        replace(phone, start=phone.start - begins, end=phone.end - begins)
+        for word in words
+        for phone in word.phones
+    ]
+    samples = network.decode(retime(read_phrase(words, network), phones, network, speed))
+    samples *= min(
+        LOUDNESS / _loudest(samples, network.rate), 0.95 / np.abs(samples).max(initial=1e-6)
     )
-    samples = network.decode(network.flow(prior.draw(path, CHANCE)))
-    gate = [LEAD - 0.03, LEAD - 0.01, times[-1] + TAIL / 3, times[-1] + TAIL]
-    return samples * np.interp(np.arange(len(samples)) / network.rate, gate, [0, 1, 1, 0])
+    for phone in phones:
+        colour(samples, network.rate, phone, LOUDNESS / 1.5)
+    end = len(samples) / network.rate
+    return begins, _gated(samples, network.rate, (LEAD - 0.03, LEAD - 0.01, end - 0.055, end))
+
+
+def _say_alone(words: Sequence[Word], network: Network, speed: float) -> tuple[float, Floats]:
+    """A voice cannot say consonants without a vowel, so they are cut from between two."""
+    phones = [phone for word in words for phone in word.phones]
+    start, end, last = phones[0].start, phones[-1].end, SOUNDS[phones[-1].symbol]
+    closes = last.symbol == "ŋ"  # it only ever follows the stress
+    before = Phone("ʌ" if closes else "ə", None, "", closes, 0, start=start - HIDDEN, end=start)
+    after = Phone("ə" if closes else "ʌ", None, "", not closes, 1, start=end, end=end + HIDDEN)
+    word = Word("", (before, *(replace(phone, syllable=1) for phone in phones), after))
+    begins, samples = _say([word], network, speed)
+    if len(phones) == 1 and last.voiced and last.manner == "fricative":
+        # The voices let a long one fall voiceless, so its buzz is taken from a hum.
+        hummed = replace(word, phones=(before, replace(word.phones[1], symbol="m"), after))
+        samples = with_voicing(samples, _say([hummed], network, speed)[1], network.rate)
+    # A voiced stop is only heard as it opens into a vowel.
+    fade = (end + 0.01, end + 0.05) if last.is_stop and last.voiced else (end - 0.035, end - 0.01)
+    corners = np.array([start + 0.01, start + 0.035, *fade]) - begins
+    samples = _gated(samples, network.rate, tuple(np.maximum.accumulate(corners)))
+    return begins, samples * np.float32(np.clip(FAINTEST / _loudest(samples, network.rate), 1, 10))
+
+
+def _loudest(samples: Floats, rate: int) -> float:
+    starts = range(0, len(samples), rate // 20)
+    return float(np.sqrt(np.add.reduceat(samples**2, starts).max() / starts.step + 1e-12))
+
+
+def _gated(samples: Floats, rate: int, corners: tuple[float, ...]) -> Floats:
+    """Faded in between the first two times and out between the last two."""
+    gain = np.interp(np.arange(len(samples)) / rate, corners, (0, 1, 1, 0))
+    return samples * gain.astype(np.float32)

@@ -47,15 +47,16 @@ def write_textgrid(timeline: Timeline, path: Path) -> None:
 def read_tiers(path: Path) -> tuple[list[Interval], list[Interval], float]:
     """The words and the phones, without silences, and the duration."""
     read_file(path)
+    broken = InputError(
+        f"{path} is not a whole TextGrid; save it again from Praat as a text file in UTF-8."
+    )
     try:
-        grid = textgrid.openTextgrid(str(path), False, "silence", "rename")
+        grid = textgrid.openTextgrid(str(path), True, "silence", "rename")
     except (PraatioException, ValueError, LookupError, AttributeError, TypeError) as error:
-        raise InputError(
-            f"{path} is not a whole TextGrid; save it again from Praat as a text file in UTF-8."
-        ) from error
+        raise broken from error
     tiers = {
         tier.name: [
-            Interval(max(start, 0.0), end, label.splitlines()[0].strip())
+            Interval(max(start, 0.0), end, label.partition("\n")[0].strip())
             for start, end, label in tier.entries
             if end > 0 and not SILENCE.fullmatch(label.lower())
         ]
@@ -67,6 +68,12 @@ def read_tiers(path: Path) -> tuple[list[Interval], list[Interval], float]:
         raise InputError(f"{path} has no labelled intervals; label a tier of words or of phones.")
     phones = next(filter(PHONE_TIER.search, names), None)
     words = next(filter(WORD_TIER.search, names), names[0] if phones is None else None)
+    # Praat fills a tier to its end, and the parser takes a file that stops sooner without a word.
+    last = grid.tiers[-1]
+    if words and last.name in tiers and PHONE_TIER.search(last.name):
+        reach = last.entries[-1].end if last.entries else 0
+        if reach < tiers[words][-1].end - PAUSE:
+            raise broken
     return tiers.get(words, []), tiers.get(phones, []), grid.maxTimestamp
 
 

@@ -4,36 +4,13 @@ import random
 from pathlib import Path
 
 COMMON = 3000
-MINIMAL_PAIRS = tuple(
-    tuple(pair.split("/"))
-    for pair in [
-        "ship/sheep",
-        "think/sink",
-        "vest/west",
-        "light/right",
-        "bit/beat",
-        "full/fool",
-        "bed/bad",
-        "cap/cup",
-        "pen/pin",
-        "late/let",
-        "coat/caught",
-        "fan/van",
-        "pack/back",
-        "time/dime",
-        "coat/goat",
-        "sip/zip",
-        "chair/share",
-        "jet/yet",
-        "three/tree",
-        "they/day",
-        "sin/sing",
-        "heat/eat",
-        "mouth/mouse",
-        "glass/grass",
-        "bag/back",
-    ]
-)
+MINIMAL_PAIRS = (
+    ("ship", "sheep"), ("think", "sink"), ("vest", "west"), ("light", "right"), ("bit", "beat"),
+    ("full", "fool"), ("bed", "bad"), ("cap", "cup"), ("pen", "pin"), ("late", "let"),
+    ("coat", "caught"), ("fan", "van"), ("pack", "back"), ("time", "dime"), ("coat", "goat"),
+    ("sip", "zip"), ("chair", "share"), ("jet", "yet"), ("three", "tree"), ("they", "day"),
+    ("sin", "sing"), ("heat", "eat"), ("mouth", "mouse"), ("glass", "grass"), ("bag", "back"),
+)  # fmt: skip
 SENTENCES = (
     "The children walked to school in the rain.",
     "Please put the blue cup on the kitchen table.",
