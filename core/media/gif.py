@@ -16,6 +16,7 @@ from core.media.picture import Picture, flatten
 UNCHANGED = 255
 PALETTE_FRAMES = 7
 PALETTE_SAMPLES = 20_000
+EXACT_COLOURS = 16  # the commonest, which fill the large flat areas
 LEAVE_IN_PLACE = 1
 
 
@@ -57,9 +58,14 @@ def _palette(scene: Scene) -> Image.Image:
     colours, counts = np.unique(pixels, return_counts=True)
     weights = np.cumsum(counts**0.7)
     samples = colours[np.searchsorted(weights, np.linspace(0, weights[-1], PALETTE_SAMPLES))]
-    image = Image.fromarray(_rgb(samples.view(np.uint8).reshape(1, -1, 4)))
+    flat = colours[np.argsort(counts)[-EXACT_COLOURS:]]
+    spread, exact = (_rgb(some.view(np.uint8).reshape(1, -1, 4)) for some in (samples, flat))
     # Spread over all the colours, then settled by k-means until 1% of the samples still move.
-    return image.quantize(UNCHANGED, Image.Quantize.MAXCOVERAGE, PALETTE_SAMPLES // 100)
+    palette = Image.fromarray(spread).quantize(
+        UNCHANGED - EXACT_COLOURS, Image.Quantize.MAXCOVERAGE, PALETTE_SAMPLES // 100
+    )
+    palette.putpalette(exact.tobytes() + bytes(palette.getpalette() or []))
+    return palette
 
 
 def _changed_pixels(

@@ -95,7 +95,8 @@ def _has_words(look: Look, extras: bool) -> bool:
 def _tune(timeline: Timeline) -> Pitch:
     """The contour is worked out once, however many words ask for their part of it."""
     times = np.arange(0, timeline.duration, 0.005 / timeline.speed)
-    return partial(np.interp, xp=times, fp=pitch_contour(timeline, times))
+    semitones = pitch_contour(timeline, times)
+    return lambda at: np.interp(at, times, semitones)
 
 
 def _description(timeline: Timeline, clip: Callable[[float], Clip | None]) -> str:

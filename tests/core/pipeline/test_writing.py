@@ -77,6 +77,16 @@ def test_a_silent_film_has_no_sound_track(tmp_path):
     assert not probe_clip(tmp_path / "a.mp4").has_sound
 
 
+def test_a_gif_keeps_its_flat_ground_and_a_small_rare_colour(tmp_path):
+    ground = blank((200, 200), (243, 240, 234))
+    ground[:80, :, 1:3] = np.indices((80, 200)).transpose(1, 2, 0) + 55
+    ground[150:154, 150:154] = (0, 255, 0, 255)
+    write_scenes([Scene(0.1, lambda time: Frame(ground))], tmp_path / "a.gif")
+    error = np.abs(read_picture(tmp_path / "a.gif").astype(int) - ground)
+    assert error[80:].max() <= 2
+    assert error[:80].mean() < 3
+
+
 @pytest.mark.parametrize("fps", [12, 25, 30, 60])
 def test_a_gif_lasts_exactly_as_long_as_its_scenes(tmp_path, fps):
     warnings = []
