@@ -84,7 +84,7 @@ class ExportDialog(Dialog):
                 "Names": self.names,
             }
         )
-        self._tip = label(role="hint")
+        self._tip = label(f"A name may use {{{'} {'.join(phonemes.FIELDS)}}}", "hint")
         self._adapt(self.targets.selected[0])
         options = column(self._options, self._tip, None)
         options.addStrut(250)
@@ -103,10 +103,8 @@ class ExportDialog(Dialog):
             self.length: target == PHONEMES,
         }.items():
             self._options.setRowVisible(field, wanted)
-        naming = phonemes if target == PHONEMES else films
-        self.names.setPlaceholderText(naming.NAMES)
-        self._tip.setText(f"A name may use {' '.join(f'{{{each}}}' for each in naming.FIELDS)}")
-        self._tip.setVisible(many)
+        self.names.setPlaceholderText((phonemes if target == PHONEMES else films).NAMES)
+        self._tip.setVisible(target == PHONEMES)
 
     def _export(self) -> None:
         window, target, lesson = self._bench.window, self._target, self._lesson

@@ -20,7 +20,6 @@ from core.runtime.device import device_name
 from studio.bench import Bench, Workspace
 from studio.document import Document
 from studio.drops import dropped_paths, workspace_for
-from studio.exporting import ExportDialog
 from studio.header import Header
 from studio.help import show_about, show_shortcuts
 from studio.lesson.dictionary import DictionaryDialog
@@ -32,6 +31,7 @@ from studio.projects import Projects
 from studio.shell.actions import Actions
 from studio.shell.controls import column, pane
 from studio.shell.dialogs import ask
+from studio.shell.fields import finish_typing
 from studio.shell.icons import icon
 from studio.shell.notice import Notice
 from studio.shell.settings import settings
@@ -80,7 +80,7 @@ class Window(QMainWindow):
     def _connect_lanes(self) -> None:
         bench = self.bench
         for lane in (bench.imports, bench.exports, self.player.sounds, bench.previews):
-            self.status.watch(lane)
+            self.status.watch(lane, can_cancel=lane is not bench.previews)
         for lane in (bench.imports, bench.exports, self.projects.disk):
             lane.warned.connect(self.notice.warn)
             lane.failed.connect(self.notice.error)
@@ -114,6 +114,8 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     def _export(self) -> None:
+        from studio.exporting import ExportDialog
+
         lesson = self.workspaces["lesson"]
         assert isinstance(lesson, LessonWorkspace)
         ExportDialog(self.bench, self.document.lesson, lesson.items.chosen, self.document.name)
@@ -153,6 +155,7 @@ class Window(QMainWindow):
         self.setWindowModified(self.document.modified)
         if self.document.place.workspace != self._front:
             self._bring_forward(self.document.place.workspace)
+        self.commands.enable(self.document.item, "present")
         self.workspace.refresh()
 
     def _bring_forward(self, name: str) -> None:
@@ -167,7 +170,7 @@ class Window(QMainWindow):
                     splitter.restoreState(state)
         self._front = name
         self.commands[name].setChecked(True)
-        self.commands.enable(False, "hold", "present")
+        self.commands.enable(False, "hold")
         for each in WORKSPACES:
             self.commands.offer_menu(each, each == name)
         self._stack.setCurrentWidget(self.workspace)
@@ -197,6 +200,7 @@ class Window(QMainWindow):
             self.workspace.take(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
         if not self._leaving and self.bench.exports.busy:
             event.ignore()
             stop = partial(self.projects.leave, self._leave)

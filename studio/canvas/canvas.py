@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 
 from core.render.moving import polygon
 from core.tract.curves import Points
-from studio.canvas.overlay import Handle, Overlay, paint_overlay
+from studio.canvas.overlay import Handle, Overlay, paint_overlay, paint_window
 from studio.canvas.viewport import Viewport
 
 Key = Qt.Key
@@ -139,6 +139,9 @@ class Canvas(Viewport):
         with QPainter(self) as painter:
             self.paint_picture(painter)
             if self.picture is not None:
+                if (kept := self.overlay.window) is not None:
+                    whole = np.array([(0, 0), self.extent]) - 0.5
+                    paint_window(painter, self.to_widget(whole), self.to_widget(kept))
                 small = painter.font()
                 small.setPointSizeF(small.pointSizeF() * 0.9)
                 painter.setFont(small)

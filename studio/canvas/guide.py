@@ -24,9 +24,9 @@ _SIDE = 170
 _STATUS = {
     "missing": ("to place", "circle-dashed", "danger"),
     "absent": ("not shown", "eye-off", "muted"),
-    "yours": ("yours", "square", "accent"),
-    "doubtful": ("check", "diamond", "warning"),
-    "found": ("", "circle", "muted"),
+    "yours": ("yours", "pencil", "accent"),
+    "doubtful": ("check this", "diamond", "warning"),
+    "found": ("", "check", "muted"),
 }
 
 

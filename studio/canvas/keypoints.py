@@ -84,12 +84,6 @@ def moved_handle(keypoints: Keypoints, name: str, to: Points) -> Keypoints:
     return Keypoints(points, {})
 
 
-def overlaid(under: Keypoints, over: Keypoints) -> Keypoints:
-    return replace(
-        under, points={**under.points, **over.points}, contours={**under.contours, **over.contours}
-    )
-
-
 def without(keypoints: Keypoints, name: str) -> Keypoints:
     """Without this point, and the contour that followed it."""
     return replace(

@@ -13,6 +13,7 @@ from core.tract.curves import Points
 SURE, DOUBTFUL, OWN, LINE = "#1fa45b", "#f2a20c", "#2f7df6", "#12b5cb"
 BEFORE, AFTER = "#e5484d", "#2f7df6"  # onion skin
 _SHADOW = QColor(10, 16, 24, 150)
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 Form = Literal["dot", "diamond", "square", "bead"]
 ToWidget = Callable[[Points], Points]
@@ -38,7 +39,7 @@ class Trace:
 class Overlay:
     handles: tuple[Handle, ...] = ()
     traces: tuple[Trace, ...] = ()
-    window: Points | None = None  # two corners; what lies outside is dimmed
+    window: Points | None = None  # two corners; the picture is dimmed outside them
 
 
 def paint_overlay(
@@ -46,14 +47,6 @@ def paint_overlay(
 ) -> None:
     """`chosen` handles are ringed and always named."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if overlay.window is not None:
-        kept = polygon(to_widget(overlay.window)).boundingRect()
-        outside = QPainterPath()
-        outside.addRect(QRectF(painter.window()))
-        outside.addRect(kept)
-        painter.fillPath(outside, QColor(10, 16, 24, 110))
-        painter.setPen(QColor("white"))
-        painter.drawRect(kept)
     for trace in overlay.traces:
         line = polygon(to_widget(trace.points))
         if not trace.dashed:
@@ -63,14 +56,22 @@ def paint_overlay(
         painter.setPen(QPen(QColor(trace.colour), 1.8, style))
         painter.drawPolyline(line)
     spots = {handle: QPointF(*to_widget(handle.place)) for handle in overlay.handles}
-    taken = [
-        QRectF(spot.x() - 5, spot.y() - 5, 10, 10) for each, spot in spots.items() if each.label
-    ]
+    taken = [QRectF(spot.x() - 5, spot.y() - 5, 10, 10) for spot in spots.values()]
+    for handle, spot in spots.items():
+        if handle.label and (named or handle.name in chosen):
+            _paint_label(painter, handle.label, spot, taken)
     for handle, spot in spots.items():
         paint_handle(painter, spot, handle.colour, handle.form, handle.name in chosen)
-    for handle in sorted(spots, key=lambda each: each.name not in chosen):
-        if handle.label and (named or handle.name in chosen):
-            _paint_label(painter, handle.label, spots[handle], taken, handle.name in chosen)
+
+
+def paint_window(painter: QPainter, whole: Points, kept: Points) -> None:
+    """Each is a box's opposite corners."""
+    outside = QPainterPath()
+    for corners in (whole, kept):
+        outside.addRect(polygon(corners).boundingRect())
+    painter.fillPath(outside, _SHADOW)
+    painter.setPen(QColor(OWN))
+    painter.drawRect(polygon(kept).boundingRect())
 
 
 def paint_handle(
@@ -95,31 +96,31 @@ def paint_handle(
     painter.restore()
 
 
-def _paint_label(
-    painter: QPainter, text: str, spot: QPointF, taken: list[QRectF], chosen: bool
-) -> None:
-    """On the first side of the spot that is free; with none, only a chosen handle is named."""
-    metrics = painter.fontMetrics()
-    width, height, gap = (
-        metrics.horizontalAdvance(text) + 10,
-        metrics.height() + 2,
-        14 if chosen else 9,
+def _paint_label(painter: QPainter, text: str, spot: QPointF, taken: list[QRectF]) -> None:
+    """In the nearest free place round the spot, with a line to it from further off."""
+    metrics, page = painter.fontMetrics(), QRectF(painter.window())
+    width, height = metrics.horizontalAdvance(text) + 10, metrics.height() + 2
+    boxes = (
+        QRectF(
+            spot.x() + x * gap + (x - 1) * width / 2,
+            spot.y() + y * gap + (y - 1) * height / 2,
+            width,
+            height,
+        )
+        for gap in (12, 26, 44)
+        for x, y in _SIDES
     )
-    offsets = [
-        (gap, -height / 2),
-        (-gap - width, -height / 2),
-        (-width / 2, -gap - height),
-        (-width / 2, gap),
-    ]
-    offsets += [(x, y) for y in (-height - 7, 7) for x in (7, -7 - width)]
-    boxes = [QRectF(spot.x() + x, spot.y() + y, width, height) for x, y in offsets]
-    page = QRectF(painter.window())
     free = (box for box in boxes if page.contains(box) and not any(map(box.intersects, taken)))
-    if (box := next(free, boxes[0] if chosen else None)) is None:
+    if (box := next(free, None)) is None:
         return
     taken.append(box)
+    end = QPointF(
+        min(max(spot.x(), box.left()), box.right()), min(max(spot.y(), box.top()), box.bottom())
+    )
+    painter.setPen(QPen(_SHADOW, 1.2))
+    painter.drawLine(spot, end)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(16, 22, 30, 235 if chosen else 175))
+    painter.setBrush(QColor(16, 22, 30, 190))
     painter.drawRoundedRect(box, 4, 4)
     painter.setPen(QColor("white"))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -15,7 +15,6 @@ from core.project.clips import clip_performance
 from core.runtime.progress import Progress
 from core.tract.keypoints import Keypoints
 from studio.bench import Bench
-from studio.canvas.keypoints import overlaid
 from studio.clips.footage import Viewing, view_clip
 from studio.playback.player import Reel
 from studio.playback.screen import Screen
@@ -47,7 +46,7 @@ class Editor(QObject):
     @property
     def keypoints(self) -> Keypoints:
         track = self.viewing.track if self.viewing else None
-        return overlaid(track.frames[self.frame], self.correction) if track else NO_KEYPOINTS
+        return track.frames[self.frame].under(self.correction) if track else NO_KEYPOINTS
 
     @property
     def edges(self) -> dict[str, tuple[int, ...]]:

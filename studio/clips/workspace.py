@@ -13,7 +13,7 @@ from studio.bench import Bench, Workspace
 from studio.canvas.canvas import Canvas
 from studio.canvas.cropping import crop_corners, crop_overlay, crop_within, dragged_corners
 from studio.canvas.guide import Guide
-from studio.canvas.keypoints import PLACES, facing_of, keypoint_overlay, moved_handle, overlaid
+from studio.canvas.keypoints import PLACES, facing_of, keypoint_overlay, moved_handle
 from studio.clips.editor import Editor
 from studio.clips.library import Library
 from studio.clips.panel import ClipPanel
@@ -198,8 +198,8 @@ class ClipsWorkspace(Workspace):
             editor.change("Crop Clip", "crop", crop=crop_within(corners, size))
         else:
             moved = moved_handle(self._grabbed, handle, to)
-            editor.correct("Move Point", overlaid(editor.correction, moved), handle)
+            editor.correct("Move Point", editor.correction.under(moved), handle)
 
     def _place(self, place: Points) -> None:
         placed = Keypoints({self.canvas.selected: place}, {})
-        self.editor.correct("Place Point", overlaid(self.editor.correction, placed))
+        self.editor.correct("Place Point", self.editor.correction.under(placed))

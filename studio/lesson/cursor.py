@@ -1,5 +1,6 @@
 """The utterance, word and sound being edited, and the edits that can be made to them."""
 
+import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -25,6 +26,7 @@ class Cursor(QObject):
         self._bench, self._document = bench, bench.document
         self.half = 0  # of a comparison
         self.word = self.phone = 0
+        self.to_end = False  # of the next timeline, as while typing
         self.timeline: Timeline | None = None  # as the preview last had it
 
     @property
@@ -43,7 +45,8 @@ class Cursor(QObject):
 
     def follow(self, timeline: Timeline | None) -> None:
         self.timeline = timeline if timeline and timeline.words else None
-        self.select(self.word, self.phone)
+        to_end, self.to_end = self.to_end, False
+        self.select(*((sys.maxsize, sys.maxsize) if to_end else (self.word, self.phone)))
 
     def select(self, word: int, phone: int) -> None:
         if self.timeline:
@@ -96,10 +99,15 @@ class Cursor(QObject):
             lesson = change_items(lesson, {item.id}, said=replace(item.said, text=text))
             self._document.edit("Typing", lesson, "typing")
         else:
-            edits = old.edits
-            # Half-typed text may be unreadable; an edit lapses by itself if its word has gone.
+            changes: dict[str, Any] = {
+                name: getattr(old, name) for name in ("edits", "variants", "keys")
+            }
+            # Half-typed text may be unreadable; a change lapses by itself if its word has gone.
             with suppress(InputError):
-                if edits:
-                    plain = (Utterance(each, old.accent) for each in (old.text, text))
-                    edits = follow_text(edits, *(timeline_of(lesson, each) for each in plain))
-            self.change("Typing", "typing", text=text, edits=edits)
+                if any(changes.values()):
+                    plain = [
+                        timeline_of(lesson, Utterance(each, old.accent))
+                        for each in (old.text, text)
+                    ]
+                    changes = {name: follow_text(each, *plain) for name, each in changes.items()}
+            self.change("Typing", "typing", text=text, **changes)

@@ -10,7 +10,7 @@ from core.media.audio import Audio, write_wav
 from core.project.arranging import change_items, insert_items
 from core.project.lesson import Item
 from core.project.media import Media, read_media
-from core.project.speaking import timeline_of
+from core.project.speaking import perform
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.bench import Bench
@@ -82,7 +82,13 @@ class Recordings:
 
         def align(progress: Progress) -> Media:
             media = read()
-            timeline_of(lesson, replace(getattr(item, field), recording=media), progress)
+            progress.report("Matching the recording to the text", 0)
+            perform(
+                lesson,
+                replace(getattr(item, field), recording=media),
+                sound=False,
+                progress=progress,
+            )
             return media
 
         def attach(media: Media) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from core.animation.durations import Timing
+from core.animation.durations import FACTOR_RANGE, Timing
 from core.phonetics.words import Accent
 from core.speech.voices import VOICES, voices_for
 from studio.document import Document
@@ -36,7 +36,7 @@ class SpeechPanel(QWidget):
         self.voice = Choice({}, partial(self._set, "voice"))
         self._download = label(role="hint")
         self.factors = {
-            name: Number(0.3, 3, 0.05, partial(self._time, name), " ×") for name in _FACTORS
+            name: Number(*FACTOR_RANGE, 0.05, partial(self._time, name), " ×") for name in _FACTORS
         }
         self.context = Switch("Lengthen by context", partial(self._time, "context"))
         self.context.setToolTip(

@@ -1,6 +1,5 @@
 """The Lesson workspace: items on the left, preview over timeline, and settings on the right."""
 
-import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -64,6 +63,7 @@ class LessonWorkspace(Workspace):
             button("Paste a List…", actions["paste_list"].trigger, "clipboard-list", "primary"),
             button("Open a List…", actions["open_list"].trigger, "sheet"),
             menu_button("book-open", "Examples", actions.menus["examples"]),
+            menu_button("clock", "Recent", actions.menus["recent"]),
         )
         self._stage = QStackedWidget()
         self._stage.addWidget(self.preview)
@@ -106,10 +106,12 @@ class LessonWorkspace(Workspace):
             self.spot.half = self.spot.word = self.spot.phone = 0
             then = then or ("play" if self.presenter.isVisible() else "start")
         self._stage.setCurrentWidget(self.preview if item else self.empty)
-        self.bench.actions.enable(item, "present")
+        for part in (self.transport, self.timeline):
+            part.setVisible(item is not None)
         self._rehearse(then)
-        for part in (self.items, self.script, self.recordings):
-            part.refresh()
+        self.items.refresh()
+        self.script.refresh()
+        self.recordings.refresh()
         self._refresh_panel()
 
     def zoom(self, factor: float | None) -> None:
@@ -122,7 +124,7 @@ class LessonWorkspace(Workspace):
 
     def _follow_typing(self) -> None:
         self._then = "last sound"
-        self.spot.word = self.spot.phone = sys.maxsize
+        self.spot.to_end = True
 
     def _refresh_panel(self) -> None:
         (self.word, self.item, self.speech, self.look)[self.tabs.currentIndex()].refresh()
@@ -167,6 +169,7 @@ class LessonWorkspace(Workspace):
             QTimer.singleShot(0, self, self._rehearse)
 
     def _present(self) -> None:
+        self.document.go(workspace="lesson")
         self.presenter.begin()
         self.rehearsal.screen = self.presenter.view
         self._rehearse("play")

@@ -54,6 +54,7 @@ class Player(QObject):
         self._pause.timeout.connect(self._fetch_sound)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._run)
+        self.sounds.idle.connect(self._stop_waiting)
 
     @property
     def duration(self) -> float:
@@ -164,6 +165,11 @@ class Player(QObject):
         self._awaited = (self.reel, self.speed) if self.reel and self.reel.sound else None
         self._pause.start()
         self.voiced.emit()
+
+    def _stop_waiting(self) -> None:
+        """The voice was cancelled, unless another is about to be asked for."""
+        if not self._pause.isActive():
+            self._awaited = None
 
     def _fetch_sound(self) -> None:
         self._pause.stop()

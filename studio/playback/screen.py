@@ -18,7 +18,7 @@ class Screen(QWidget):
         super().__init__()
         self.picture: Picture | None = None
         self.message = ""
-        self.backdrop = ""
+        self.backdrop = "canvas"  # one of the theme's colours, or any other
         self._margin = margin
         self.setMinimumSize(160, 120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -49,7 +49,7 @@ class Screen(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, room = colours(), self._room()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.backdrop or theme.canvas))
+            painter.fillRect(self.rect(), QColor(getattr(theme, self.backdrop, self.backdrop)))
             if self.picture is None:
                 painter.setPen(QColor(theme.muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

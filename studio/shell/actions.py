@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from studio.shell.fields import finish_typing
 from studio.shell.icons import icon
 
 
@@ -36,6 +37,7 @@ class Actions(dict[str, QAction]):
 
     def on(self, handlers: Mapping[str, Callable[[], object]]) -> None:
         for name, handler in handlers.items():
+            self[name].triggered.connect(finish_typing)
             self[name].triggered.connect(lambda _=False, handler=handler: handler())
 
     def enable(self, enabled: object, *names: str) -> None:

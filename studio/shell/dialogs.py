@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QMessageBox, QWidget
 
-from studio.shell.controls import column
+from studio.shell.controls import button, column
 
 
 def ask(
@@ -39,13 +39,13 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox()
         self.buttons.addButton(
-            "Cancel" if verb else "Close", QDialogButtonBox.ButtonRole.RejectRole
+            button("Cancel" if verb else "Close", self.reject),
+            QDialogButtonBox.ButtonRole.RejectRole,
         )
         if verb:
             self.confirm = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
             self.confirm.setDefault(True)
         self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
 
     def open_with(self, body: QLayout | QWidget) -> None:
         self.setLayout(column(body, self.buttons, margins=(18, 16, 18, 14), spacing=14))

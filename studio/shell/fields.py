@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QKeySequence, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QColorDialog,
     QComboBox,
@@ -26,6 +27,15 @@ def _is_undo(event: QEvent) -> bool:
         and event.type() == QEvent.Type.ShortcutOverride
         and (event.matches(keys.Undo) or event.matches(keys.Redo))
     )
+
+
+def finish_typing() -> None:
+    """Take what is typed but not yet entered, as leaving its field would."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QDoubleSpinBox):
+        field.interpretText()
+    elif isinstance(field, QLineEdit):
+        field.editingFinished.emit()
 
 
 class Line(QLineEdit):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QToolButton, QWidget
 
 from core.phonetics.inventory import LEARNER_ERRORS, Sound, inventory
@@ -112,3 +113,10 @@ class IpaChart(Dialog):
     def _pick(self, symbol: str) -> None:
         self.accept()
         self._chosen(symbol)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        sound = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(sound, QToolButton):
+            sound.click()
+        else:
+            super().keyPressEvent(event)

@@ -63,7 +63,7 @@ class _Painter(QStyledItemDelegate):
         self._model, self._lines = model, lines
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(60, self._lines * (option.fontMetrics.height() + 4) + 4)
+        return QSize(60, self._lines * (option.fontMetrics.height() + 4) + 2 * self._lines - 1)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)

@@ -45,7 +45,8 @@ class StatusBar(QStatusBar):
     def hint(self, tip: str) -> None:
         self.showMessage(tip, _HINT_MS)
 
-    def watch(self, lane: Lane) -> None:
+    def watch(self, lane: Lane, can_cancel: bool) -> None:
         self.meters[lane] = _Meter(lane)
+        self.meters[lane].stop.setVisible(can_cancel)
         self.insertPermanentWidget(0, self.meters[lane])
         self.meters[lane].hide()

@@ -77,6 +77,10 @@ class FrameTool(PoseTool):
         )
         self.study(partial(_subject, performance, time, step))
 
+    def on_grabbed(self, handle: str) -> None:
+        self._player.pause()
+        super().on_grabbed(handle)
+
     def store(self, pose: Pose, gesture: str) -> None:
         assert self.performance
         self._player.pause()

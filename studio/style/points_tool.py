@@ -14,7 +14,6 @@ from studio.canvas.keypoints import (
     facing_of,
     keypoint_overlay,
     moved_handle,
-    overlaid,
     sketched_contours,
     without,
 )
@@ -64,7 +63,7 @@ class PointsTool(Tool):
         if picture is None:
             return
         found = keypoints_of(style).moved(partial(to_shown, style))
-        self._shown = overlaid(found, Keypoints({}, {} if self._dragging else self.easel.snapped))
+        self._shown = found.under(Keypoints({}, {} if self._dragging else self.easel.snapped))
         unplaced = self.point in PLACES and found.points.get(self.point) is None
         canvas.put(picture)
         canvas.lay(keypoint_overlay(self._shown, style.corrected.points))
@@ -109,7 +108,7 @@ class PointsTool(Tool):
     def _correct(self, name: str, changes: Keypoints, gesture: str | None = None) -> None:
         """`changes` are in the shown picture's pixels."""
         style = self.easel.style
-        corrected = overlaid(style.corrected, changes.moved(partial(from_shown, style)))
+        corrected = style.corrected.under(changes.moved(partial(from_shown, style)))
         facing = facing_of(keypoints_of(replace(style, corrected=corrected)), style.facing)
         self.easel.change(name, gesture, corrected=corrected, facing=facing)
 

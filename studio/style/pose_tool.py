@@ -87,7 +87,6 @@ class PoseTool(Tool):
         )
 
     def on_grabbed(self, handle: str) -> None:
-        self.easel.bench.player.pause()
         self._grabbed = self._study
 
     def on_dragged(self, handle: str, to: Points) -> None:

@@ -1,76 +1,70 @@
 """Every phoneme in this style, with any that misses its contact flagged."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import (
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
-from core.animation.built_in import built_in_clip
-from core.animation.clip import Clip
-from core.animation.contact import fault
-from core.media.picture import Picture, as_qimage, flatten, resize
-from core.phonetics.inventory import inventory
-from core.project.clip_sets import clip_set_of
+from core.media.picture import as_qimage
 from core.project.lesson import Lesson
-from core.project.styles import style_of
-from core.render.airway import check_airway
-from core.render.rig import Rig, build_rig
-from core.runtime.progress import Progress
 from studio.shell.colours import colours
 from studio.shell.controls import column, heading, label, set_role
 from studio.shell.icons import icon
+from studio.shell.rows import Index
 from studio.shell.worker import Lane
+from studio.style.cells import THUMB, Cell, draw_cells
 
-_DRAWN = (560, 560)
-_THUMB = QSize(100, 76)
+_NARROWEST = 86
 _SETTLE_MS = 500
 
 
-@dataclass(frozen=True)
-class Cell:
-    symbol: str
-    picture: Picture
-    fault: str
+class _CellPainter(QStyledItemDelegate):
+    def __init__(self, sheet: "Sheet") -> None:
+        super().__init__(sheet)
+        self._sheet = sheet
 
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        """As many columns as fit, and no room left over."""
+        room = self._sheet.grid.viewport().width() - 2
+        width = room // max(room // _NARROWEST, 1)
+        return QSize(width, width * THUMB[1] // THUMB[0])
 
-def _drawn_fault(clip: Clip, picture: Picture, rig: Rig) -> str:
-    airway = check_airway(picture, rig.shape(clip.pose))
-    if clip.manner in ("plosive", "affricate", "nasal") and airway.mouth_open:
-        return f"/{clip.symbol}/ does not close the mouth in this picture; check the points."
-    # Lip and tongue may touch the teeth in /f/ and /θ/, as the air passes between the teeth.
-    if not clip.closes and clip.place not in ("labiodental", "dental") and not airway.mouth_open:
-        return f"/{clip.symbol}/ shows no gap for the air in this picture; check the points."
-    return ""
-
-
-def draw_cells(lesson: Lesson, progress: Progress) -> list[Cell]:
-    accent, clips, rig = (
-        lesson.speech.accent,
-        clip_set_of(lesson),
-        build_rig(style_of(lesson), _DRAWN),
-    )
-    rest = rig.shape(built_in_clip("rest").pose)
-    middle = (rest.points["upper_lip"] + rest.points["uvula"]) / 2 + (0, 12 * rest.scale)
-    width = min(round(125 * rest.scale), _DRAWN[0])
-    height = width * _THUMB.height() // _THUMB.width()
-    left, top = (
-        int(min(max(at - side / 2, 0), _DRAWN[0] - side))
-        for at, side in zip(middle, (width, height), strict=True)
-    )
-    cells = []
-    for number, sound in enumerate(sounds := inventory(accent)):
-        progress.report("Drawing every sound", number / len(sounds))
-        clip, model = clips.clip(sound.symbol, accent), built_in_clip(sound.symbol, accent)
-        picture = flatten(rig.draw(clip.pose))
-        why = fault(model, clip.pose) or _drawn_fault(clip, picture, rig)
-        thumb = resize(
-            picture[top : top + height, left : left + width],
-            (2 * _THUMB.width(), 2 * _THUMB.height()),
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell, theme, box = (
+            self._sheet.cells[index.row()],
+            colours(),
+            option.rect.adjusted(2, 2, -2, -2),
         )
-        cells.append(Cell(sound.symbol, thumb, why))
-    return cells
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(box, as_qimage(cell.picture))
+        tag = QRect(
+            0,
+            0,
+            option.fontMetrics.horizontalAdvance(cell.symbol) + 12,
+            option.fontMetrics.height() + 2,
+        )
+        tag.moveBottomRight(box.bottomRight())
+        painter.fillRect(tag, QColor(theme.danger_back if cell.fault else theme.panel))
+        painter.setPen(QColor(theme.text))
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, cell.symbol)
+        if cell.fault:
+            sign = QRect(tag.left() - tag.height(), tag.top(), tag.height(), tag.height())
+            painter.fillRect(sign, QColor(theme.danger_back))
+            icon("triangle-alert", "danger").paint(painter, sign.adjusted(3, 2, -1, -2))
+        chosen = option.state & QStyle.StateFlag.State_Selected
+        if cell.fault or chosen:
+            painter.setPen(QPen(QColor(theme.accent if chosen else theme.danger), 2))
+            painter.drawRect(box)
+        painter.restore()
 
 
 class Sheet(QWidget):
@@ -84,15 +78,17 @@ class Sheet(QWidget):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._draw)
         self.verdict = label(role="hint")
-        self.grid = QListWidget(iconSize=_THUMB, uniformItemSizes=True)
+        self.grid = QListWidget()
         self.grid.setAccessibleName("Every sound")
         self.grid.setViewMode(QListWidget.ViewMode.IconMode)
         self.grid.setMovement(QListWidget.Movement.Static)
         self.grid.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.grid.setItemDelegate(_CellPainter(self))
         for signal in (self.grid.clicked, self.grid.activated):
             signal.connect(lambda index: self.picked.emit(self.cells[index.row()].symbol))
-        top = column(heading("Every sound"), self.verdict, margins=(6, 0, 6, 0), spacing=4)
-        self.setLayout(column(top, self.grid, margins=(8, 4, 2, 0), spacing=6))
+        top = column(heading("Every sound"), self.verdict, margins=(2, 0, 12, 0), spacing=4)
+        self.setLayout(column(top, self.grid, margins=(10, 4, 0, 0), spacing=6))
 
     def follow(self, lesson: Lesson) -> None:
         if (wanted := replace(lesson, items=(), title="")) != self._asked:
@@ -110,17 +106,9 @@ class Sheet(QWidget):
             self.grid.addItems([""] * len(cells))
         self.cells = cells
         for number, cell in enumerate(cells):
-            thumb = QPixmap.fromImage(as_qimage(cell.picture).copy())
-            if cell.fault:
-                with QPainter(thumb) as painter:
-                    painter.fillRect(0, 0, 48, 48, colours().danger_back)
-                    icon("triangle-alert", "danger").paint(painter, 6, 6, 36, 36)
-            picture = QIcon(thumb)
-            picture.addPixmap(thumb, QIcon.Mode.Selected)
-            item = self.grid.item(number)
-            item.setIcon(picture)
-            item.setText(cell.symbol)
-            item.setToolTip(cell.fault or f"Reshape /{cell.symbol}/")
+            self.grid.item(number).setText(cell.symbol)
+            self.grid.item(number).setToolTip(cell.fault or f"Reshape /{cell.symbol}/")
+        self.grid.viewport().update()
         missed = " ".join(f"/{cell.symbol}/" for cell in cells if cell.fault)
         good = "Every contact is made." if cells else "Appears once the points are placed."
         self.verdict.setText(f"Check {missed}" if missed else good)

@@ -70,9 +70,10 @@ class Speaking(QWidget):
         self._easel, self._bench = easel, easel.bench
         self._asked: object = None
         self.autoplay = True
-        self.words = Line("A word to try", lambda _: self.retyped.emit())
-        self.words.put(TEST_WORDS)
+        self.words = Line("A word to try", self._retype)
+        self._typed = TEST_WORDS
         self.preview = Screen(margin=0)
+        self.preview.backdrop = "panel"
         self.preview.resized.connect(self.retyped)
         self.transport = Transport(
             self._bench.actions, self._bench.player, "play previous_frame next_frame", None
@@ -84,7 +85,15 @@ class Speaking(QWidget):
     def forget(self) -> None:
         self._asked, self.autoplay = None, True
 
-    def say(self, said: Utterance) -> None:
+    def _retype(self, text: str) -> None:
+        self._typed = text
+        self.retyped.emit()
+
+    def say(self, said: Utterance | None) -> None:
+        """None leaves the words to the artist."""
+        self.words.setEnabled(said is None)
+        self.words.put(said.text if said else self._typed)
+        said = said or Utterance(self._typed.strip() or TEST_WORDS)
         lesson = replace(self._bench.document.lesson, items=(), title="")
         side = min(self.preview.pixels_for((1, 1))[0] // 16 * 16, 640)
         if (asked := (lesson, said, (side, side))) != self._asked:

@@ -19,7 +19,7 @@ from studio.style.points_tool import PointsTool
 from studio.style.repair_tool import RepairTool
 from studio.style.sheet import Sheet
 from studio.style.sound_tool import SoundTool
-from studio.style.speaking import TEST_WORDS, Speaking
+from studio.style.speaking import Speaking
 
 _SIGNALS = ("picked", "grabbed", "dragged", "released", "clicked", "stroked")
 
@@ -78,7 +78,6 @@ class StyleWorkspace(Workspace):
             "&Remove Style" if style.picture else "&Reset Style"
         )
         self.tool.refresh()
-        self.speaking.words.setEnabled(self.tool not in (self.sounds, self.frames))
         self.speaking.say(self._test_words())
         self.sheet.follow(lesson)
 
@@ -88,7 +87,7 @@ class StyleWorkspace(Workspace):
     def take(self, paths: list[Path]) -> None:
         self.library.load(paths)
 
-    def _test_words(self) -> Utterance:
+    def _test_words(self) -> Utterance | None:
         if self.tool is self.frames and self.frames.spoken:
             return getattr(*self.frames.spoken)
         if self.tool is self.sounds:
@@ -96,7 +95,7 @@ class StyleWorkspace(Workspace):
             ipa = sound.printed if sound.is_vowel else f"ɑː{sound.printed}ɑː"
             use = VariantUse(0, f"/{ipa}/", int(not sound.is_vowel), self.sounds.variant)
             return Utterance(use.text, variants=(use,))
-        return Utterance(self.speaking.words.text().strip() or TEST_WORDS)
+        return None
 
     def _refresh_in_front(self) -> None:
         if self.document.place.workspace == "style":

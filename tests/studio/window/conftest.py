@@ -3,13 +3,21 @@
 import time
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
+from core.animation.built_in import built_in_clip
+from core.media.picture import flatten, write_png
+from core.pipeline.styles import load_style
 from core.project.lesson import Appearance, Item, Lesson, Speech, Utterance
+from core.render.rig import build_rig
+from core.runtime import downloads
+from core.tract.pose import Pose
 from studio.shell.worker import Lane
 from studio.window import Window
 
@@ -49,7 +57,7 @@ class Person:
         self.document.start(replace(SMALL, items=items, **fields))
         self.settle()
 
-    def until(self, happened, seconds=120):
+    def until(self, happened, seconds=60):
         deadline = time.monotonic() + seconds
         while not happened():
             assert time.monotonic() < deadline, f"waited in vain; the window says {self.notice!r}"
@@ -114,7 +122,7 @@ class Person:
     def drag_handle(self, name, dx, dy):
         canvas = self.space.canvas
         start = canvas.to_widget(canvas.handle(name).place)
-        self.drag(canvas, start, start + (dx, dy))  # noqa: RUF005
+        self.drag(canvas, start, start + (dx, dy))
 
     def click_row(self, rows, wanted, held=PLAIN):
         index = rows.model().index([wanted in (row.id, row.title) for row in rows.rows].index(True))
@@ -158,15 +166,29 @@ class Person:
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         details = (Qt.DropAction.CopyAction, files, LEFT, PLAIN)
-        QApplication.sendEvent(on or self.window, QDragEnterEvent(QPoint(5, 5), *details))
+        QApplication.sendEvent(on or self.window, QDragEnterEvent(QPointF(5, 5), *details))
         QApplication.sendEvent(on or self.window, QDropEvent(QPointF(5, 5), *details))
         self.settle()
 
-    def export(self, target, path):
+    def export(self, target, path, **choices):
         self.press("Ctrl+E")
         self.click_row(self.dialog.targets, target)
+        for name, text in choices.items():
+            self.choose(getattr(self.dialog, name), text)
         self.will_choose(path)
         self.answer("Export…")
+
+    def bar(self, row, word, number=0):
+        """A bar of the timeline and the pixel at its middle."""
+        timeline = self.space.timeline
+        bar = [each for each in timeline.tiers.bars if (each.row, each.word) == (row, word)][number]
+        return bar, timeline.pixel((bar.start + bar.end) / 2, row)
+
+    def still(self, time):
+        """What the workspace's preview shows at this time."""
+        self.player.scrub(time)
+        self.settle()
+        return getattr(self.space, "speaking", self.space).preview.picture
 
     def leave(self):
         while dialog := QApplication.activeModalWidget():
@@ -202,3 +224,42 @@ def arrive(qtbot):
 @pytest.fixture
 def person(arrive):
     return arrive()
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    def refuse(download):
+        raise downloads.Offline("The voice could not be downloaded, so this is silent.")
+
+    monkeypatch.setattr(downloads, "_blocks", refuse)
+
+
+@pytest.fixture(scope="session")
+def drawing(qapp, tmp_path_factory):
+    """A flat picture of a head, as an artist would bring one, and where its points truly are."""
+    rig, path = (
+        build_rig(load_style("textbook"), (420, 420)),
+        tmp_path_factory.mktemp("art") / "head.png",
+    )
+    write_png(flatten(rig.draw(Pose())), path)
+    return path, rig.shape(Pose()).points
+
+
+@pytest.fixture(scope="session")
+def scan(qapp, tmp_path_factory):
+    """Rest, /k/ and rest as a scanner would show them: small, grey, blurred, with black air."""
+    rig, path = (
+        build_rig(load_style("textbook"), (272, 272)),
+        tmp_path_factory.mktemp("mri") / "scan.avi",
+    )
+    rest, k = (built_in_clip(symbol).pose.vector() for symbol in ("rest", "k"))
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 25, (84, 84))
+    for share in (0, 0.2, 0.6, 1, 1, 1, 0.6, 0.2, 0):
+        colour = flatten(rig.draw(Pose.from_vector(rest + share * (k - rest)))).astype(int)
+        flesh = (colour[..., 2] - colour[..., 0] > 14) * (260 - colour[..., 1] // 1.5)
+        grey = cv2.resize(
+            np.pad(flesh, 30).astype(np.uint8), (84, 84), interpolation=cv2.INTER_AREA
+        )
+        video.write(cv2.cvtColor(cv2.GaussianBlur(grey, (0, 0), 0.7), cv2.COLOR_GRAY2BGR))
+    video.release()
+    return path
