@@ -17,6 +17,7 @@ from core.tract.pose import Pose
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
 Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Spot = tuple[Pixels, Pixels]
 Colour = Annotated[str, Meta(pattern=r"^#?\w{1,30}\Z")]  # "#rrggbb" or a name, as in CSS
 
 NO_KEYPOINTS = Keypoints({}, {})
@@ -46,7 +47,7 @@ class Stroke:
     part: str
     mode: Literal["add", "erase", "fill"]
     radius: Annotated[float, Meta(gt=0, le=4000)]
-    points: tuple[tuple[Pixels, Pixels], ...]
+    points: tuple[Spot, ...]
     colour: Colour = "#ffffff"
 
 
@@ -71,6 +72,14 @@ class UserStyle:
     corrected: Keypoints = NO_KEYPOINTS
     strokes: tuple[Stroke, ...] = ()
     reshapes: tuple[Reshape, ...] = ()
+
+
+@dataclass(frozen=True)
+class Face:
+    """An artist's own front view, with the left, right, top and bottom of its mouth."""
+
+    picture: Media
+    mouth: tuple[Spot, Spot, Spot, Spot]
 
 
 @dataclass(frozen=True)

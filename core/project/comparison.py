@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from core.media.box import Box
@@ -13,8 +14,8 @@ from core.phonetics.inventory import SOUNDS
 from core.phonetics.words import Phone
 from core.pipeline.performance import Performance
 from core.project.lesson import Item, Lesson
-from core.project.pairing import Pause, Times, pair
-from core.project.signs import OUTLINE, paint_badge, paint_outline, place_picture
+from core.project.pairing import SEEN_TRAITS, Pause, Times, pair
+from core.project.signs import OUTLINE, badge_size, paint_badge, paint_outline, place_picture
 from core.project.staging import picture_of, stage_for
 from core.project.takes import Take, join
 from core.render.layout import MARGIN, beside
@@ -89,8 +90,12 @@ class Split:
         shapes = [rig.shape(each.pose(time)) for each, time in zip(both, pause.times, strict=True)]
         with painting(picture) as painter:
             paint_outline(painter, shapes[other], shapes[side])
-            name = _name(pause.phones[other])
-            paint_badge(painter, Box(0, 0, *box.size), name, QColor("white"), OUTLINE, dashed=True)
+            # The key to the outline stands under the chin, where nothing moves.
+            name, unit = _name(pause.phones[other]), min(box.size)
+            size, gap = badge_size(unit, name), 0.03 * unit
+            left = gap if shapes[side].facing == "left" else box.width - gap - size.width()
+            corner = QPointF(left, box.height - gap - size.height())
+            paint_badge(painter, corner, unit, name, OUTLINE, QColor("white"))
         return Patch(box.x, box.y, picture)
 
 
@@ -126,5 +131,5 @@ def split_for(lesson: Lesson, item: Item, look: Look) -> Split:
 
 
 def _name(phone: Phone) -> str:
-    seen = phone.traits & {"flap", "glottal"}
-    return f"[{phone.ipa}]" if seen else f"/{SOUNDS[phone.symbol].printed}/"
+    sound = f"[{phone.ipa}]" if phone.traits & SEEN_TRAITS else f"/{SOUNDS[phone.symbol].printed}/"
+    return f"outline: {sound}"

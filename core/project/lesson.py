@@ -11,7 +11,7 @@ from msgspec import Meta
 from core.animation.durations import Timing
 from core.animation.edits import WordEdit
 from core.phonetics.words import Accent
-from core.project.assets import Colour, Index, UserClip, UserStyle, new_id
+from core.project.assets import Colour, Face, Index, UserClip, UserStyle, new_id
 from core.project.media import Media
 from core.tract.pose import Pose
 
@@ -94,7 +94,7 @@ class Speech:
     accent: Accent = "us"
     voice: str | None = None  # None: the accent's own; "none": silent
     speed: Speed = 1.0
-    slow: Speed = 0.4  # the speed of a slow step, as a share of `speed`
+    slow: Speed = 0.5  # the speed of a slow step, as a share of `speed`
     hold: Annotated[float, Meta(ge=0, le=10)] = 1.0  # seconds on a held sound
     r: Literal["bunched", "retroflex"] = "bunched"
     timing: Timing = field(default_factory=Timing)
@@ -116,6 +116,7 @@ class Appearance:
     ink: Colour | None = None
     highlight: Colour | None = None
     logo: Media | None = None
+    face: Face | None = None  # in place of the style's front view
     bare: bool = False
 
 

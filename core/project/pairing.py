@@ -13,7 +13,7 @@ from core.project.drills import named_phones
 
 MOST_PAUSES = 3
 # The two accents' spellings of vowels that a learner takes for the same.
-SAME_VOWEL = {"e": "ɛ", "iː": "i", "uː": "u", "ɑː": "ɑ", "ɔː": "ɔ"}
+SAME_VOWEL = {"e": "ɛ", "iː": "i", "uː": "u", "ɑː": "ɑ"}
 SEEN_TRAITS = frozenset(("flap", "glottal"))
 
 Times = tuple[float, float]  # on each performance's own clock

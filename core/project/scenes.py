@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
+from PySide6.QtCore import QPointF
+
 from core.media.box import Box
 from core.media.film import Frame, Patch, Scene
 from core.media.picture import Size
 from core.pipeline.performance import Performance
-from core.project.comparison import Pair, split_for
+from core.project.comparison import split_for
 from core.project.drills import build_up, held, key_phone
 from core.project.lesson import Item, Lesson, Step, Utterance
-from core.project.signs import paint_badge, title_card
-from core.project.speaking import perform, timeline_of
+from core.project.signs import badge_size, paint_badge, title_card
+from core.project.speaking import perform, perform_pair, timeline_of
 from core.project.staging import look_of, picture_of, stage_for
 from core.project.takes import Take, join, still
 from core.render.look import Look, colours_of
@@ -20,7 +22,8 @@ from core.render.qt import painting
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
-# Seconds at full speed.
+TURN = "Your turn"
+# Seconds.
 TITLE_SECONDS, SECONDS_A_LETTER, LONGEST_TITLE = 2.0, 0.04, 8.0
 TO_DRAW_BREATH = 0.7
 LEAST_TO_COMPARE = 0.5
@@ -118,16 +121,17 @@ class _Shoot:
 
     def compared(self) -> Callable[[Step], Take]:
         split = split_for(self.lesson, self.item, self.look)
-        first, second = self.item.utterances
+        lesson = self.lesson
 
         def take(step: Step) -> Take:
-            if step in ("normal", "build"):
-                heard = self._perform(first, "normal"), self._perform(second, "normal")
-                return split.in_turn(heard, self.lesson.appearance.fps)
-            silent = replace(self, sound=False)
-            seen: Pair = silent._perform(first, step), silent._perform(second, step)
-            seconds = max(1.5 * self.lesson.speech.hold, LEAST_TO_COMPARE)
-            return split.together(seen, seconds, self.item.key_sound)
+            heard = step in ("normal", "build")
+            both = perform_pair(
+                lesson, self.item, self._speed(step), self.sound and heard, self.progress
+            )
+            if heard:
+                return split.in_turn(both, lesson.appearance.fps)
+            seconds = max(1.5 * lesson.speech.hold, LEAST_TO_COMPARE)
+            return split.together(both, seconds, self.item.key_sound)
 
         return take
 
@@ -157,11 +161,11 @@ class _Shoot:
         frame, colours = said.frame(0), colours_of(self.look)
         if not self.look.bare:
             unit = min(self.look.size)
-            corner = Box(0, 0, *self.look.size).inset(0.04 * unit)
-            box = Box.between(corner.x, corner.y, corner.x + 0.6 * unit, corner.y + 0.6 * unit)
+            size = badge_size(0.7 * unit, TURN).toSize()
+            box = Box(round(0.06 * unit), round(0.06 * unit), size.width() + 1, size.height() + 1)
+            box = box.within(Box(0, 0, *frame.size))
             picture = frame.picture(box)
             with painting(picture) as painter:
-                view = Box(0, 0, *box.size).moved(0, -round(0.85 * box.height))
-                paint_badge(painter, view, "Your turn", colours.accent, colours.on_accent)
+                paint_badge(painter, QPointF(), 0.7 * unit, TURN, colours.accent, colours.on_accent)
             frame = replace(frame, patches=(*frame.patches, Patch(box.x, box.y, picture)))
         return Take(still(frame, said.duration + TO_DRAW_BREATH / self.lesson.speech.speed))

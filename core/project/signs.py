@@ -1,7 +1,7 @@
 """What a lesson draws itself: title cards, and badges and outlines over a view."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from core.media.box import Box
@@ -55,36 +55,34 @@ def place_picture(ground: Picture, picture: Picture, box: Box) -> None:
 
 
 def paint_badge(
-    painter: QPainter, view: Box, text: str, fill: QColor, ink: QColor, dashed: bool = False
+    painter: QPainter, corner: QPointF, unit: float, text: str, fill: QColor, ink: QColor
 ) -> None:
-    """A pill at the foot of a view. With `dashed` it is the key to an outline."""
-    unit = min(view.size)
-    lettering = font(0.055 * unit, 600)
-    height, sample = 0.095 * unit, 0.15 * unit * dashed
-    width = QFontMetricsF(lettering).horizontalAdvance(text) + sample + 0.8 * height
-    pill = QRectF(view.x + 0.03 * unit, view.bottom - 0.03 * unit - height, width, height)
-    painter.setPen(QPen(QColor(0, 0, 0, 40), 0.003 * unit))
+    """A pill with its top left at `corner`, sized for a view whose shorter side is `unit`."""
+    lettering = font(0.05 * unit, 600)
+    pill = QRectF(corner, badge_size(unit, text))
+    painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(fill)
-    painter.drawRoundedRect(pill, height / 2, height / 2)
-    if dashed:
-        painter.setPen(_dashes(0.009 * unit))
-        start = QPointF(pill.left() + 0.4 * height, pill.center().y())
-        painter.drawLine(start, start + QPointF(0.8 * sample, 0))
+    painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
     painter.setPen(ink)
     painter.setFont(lettering)
-    painter.drawText(pill.adjusted(sample, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
+    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def badge_size(unit: float, text: str) -> QSizeF:
+    width = QFontMetricsF(font(0.05 * unit, 600)).horizontalAdvance(text)
+    return QSizeF(width + 0.07 * unit, 0.088 * unit)
 
 
 def paint_outline(painter: QPainter, other: Shape, own: Shape) -> None:
     """The other's tongue, and its soft palate and lips where they are not where these are."""
-    width = 1.0 * other.scale
+    width = 0.9 * other.scale
     lines = [np.vstack([other.underside[len(other.underside) // 2 :], other.tongue])]
     if np.abs(other.velum - own.velum).max() > 2 * own.scale:
         lines.append(other.velum)
     halo = QPen(QColor(255, 255, 255, 215), 1.9 * width, c=Qt.PenCapStyle.RoundCap)
     halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for pen in (halo, _dashes(width)):
+    for pen in (halo, QPen(OUTLINE, width, c=halo.capStyle(), j=halo.joinStyle())):
         painter.setPen(pen)
         for line in lines:
             painter.drawPolyline(polygon(line))
@@ -93,13 +91,7 @@ def paint_outline(painter: QPainter, other: Shape, own: Shape) -> None:
         painter.setPen(QPen(halo.color(), 0.45 * width))
         painter.setBrush(OUTLINE)
         for lip in lips:
-            painter.drawEllipse(QPointF(*other.points[lip]), 1.3 * width, 1.3 * width)
-
-
-def _dashes(width: float) -> QPen:
-    pen = QPen(OUTLINE, width, c=Qt.PenCapStyle.RoundCap)
-    pen.setDashPattern([1.8, 2.0])
-    return pen
+            painter.drawEllipse(QPointF(*other.points[lip]), 1.6 * width, 1.6 * width)
 
 
 def _height(

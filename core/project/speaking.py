@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from core.animation.timeline import Timeline
 from core.animation.timing import SPEED_RANGE, plan_timeline
 from core.media.audio import Audio
 from core.media.limits import check_seconds
+from core.phonetics.allophones import unround_r_against_w
 from core.phonetics.notation import transcribe
 from core.phonetics.words import Accent
 from core.pipeline.performance import Performance, at_speed, performance_of
@@ -21,10 +23,13 @@ from core.project.media import Media, on_disk
 from core.runtime.progress import QUIET, Progress
 from core.tract.pose import Pose
 
+# Doubts about a recording are for whoever performs it, not for each look at its timeline.
+UNHEARD = Progress(warn=lambda doubt: None)
 
-def timeline_of(lesson: Lesson, utterance: Utterance) -> Timeline:
+
+def timeline_of(lesson: Lesson, utterance: Utterance, progress: Progress = UNHEARD) -> Timeline:
     """At full speed, with every edit: what the functions of `core.animation.edits` take."""
-    return _timed(lesson, utterance)[0]
+    return _timed(lesson, utterance, progress)[0]
 
 
 def perform(
@@ -33,12 +38,12 @@ def perform(
     speed: float = 1.0,
     sound: bool = True,
     progress: Progress = QUIET,
-    retimed: Timeline | None = None,
+    changed: Timeline | None = None,
 ) -> Performance:
-    """At `speed`, whatever the lesson's is. `retimed` gives the same phones other times."""
-    planned, audio = _timed(lesson, utterance)
+    """At `speed`, not the lesson's. `changed` is its timeline with other times or traits."""
+    planned, audio = _timed(lesson, utterance, progress)
     speed = min(max(speed, SPEED_RANGE[0]), SPEED_RANGE[1])
-    timeline = (retimed or planned).at_speed(speed)
+    timeline = (changed or planned).at_speed(speed)
     check_seconds(timeline.duration, "The speech at this speed")
     clips = clip_set_of(lesson, timeline.accent, progress)
     overrides = {}
@@ -54,9 +59,23 @@ def perform(
     silent = performance_of(timeline, motion)
     if not sound:
         return silent
-    if audio and not retimed:
+    if audio and (changed or planned).duration == planned.duration:
         return replace(silent, audio=at_speed(audio, speed))
     return add_voice(silent, Delivery(voice=_voice(lesson, timeline.accent)), progress)
+
+
+def perform_pair(
+    lesson: Lesson, item: Item, speed: float = 1.0, sound: bool = True, progress: Progress = QUIET
+) -> tuple[Performance, Performance]:
+    """A comparison's halves. Set against /w/, an /r/ is shown with no rounding at all."""
+    timelines = [timeline_of(lesson, said) for said in item.utterances]
+    words = iter(unround_r_against_w([word for each in timelines for word in each.words]))
+    timelines = [replace(each, words=tuple(islice(words, len(each.words)))) for each in timelines]
+    first, second = (
+        perform(lesson, said, speed, sound, progress, timeline)
+        for said, timeline in zip(item.utterances, timelines, strict=True)
+    )
+    return first, second
 
 
 def transcription(lesson: Lesson, item: Item) -> str:
@@ -92,21 +111,28 @@ def _keyed(utterance: Utterance, planned: Timeline, timeline: Timeline) -> list[
     return keyed
 
 
-def _timed(lesson: Lesson, utterance: Utterance) -> tuple[Timeline, Audio | None]:
+def _timed(
+    lesson: Lesson, utterance: Utterance, progress: Progress
+) -> tuple[Timeline, Audio | None]:
     accent, text, edits = utterance.accent or lesson.speech.accent, utterance.text, utterance.edits
     if utterance.recording is None:
         return plan_timeline(text, accent, timing=lesson.speech.timing, edits=edits), None
     sounds = tuple(replace(edit, lengths=(), pause=None) for edit in edits if edit.pronunciation)
-    heard, audio = _aligned(text, accent, sounds, utterance.recording)
+    heard, audio, doubts = _aligned(text, accent, sounds, utterance.recording)
+    for doubt in doubts:
+        progress.warn(f"{utterance.recording.name}: {doubt}")
     return _dragged(heard, edits), audio
 
 
 @lru_cache(maxsize=8)
 def _aligned(
     text: str, accent: Accent, edits: Edits, recording: Media
-) -> tuple[Timeline, Audio | None]:
+) -> tuple[Timeline, Audio | None, list[str]]:
+    doubts: list[str] = []
     with on_disk(recording) as path:
-        return time_text(text, Delivery(accent), edits=edits, recording=path)
+        listening = Progress(warn=doubts.append)
+        timed = time_text(text, Delivery(accent), edits=edits, recording=path, progress=listening)
+    return *timed, doubts
 
 
 def _dragged(heard: Timeline, edits: Edits) -> Timeline:

@@ -11,7 +11,8 @@ from core.project.lesson import Appearance, Lesson
 from core.project.media import Media, on_disk
 from core.project.styles import style_of
 from core.render.fonts import FONT_ENDINGS, family_of, missing_scripts
-from core.render.look import Look
+from core.render.front.likeness import MOUTH_POINTS
+from core.render.look import Face, Look
 from core.render.stage import Stage
 from core.render.style import Style
 from core.runtime.errors import InputError
@@ -37,6 +38,7 @@ def look_of(appearance: Appearance) -> Look:
         ink=appearance.ink or Look.ink,
         accent=appearance.highlight or Look.accent,
         logo=picture_of(appearance.logo),
+        face=_face(appearance),
         bare=appearance.bare,
     )
 
@@ -64,6 +66,13 @@ def font_faults(lesson: Lesson) -> list[str]:
 def _stage(style: Style, appearance: Appearance) -> Stage:
     check_pixels(appearance.size, "The lesson's frame", MAX_FRAME_PIXELS)
     return Stage(style, look_of(appearance))
+
+
+def _face(appearance: Appearance) -> Face | None:
+    face = appearance.face
+    if face is None or (picture := picture_of(face.picture)) is None:
+        return None
+    return Face(picture, dict(zip(MOUTH_POINTS, face.mouth, strict=True)))
 
 
 @lru_cache(maxsize=8)

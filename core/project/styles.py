@@ -63,14 +63,7 @@ def detect_style(style: UserStyle, progress: Progress = QUIET, device: str = "au
 def keypoints_of(style: UserStyle) -> Keypoints:
     """What was detected, under what a person corrected, in the original picture's pixels."""
     found = style.detected or (_built_in(style.name).keypoints if style.picture is None else None)
-    own = style.corrected
-    if found is None:
-        return own
-    return Keypoints(
-        {**found.points, **own.points},
-        {**found.contours, **own.contours},
-        {**found.confidence, **dict.fromkeys([*own.points, *own.contours], 1.0)},
-    )
+    return found.under(style.corrected) if found else style.corrected
 
 
 def shown_picture(style: UserStyle) -> Picture:

@@ -39,7 +39,9 @@ class WordList:
 def read_list(path: Path, accent: Accent = "us", progress: Progress = QUIET) -> WordList:
     """Pictures are looked for beside the list."""
     table = path.suffix.lower() in (*TABLES, *SHEETS)
-    return _word_list(read_rows(path, progress), table, str(path), path.parent, accent, progress)
+    title, rows = read_rows(path, progress)
+    listed = _word_list(rows, table, str(path), path.parent, accent, progress)
+    return replace(listed, title=title or listed.title)
 
 
 def parse_list(text: str, accent: Accent = "us", progress: Progress = QUIET) -> WordList:

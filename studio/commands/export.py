@@ -50,10 +50,10 @@ def run(args: Namespace, progress: Progress) -> None:
     lesson = open_lesson(args.project, progress)
     lesson = replace(
         lesson,
-        appearance=replace(lesson.appearance, **_given(args, "size", "fps", "view")),
+        appearance=replace(lesson.appearance, **_given(args, "fps", "view")),
         speech=replace(lesson.speech, **_given(args, "voice")),
     )
-    chosen = ExportOptions(**_given(args, "each", "names", "subtitles", "length"))
+    chosen = ExportOptions(**_given(args, "each", "names", "subtitles", "length", "size"))
     if args.phonemes:
         export_phonemes(lesson, Path(args.out), chosen, progress)
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.animation.clip_files import clip_files
 from core.pipeline.say import SILENT
+from core.pipeline.styles import load_style
 from core.project.arranging import with_style
 from core.project.assets import UserClip
 from core.project.clips import detect_clip, import_clip
@@ -54,7 +55,7 @@ def run(args: Namespace, progress: Progress) -> None:
     lesson = replace(lesson, clips=_clips(args, progress) if args.clips else ())
     for item in lesson.items if args.audio else ():
         for said in item.utterances:
-            timeline_of(lesson, said)  # refuses a recording of something else
+            timeline_of(lesson, said, progress)  # doubts a recording of something else
     for fault in font_faults(lesson):
         progress.warn(fault)
     save_lesson(lesson, args.project)
@@ -118,8 +119,8 @@ def _appearance(args: Namespace) -> Appearance:
 
 def _styled(lesson: Lesson, args: Namespace, progress: Progress) -> Lesson:
     path = Path(args.style)
-    if args.style.lower() in built_in_styles() and not args.points:
-        return replace(lesson, style=args.style.lower())
+    if not args.points and (args.style.lower() in built_in_styles() or not path.exists()):
+        return replace(lesson, style=load_style(args.style).name)
     if path.suffix.lower() == STYLE_SUFFIX:
         style = open_style(path, progress)
     else:

@@ -13,10 +13,7 @@ from core.pipeline.export import write_scenes
 from core.pipeline.say import SILENT
 from core.project.lesson import Item, Lesson, Utterance
 from core.project.speaking import perform
-from core.project.staging import font_faults, look_of
-from core.project.styles import style_of
-from core.render.look import colours_of
-from core.render.qt import ensure_qt
+from core.project.staging import font_faults, stage_for
 from core.runtime.errors import Cancelled, InputError
 from core.runtime.progress import Progress
 
@@ -44,9 +41,7 @@ class Batch:
         self._task = f"Writing {out.name}"
         # For the work on one item, on any thread: a place to cancel, and each warning once.
         self.progress = Progress(self._report, self._warn)
-        ensure_qt()
-        style_of(lesson)
-        colours_of(look_of(lesson.appearance))
+        stage_for(lesson)
         for fault in font_faults(lesson):
             self._warn(fault)
         speaks = any(not said.recording for item in lesson.items for said in item.utterances)

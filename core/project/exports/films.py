@@ -16,6 +16,7 @@ from core.project.speaking import transcription
 from core.project.takes import shown_length
 
 NAMES = "{number} {text}"
+FIELDS = ("number", "text")
 
 
 def write_film(batch: Batch, out: Path, options: ExportOptions) -> None:
@@ -35,7 +36,7 @@ def write_only_subtitles(batch: Batch, out: Path, options: ExportOptions) -> Non
 
 
 def write_items(batch: Batch, out: Path, options: ExportOptions) -> None:
-    namer, items = Namer(options.names or NAMES, ("number", "text")), batch.lesson.items
+    namer, items = Namer(options.names or NAMES, FIELDS), batch.lesson.items
     names = [
         namer.name({"number": numbered(number, len(items)), "text": item.label})
         for number, item in enumerate(items, 1)

@@ -50,7 +50,7 @@ def export_lesson(
     """Returns a sentence for each item that was left out; `progress` has been warned of them."""
     ending = ending_of(out)
     form = options.each if ending == FOLDER else ending[1:]
-    lesson = lesson if ending == ".png" else suited(lesson, form)
+    lesson = lesson if ending == ".png" else suited(lesson, form, options.size)
     batch = Batch(lesson, Path(out), progress, sound=form in WITH_SOUND)
     _, module, writer = _WRITERS[ending]
     getattr(import_module(f"{__package__}.{module}"), writer)(batch, Path(out), options)

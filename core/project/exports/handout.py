@@ -21,7 +21,7 @@ from core.render.panels import INSETS
 
 COLUMNS, GAP = 5, 20
 CELL = (BODY.width - (COLUMNS - 1) * GAP) // COLUMNS
-PIXELS = 480  # across a cell: 350 to the inch
+PIXELS = 400  # across a cell: about 300 to the inch
 FRONT = 0.55  # the front view's height, as a share of its width, under a side view
 LABEL, THUMBNAIL = 76, 150
 CENTRE = Qt.AlignmentFlag.AlignHCenter
@@ -89,17 +89,21 @@ class _Sheet:
         paper, ipa = self.paper, transcription(self.lesson, item)
         width = BODY.width - (THUMBNAIL + GAP) * (picture is not None)
         wide, tall = paper.measure(item.label, width, 54, 700)
-        ipa_wide, ipa_tall = paper.measure(ipa, width, 48)
+        ipa_wide, ipa_tall = paper.measure(ipa, width, 54)
         below = ipa_tall * (wide + 30 + ipa_wide > width)
         words = tall + below + paper.measure(item.note, width, 36)[1]
         words = max(words, THUMBNAIL * (picture is not None)) + GAP
         rows = sum(-(-len(series.poses) // COLUMNS) for series in found)
-        paper.room(words + min(rows, 4) * (self.row + GAP) + 60 * len(found) * (len(found) > 1))
+        paper.room(
+            words
+            + min(rows, 2 * len(found)) * (self.row + GAP)
+            + 60 * len(found) * (len(found) > 1)
+        )
         top = paper.top
         line = paper.take(tall)._replace(width=width)
         paper.write(line, item.label, 54, self.colours.ink, 700)
         line = paper.take(below) if below else line.moved(wide + 30, 0)
-        paper.write(line._replace(width=width), ipa, 48, self.colours.accent)
+        paper.write(line._replace(width=width), ipa, 54, self.colours.accent)
         self.note(item.note, width)
         if picture is not None:
             paper.show(Box(BODY.right - THUMBNAIL, top, THUMBNAIL, THUMBNAIL), picture)
@@ -132,6 +136,7 @@ class _Sheet:
         paper.painter.fillRect(QRectF(*label), edge if pose.marked else QColor("#f2f4f6"))
         ink = colours.on_accent if pose.marked else colours.ink
         paper.write(label, pose.ipa, 48, ink, 500, CENTRE)
+        paper.write(label.inset(14), pose.part, 24, ink, align=Qt.AlignmentFlag.AlignRight)
         paper.painter.setPen(QPen(edge, 6 if pose.marked else 2))
         paper.painter.drawRect(QRectF(*cell))
 

@@ -1,6 +1,7 @@
 """Still pictures of an item's sounds, for paper."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from core.media.limits import check_pixels
@@ -15,7 +16,7 @@ from core.project.exports.options import ExportOptions
 from core.project.lesson import Item, Lesson
 from core.project.pairing import pair
 from core.project.scenes import item_clip
-from core.project.speaking import perform
+from core.project.speaking import perform, perform_pair
 from core.project.staging import stage_for
 from core.runtime.errors import InputError
 
@@ -27,6 +28,7 @@ class KeyPose:
     time: float
     ipa: str
     marked: bool  # the item's key sound, or where a comparison differs
+    part: str = ""  # of a sound that glides
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +45,11 @@ def series_of(lesson: Lesson, item: Item) -> list[Series]:
         shown = item_clip(lesson, item, sound=False)
         times = (shown.duration * (n + 0.5) / CLIP_POSES for n in range(CLIP_POSES))
         return [Series("", shown, tuple(KeyPose(time, f"{time:.2f} s", False) for time in times))]
-    performances = [perform(lesson, said, sound=False) for said in item.utterances]
-    marked = [set(named_phones(each.timeline, item.key_sound)) for each in performances]
-    if len(performances) == 2:
+    if len(item.utterances) < 2:
+        performances = [perform(lesson, said, sound=False) for said in item.utterances]
+        marked = [set(named_phones(each.timeline, item.key_sound)) for each in performances]
+    else:
+        performances = [*perform_pair(lesson, item, sound=False)]
         pauses = pair(performances[0], performances[1], 1, item.key_sound).pauses
         marked = [{pause.phones[side] for pause in pauses} for side in (0, 1)]
     found = []
@@ -57,7 +61,13 @@ def series_of(lesson: Lesson, item: Item) -> list[Series]:
             labels |= {
                 p: written.text[a:b] for p, (a, b) in zip(word.phones, written.spans, strict=True)
             }
-        poses = (KeyPose(time, labels[phone], phone in phones) for time, phone in performance.keys)
+        poses = []
+        for phone, keys in groupby(performance.keys, key=lambda key: key[1]):
+            moments = [time for time, _ in keys]
+            for time, part in zip(
+                moments, ("start", "end") if moments[1:] else ("",), strict=False
+            ):
+                poses.append(KeyPose(time, labels[phone], phone in phones, part))
         found.append(Series(said.text, performance, tuple(poses)))
     return found
 

@@ -17,7 +17,7 @@ from core.media.picture import Picture, flatten, resize, size_of, to_rgba
 from core.media.typeface import FONT_FILE
 from core.project.exports.batch import Batch, Place
 from core.project.exports.options import ExportOptions, at_most
-from core.project.lesson import Item, Step
+from core.project.lesson import Item, Lesson, Step
 from core.project.scenes import item_take
 from core.project.speaking import transcription
 from core.project.staging import look_of, picture_of, stage_for
@@ -26,7 +26,7 @@ from core.render.look import colours_of
 from core.runtime.files import replacing
 
 HERE = Path(__file__).parent
-VIDEO_SIDE, PICTURE_SIDE = 960, 216
+POSTER_SIDE, PICTURE_SIDE = 960, 216
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
     """Written card by card, so only a few videos are ever in memory."""
     appearance = replace(batch.lesson.appearance, logo=None)
     lesson = replace(batch.lesson, appearance=appearance)
-    size = stage_for(lesson, at_most(appearance.size, VIDEO_SIDE)).size
+    size = stage_for(lesson).size
     title = lesson.title or out.stem
     letters = set(string.printable + title)
 
@@ -55,8 +55,8 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
         letters.update(card.label + card.ipa + card.note)
         plain = replace(item, note="", picture=None)  # the page shows these itself
         return card, {
-            name: item_take(lesson, plain, size, steps, progress=batch.progress)
-            for name, steps in _versions(item).items()
+            name: item_take(at_speed, plain, steps=steps, progress=batch.progress)
+            for name, (at_speed, steps) in _versions(lesson, item).items()
         }
 
     with replacing(out) as draft, tempfile.TemporaryDirectory() as folder:
@@ -68,7 +68,7 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
                 film = batch.write(take.scene, Path(folder, f"{place.number}.mp4"))
                 videos[name] = _address(film.read_bytes(), "video/mp4")
                 film.unlink()
-            poster = _picture(flatten(versions["normal"].picture()), VIDEO_SIDE) if videos else ""
+            poster = _picture(flatten(versions["normal"].picture()), POSTER_SIDE) if videos else ""
             return replace(card, poster=poster, videos=videos)
 
         with closing(batch.each_written(takes, write)) as cards, draft.open("wb") as file:
@@ -76,12 +76,14 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
                 file.write(piece.encode())
 
 
-def _versions(item: Item) -> dict[str, tuple[Step, ...]]:
+def _versions(lesson: Lesson, item: Item) -> dict[str, tuple[Lesson, tuple[Step, ...]]]:
     """The buttons' videos. Slow motion is drawn, never the same frames played slower."""
     if item.kind == "title":
         return {}
-    versions: dict[str, tuple[Step, ...]] = {"normal": ("normal",), "slow": ("slow",)}
-    return versions | ({"drill": item.pattern} if set(item.pattern) - set(versions) else {})
+    speech = lesson.speech
+    slowed = replace(lesson, speech=replace(speech, speed=speech.speed * speech.slow))
+    drill = {"drill": (lesson, item.pattern)} if set(item.pattern) - {"normal", "slow"} else {}
+    return {"normal": (lesson, ("normal",)), "slow": (slowed, ("normal",)), **drill}
 
 
 def _page(

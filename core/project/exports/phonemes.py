@@ -35,7 +35,7 @@ def export_phonemes(
         values = numbered(number, len(sounds)), sound.symbol, arpabet, sound.example, accent
         names.append(namer.name(dict(zip(FIELDS, values, strict=True))))
     items = tuple(Item(Utterance(f"/{s.symbol}/"), note=f"as in “{s.example}”") for s in sounds)
-    lesson = suited(replace(lesson, items=items), options.each)
+    lesson = suited(replace(lesson, items=items), options.each, options.size)
     batch = Batch(lesson, folder, progress, sound=options.each in ("mp4", "webm"))
 
     def scene(item: Item) -> Scene:

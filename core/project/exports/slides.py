@@ -10,60 +10,62 @@ import tempfile
 import zipfile
 from contextlib import closing
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 from pptx import Presentation
-from pptx.util import Emu
+from pptx.dml.color import RGBColor
+from pptx.enum.text import MSO_ANCHOR
+from pptx.util import Emu, Pt
+from PySide6.QtGui import QColor
 
-from core.media.picture import fit_size, flatten, write_png
+from core.media.box import Box
+from core.media.picture import WHITE, Picture, encode_png, fit_size, flatten, size_of, to_rgba
 from core.project.exports.batch import Batch, Place
 from core.project.exports.options import ExportOptions
 from core.project.lesson import Item
 from core.project.scenes import item_take
 from core.project.speaking import transcription
-from core.project.staging import stage_for
+from core.project.staging import look_of, picture_of, stage_for
 from core.project.takes import Take
+from core.render.layout import beside, centred, stacked
+from core.render.look import Look, colours_of, rgba
 from core.runtime.files import replacing
 
 LONGEST_SIDE = 12_192_000  # in EMU: the 13 1/3 inches of PowerPoint's own wide slide
-TITLE_ONLY = 5  # among the layouts of python-pptx's template
+TITLE_SLIDE, TITLE_ONLY = 0, 5  # among the layouts of python-pptx's template
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_slides(batch: Batch, out: Path, options: ExportOptions) -> None:
-    lesson = batch.lesson
-    deck = _empty_deck(batch)
+    lesson, deck, files = batch.lesson, _empty_deck(batch), dict[bytes, Path]()
+
+    def stand_in(path: Path) -> io.BytesIO:
+        tiny = io.BytesIO()
+        Image.new("L", (1, 1)).save(tiny, "JPEG", comment=path.name)
+        files[tiny.getvalue()] = path
+        return io.BytesIO(tiny.getvalue())
+
     with replacing(out) as draft, tempfile.TemporaryDirectory() as folder:
 
-        def take(item: Item) -> Take:
-            return item_take(lesson, item, progress=batch.progress)
+        def write(place: Place, take: Take) -> tuple[Item, Path]:
+            film = Path(folder, f"{place.number}.mp4")
+            if place.item.kind != "title":
+                poster = Image.fromarray(to_rgba(flatten(take.picture()))).convert("RGB")
+                poster.save(film.with_suffix(".jpg"), quality=88, subsampling=0)
+                batch.write(take.scene, film)
+            return place.item, film
 
-        def write(place: Place, take: Take) -> tuple[Place, Path, Path | None]:
-            poster = Path(folder, f"{place.number}.png")
-            write_png(flatten(take.picture()), poster)
-            moves = place.item.kind != "title"
-            return (
-                place,
-                poster,
-                batch.write(take.scene, poster.with_suffix(".mp4")) if moves else None,
-            )
-
-        files: dict[bytes, Path] = {}
-
-        def stand_in(path: Path) -> io.BytesIO:
-            tiny = io.BytesIO()
-            Image.new("RGB", (1, 1), len(files)).save(tiny, "PNG")
-            files[tiny.getvalue()] = path
-            return io.BytesIO(tiny.getvalue())
-
-        with closing(batch.each_written(take, write)) as written:
-            for place, poster, film in written:
-                ipa = transcription(lesson, place.item)
-                _add_slide(
-                    deck, place.item, ipa, stand_in(poster), stand_in(film) if film else None
-                )
+        takes = partial(item_take, lesson, progress=batch.progress)
+        with closing(batch.each_written(takes, write)) as written:
+            for item, film in written:
+                if item.kind == "title":
+                    _add_title(deck, item, look_of(lesson.appearance))
+                else:
+                    media = stand_in(film), stand_in(film.with_suffix(".jpg"))
+                    _add_film(deck, item, transcription(lesson, item), *media)
         _copy(deck, files, draft)
 
 
@@ -88,20 +90,46 @@ def _empty_deck(batch: Batch) -> Any:
     return deck
 
 
-def _add_slide(
-    deck: Any, item: Item, ipa: str, poster: io.BytesIO, film: io.BytesIO | None
-) -> None:
-    """The title lies under the picture, for the outline view and for screen readers."""
+def _add_film(deck: Any, item: Item, ipa: str, film: io.BytesIO, poster: io.BytesIO) -> None:
+    """The title lies under the video, for the outline view and for screen readers."""
     slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
     slide.shapes.title.text = _plain(item.label)
     whole = 0, 0, deck.slide_width, deck.slide_height
-    if film:
-        shape = slide.shapes.add_movie(film, *whole, poster, "video/mp4")
-    else:
-        shape = slide.shapes.add_picture(poster, *whole)
-    shape.name = _plain(item.label)
+    slide.shapes.add_movie(film, *whole, poster, "video/mp4").name = _plain(item.label)
     notes = "\n".join(filter(None, (item.label, ipa, item.note)))
     slide.notes_slide.notes_text_frame.text = _plain(notes)
+
+
+def _add_title(deck: Any, item: Item, look: Look) -> None:
+    """Text that a teacher can still edit."""
+    slide, colours = deck.slides.add_slide(deck.slide_layouts[TITLE_SLIDE]), colours_of(look)
+    page = Box(0, 0, deck.slide_width, deck.slide_height)
+    room = page.inset(0.08 * min(page.size))
+    slide.background.fill.solid()
+    slide.background.fill.fore_color.rgb = _rgb(colours.ground)
+    if look.logo is not None:
+        _add_picture(slide, look.logo, stacked(beside(room, 0.85, 0)[1], 0.92, 0)[1])
+    if (picture := picture_of(item.picture)) is not None:
+        place, room = stacked(room, 0.45, 0)
+        _add_picture(slide, picture, place)
+    texts = (item.label, 54, MSO_ANCHOR.BOTTOM), (item.note, 28, MSO_ANCHOR.TOP)
+    boxes = stacked(room, 0.55, 0.02 * room.height)
+    for shape, box, (text, points, anchor) in zip(slide.placeholders, boxes, texts, strict=True):
+        shape.left, shape.top, shape.width, shape.height = box
+        shape.text_frame.text, shape.text_frame.vertical_anchor = _plain(text), anchor
+        for paragraph in shape.text_frame.paragraphs:
+            for run in paragraph.runs:
+                run.font.size, run.font.bold = Pt(points), shape == slide.shapes.title
+                run.font.name, run.font.color.rgb = look.font or None, _rgb(colours.ink)
+
+
+def _add_picture(slide: Any, picture: Picture, box: Box) -> None:
+    place = centred(fit_size(size_of(picture), box.size), box)
+    slide.shapes.add_picture(io.BytesIO(encode_png(picture)), *place)
+
+
+def _rgb(colour: QColor) -> RGBColor:
+    return RGBColor(*rgba(colour)[:3]) if colour.alpha() else RGBColor(*WHITE)
 
 
 def _plain(text: str) -> str:

@@ -29,8 +29,9 @@ def is_picture(cell: str) -> bool:
     return bool(_PICTURE.fullmatch(cell))
 
 
-def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"\d+[.)]?", cell))
+def is_marker(cell: str) -> bool:
+    """A list's number or bullet; U+F0B7 is Word's."""
+    return bool(re.fullmatch(r"\d+[.)]?|[a-z][.)]|[•◦▪‣·*–—\uf0b7-]", cell))
 
 
 def is_other_script(cell: str) -> bool:

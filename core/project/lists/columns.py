@@ -4,7 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from core.project.lists.cells import ends_sentence, is_number, is_picture, is_pronunciation
+from core.project.lists.cells import (
+    ends_sentence,
+    is_marker,
+    is_other_script,
+    is_picture,
+    is_pronunciation,
+)
 
 Row = tuple[str, ...]
 
@@ -19,7 +25,7 @@ HEADERS = {
     "pattern": "pattern",
     "accent": "accent",
     "key_sound": "key_sound",
-    "number": "no nr number # id 序号",
+    "unused": "no nr number # id 序号",
 }
 _ROLES = {name: role for role, names in HEADERS.items() for name in names.split()}
 TITLE_ROWS = 8  # how far down a header may stand
@@ -39,12 +45,16 @@ class Entry:
 
 
 def names_columns(row: Row) -> bool:
-    """Whether this is a header. "word" beside its IPA or its picture is only a word."""
-    roles = [_role(cell) for cell in row if cell]
+    """Whether this is a header. "word" beside its IPA, or "term" beside "plazo", is a word."""
     if any(is_pronunciation(cell) or is_picture(cell) for cell in row):
         return False
-    named = [role for role in roles if role]
-    return "text" in roles or "pronunciation" in roles[1:] or len(named) == len(roles) > 1
+    named = [cell for cell in row if _role(cell)]
+    if len(named) > 1:
+        return len(named) == _width(row) or bool({"text", "pronunciation"} & {*map(_role, named)})
+    return any(
+        _name(cell) in ("word", "words", "ipa") or (_role(cell) == "text" and not cell.islower())
+        for cell in named
+    )
 
 
 def read_entries(rows: Sequence[Row], table: bool) -> tuple[str, list[Entry]]:
@@ -60,9 +70,14 @@ def read_entries(rows: Sequence[Row], table: bool) -> tuple[str, list[Entry]]:
     return title, [_entry(number, row, roles) for number, row in body]
 
 
+def _name(cell: str) -> str:
+    """Without what is in brackets, or the 1 of "Word 1"."""
+    plain = re.sub(r"\(.*\)|(?<=[a-z]) ?[12]\Z| [ab]\Z", "", cell.lower())
+    return re.sub(r"[\s/_-]+", "_", plain.strip(" :.*"))
+
+
 def _role(cell: str) -> str | None:
-    name = re.sub(r"[\s/_-]+", "_", re.sub(r"\(.*\)", "", cell).lower().strip(" :.*"))
-    return _ROLES.get(name) or _ROLES.get(name.removesuffix("s"))
+    return _ROLES.get(_name(cell)) or _ROLES.get(_name(cell).removesuffix("s"))
 
 
 def _width(row: Row) -> int:
@@ -127,17 +142,27 @@ def _roles(header: Row, rows: list[Row]) -> list[str | None]:
     roles = [_role(cell) for cell in header] + [None] * (width - len(header))
     columns = [_column(rows, at) for at in range(width)]
     used = [at for at in range(width) if columns[at]]
-    if len(used) > 1 and roles[used[0]] is None and _mostly(is_number, columns[used[0]], 0.8):
+    if len(used) > 1 and roles[used[0]] is None and _mostly(is_marker, columns[used[0]], 0.8):
         spelled = _mostly(is_pronunciation, columns[used[1]])
-        roles[used[0]] = None if spelled else "number"
+        roles[used[0]] = None if spelled else "unused"
     if "text" not in roles and used:
-        roles[next((at for at in used if roles[at] is None), used[0])] = "text"
+        free = [at for at in used if roles[at] is None] or used
+        english = (at for at in free if not _mostly(_is_no_word, columns[at], 0.7))
+        roles[next(english, free[0])] = "text"
     for at in used:
         if roles[at] == "text" and "text" in roles[:at]:
-            roles[at] = "versus" if _role(header[at]) == _role(header[at - 1]) else "note"
+            roles[at] = (
+                "versus" if _name(header[at]) == _name(header[roles.index("text")]) else "note"
+            )
         elif roles[at] is None and _mostly(is_pronunciation, columns[at], 0.7):
             roles[at] = "pronunciation"
+        elif roles[at] is None and any(header[at:][:1]) and "note" in map(_role, header):
+            roles[at] = "picture" if _mostly(is_picture, columns[at]) else "unused"
     return roles
+
+
+def _is_no_word(cell: str) -> bool:
+    return is_picture(cell) or is_other_script(cell.split()[0])
 
 
 def _entry(number: int, row: Row, roles: list[str | None]) -> Entry:
@@ -150,6 +175,6 @@ def _entry(number: int, row: Row, roles: list[str | None]) -> Entry:
         role = role or guess or "note"
         if cell and (role == "note" or role in found):
             notes.append(cell)
-        elif cell and role != "number":
+        elif cell and role != "unused":
             found[role] = cell
     return Entry(number, note=" · ".join(notes), **found)

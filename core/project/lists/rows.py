@@ -20,19 +20,23 @@ SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv")
 LIST_ENDINGS = (".txt", *TABLES, *SHEETS, ".docx")
 OTHER_DOCUMENTS = (".doc", ".rtf", ".odt", ".pdf", ".pages", ".numbers", ".html", ".htm")
+HEADINGS = ("Title", "Heading")  # Word's styles
 SEPARATORS = "\t;,|，；"
+# Excel's hint at the separator, and the fences and rules of a list pasted from Markdown.
+NOT_ROWS = re.compile(r'^("?sep=."?|```\w*|[|:=_ -]{3,})$', re.MULTILINE)
 MOST_TEXT_BYTES = 5_000_000
 MOST_UNPACKED_BYTES = 200_000_000
 
 
-def read_rows(path: Path, progress: Progress) -> list[Row]:
+def read_rows(path: Path, progress: Progress) -> tuple[str, list[Row]]:
+    """The title that a document has as such, if any, and the rows."""
     ending = path.suffix.lower()
     if ending in OTHER_DOCUMENTS:
         raise InputError(f"{path} is not a list that can be read; save it as .docx, .xlsx or text.")
     if ending not in (*SHEETS, ".docx"):
         if len(read_file(path, MOST_TEXT_BYTES + 1)) > MOST_TEXT_BYTES:
             raise InputError(f"{path} is over 5 MB, too long for a word list; split it.")
-        return split_rows(read_text_file(path, progress), str(path), table=ending in TABLES)
+        return "", split_rows(read_text_file(path, progress), str(path), table=ending in TABLES)
     file = io.BytesIO(read_file(path))
     try:
         if zipfile.is_zipfile(file):
@@ -40,8 +44,9 @@ def read_rows(path: Path, progress: Progress) -> list[Row]:
                 if sum(entry.file_size for entry in packed.infolist()) > MOST_UNPACKED_BYTES:
                     raise ValueError("it unpacks to over 200 MB")
         file.seek(0)
-        rows = _document_rows(file) if ending == ".docx" else _sheet_rows(file, path, progress)
-        return [tuple(map(_tidy, row)) for row in rows]
+        is_document = ending == ".docx"
+        title, rows = _document(file) if is_document else ("", _sheet_rows(file, path, progress))
+        return _tidy(title), [tuple(map(_tidy, row)) for row in rows]
     except InputError:
         raise
     except Exception as error:  # each reader has its own family of errors
@@ -52,16 +57,21 @@ def read_rows(path: Path, progress: Progress) -> list[Row]:
 def split_rows(text: str, source: str, table: bool = False) -> list[Row]:
     """Outside a `table`, a comma may be only a sentence's own, and is taken so unless it shows."""
     text = re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", text).replace("\ufeff", "")
-    text = re.sub(r'\A"?sep=."?\n', "", text)  # Excel's hint
+    text = NOT_ROWS.sub("", text)
     try:
         readings = [list(_rows(text, separator, table)) for separator in SEPARATORS]
     except csv.Error as error:
         raise InputError(f"{source} has a quotation mark that never closes; remove it.") from error
     rows = max(readings, key=lambda rows: sum(len(row) > 1 for row in rows))
     filled = [row for row in rows if any(row)]
-    if len(filled) == 1:
+    if len(filled) == 1 and not names_columns(filled[0][1:]):
         words = re.split(r"\s*[,;]\s*", ",".join(filled[0]).strip(",;"))
-        if len(words) > 2 and all(re.fullmatch(r"[A-Za-z'’-]+", word) for word in words):
+        prose = words[0].istitle() and words[-1].islower()
+        if (
+            len(words) > 2
+            and not prose
+            and all(re.fullmatch(r"[A-Za-z'’-]+", word) for word in words)
+        ):
             return [(word,) for word in words]  # a whole list on one line
     return rows
 
@@ -80,11 +90,13 @@ def _rows(text: str, separator: str, table: bool) -> Iterator[Row]:
             continue
         headed = headed or (len(row) > 1 and names_columns(row))
         whole = not headed and _is_prose(raw[0], row, separator, table)
-        yield (_tidy(raw[0]),) if whole else row
+        yield (_tidy(raw[0]),) if whole and len(raw) == 1 else row
 
 
 def _is_prose(line: str, row: Row, separator: str, table: bool) -> bool:
-    if len(row) < 2 or separator not in ",;" or (table and not ends_sentence(line)):
+    if len(row) < 2:
+        return line.startswith('"') and not line.rstrip().endswith('"')
+    if separator not in ",;" or (table and not ends_sentence(line)):
         return False
     spaced = not re.search(rf"{separator}(?![ \xa0]|\d{{3}}\b|[\"”] )", line.rstrip())
     return spaced and not any(
@@ -121,22 +133,24 @@ def _sheet_rows(file: io.BytesIO, path: Path, progress: Progress) -> list[list]:
     return sheet.to_python()
 
 
-def _document_rows(file: io.BytesIO) -> list[Row]:
-    """Word's headings become title cards."""
+def _document(file: io.BytesIO) -> tuple[str, list]:
+    """A heading that opens the document is its title, and the others become title cards."""
     import docx
     from docx.table import Table
 
-    document = docx.Document(file)
-    rows: list[Row] = []
-    lines: list[str] = []
+    document, title, rows = docx.Document(file), "", list[Row]()
     for block in document.iter_inner_content():
         if isinstance(block, Table):
             rows += [_table_row(row.cells) for row in block.rows]
-            continue
-        heading = block.style is not None and block.style.name.startswith(("Title", "Heading"))
-        lines.append(f"# {block.text}" if heading and block.text.strip() else block.text)
-        rows.append((lines[-1],))
-    return rows if document.tables else split_rows("\n".join(lines), "The document")
+        elif not (block.text and block.style and block.style.name.startswith(HEADINGS)):
+            rows.append((block.text,))
+        elif title or any(map(any, rows)):
+            rows.append((f"# {block.text}",))
+        else:
+            title = block.text
+    if not document.tables:
+        rows = split_rows("\n".join(row[0] for row in rows), "The document")
+    return title, rows
 
 
 def _table_row(cells: tuple) -> Row:

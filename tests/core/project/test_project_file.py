@@ -1,0 +1,234 @@
+import json
+import random
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.project.archive import FORMAT, INDEX
+from core.project.autosave import Autosave, abandoned
+from core.project.files import (
+    open_clips,
+    open_lesson,
+    open_style,
+    save_clips,
+    save_lesson,
+    save_style,
+)
+from core.project.lesson import PATTERNS, Appearance, Item, Lesson, Speech, Utterance
+from core.project.media import Media, on_disk
+from core.project.speaking import timeline_of, transcription
+from core.runtime.errors import InputError
+from core.runtime.folders import data_folder
+from core.runtime.progress import Progress
+
+OLD = Lesson("Old", (Item(Utterance("think"), id="a"),))
+
+
+def rewritten(source, path, change=lambda index: None, members=lambda name, data: data):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
+        index = json.loads(old.read(INDEX))
+        change(index)
+        new.writestr(INDEX, json.dumps(index))
+        for name in set(old.namelist()) - {INDEX}:
+            if (data := members(name, old.read(name))) is not None:
+                new.writestr(name, data)
+    return path
+
+
+def index_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read(INDEX))
+
+
+def test_format_1_opens_with_its_meaning(full):
+    assert [item.kind for item in full.items] == ["title", "speech", "comparison", "speech", "clip"]
+    assert (full.speech.accent, full.speech.timing.stressed_vowel) == ("gb", 1.4)
+    assert transcription(full, full.items[1]).split()[1] == "ˈrekɔːd"
+    vowel = timeline_of(full, full.items[1].said).words[1].phones[1]
+    assert vowel.end - vowel.start == pytest.approx(0.25)
+    style, clip = full.styles[0], full.clips[0]
+    assert style.corrected.points["chin"] == pytest.approx(style.detected.points["chin"] + 1)
+    assert style.corrected.points["nose_tip"] is None
+    assert [(each.variant, each.pose.jaw) for each in style.reshapes] == [("", 9), ("wide", 9)]
+    assert (clip.symbol, clip.marks.end, clip.corrections[0].frame) == ("ɡ", 2, 1)
+    assert clip.media.data.startswith(b"\x89PNG")
+
+
+def test_a_change_to_what_is_stored_needs_a_new_format_number(full, format_1, tmp_path):
+    save_lesson(full, tmp_path / "again.tonguetip")
+    assert FORMAT > 1 or index_of(tmp_path / "again.tonguetip") == index_of(format_1)
+
+
+media = st.none() | st.builds(Media, st.text(), st.binary(min_size=1))
+items = st.builds(
+    Item,
+    st.builds(Utterance, st.text(), st.sampled_from([None, "gb"]), st.just(()), media),
+    note=st.text(),
+    picture=media,
+    pattern=st.sampled_from(list(PATTERNS.values())),
+)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.text(), st.lists(items, max_size=3), st.floats(0.05, 4), media)
+def test_any_lesson_comes_back_the_same(tmp_path_factory, title, items, speed, logo):
+    lesson = Lesson(title, tuple(items), Speech(speed=speed), Appearance(logo=logo))
+    path = tmp_path_factory.getbasetemp() / "any.tonguetip"
+    save_lesson(lesson, path)
+    assert open_lesson(path) == lesson
+
+
+def test_styles_and_clip_sets_travel_on_their_own(full, tmp_path):
+    save_style(full.styles[0], tmp_path / "style")
+    save_clips(full.clips, tmp_path / "clips")
+    style, (clip,) = open_style(tmp_path / "style"), open_clips(tmp_path / "clips")
+    assert (style.picture, style.strokes) == (full.styles[0].picture, full.styles[0].strokes)
+    assert (clip.media, clip.marks) == (full.clips[0].media, full.clips[0].marks)
+    assert clip.id != full.clips[0].id
+    with pytest.raises(InputError, match="holds a style, not a lesson"):
+        open_lesson(tmp_path / "style")
+
+
+def content(*keys, to):
+    def change(index):
+        place = index["content"]
+        for key in keys[:-1]:
+            place = place[key]
+        place[keys[-1]] = to
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda index: index.update(format=FORMAT + 1, content=7), "newer Tonguetip"),
+        (content("items", 0, "kind", to="script"), r"items\[0\]\.kind"),
+        (content("appearance", "size", to=[10**6, 10**6]), "size"),
+        (content("speech", "timing", "stressed_vowel", to=-1), "stress factor"),
+        (content("styles", 0, "reshapes", 0, "pose", "tongue", to=[[1, 2]]), "pose"),
+        (content("styles", 0, "detected", "points", "chin", to=[1, 2, 3]), "chin"),
+        (content("styles", 0, "detected", "points", "chin", to={"a": 1}), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused_with_the_cause(format_1, tmp_path, change, cause):
+    path = rewritten(format_1, tmp_path / "bad.tonguetip", change)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=cause):
+        open_lesson(path)
+    assert path.read_bytes() == before
+
+
+def test_any_cut_or_changed_byte_opens_or_is_refused_plainly(format_1, tmp_path):
+    whole, chance, path = format_1.read_bytes(), random.Random(1), tmp_path / "a.tonguetip"
+    refused = 0
+    for trial in range(150):
+        at = (
+            chance.randrange(len(whole) - 300 * (trial % 2), len(whole))
+            if trial % 2
+            else trial * 80
+        )
+        rest = bytes([chance.randrange(256)]) + whole[at + 1 :] if trial % 10 else b""
+        path.write_bytes(whole[:at] + rest)
+        try:
+            assert open_lesson(path, Progress(warn=str)).title == "Format 1"
+        except InputError as error:
+            refused += 1
+            assert path.name in str(error)
+    assert 0 < refused < 150
+
+
+def test_damaged_media_are_named_and_the_rest_opens_and_saves(format_1, tmp_path):
+    path = rewritten(
+        format_1, tmp_path / "a", members=lambda name, data: None if len(data) > 2000 else data
+    )
+    warnings = []
+    lesson = open_lesson(path, Progress(warn=warnings.append))
+    assert any("g.png" in warning for warning in warnings)
+    assert lesson.clips[0].media.missing and not lesson.items[1].picture.missing
+    save_lesson(lesson, path)
+    assert len(open_lesson(path, Progress(warn=str)).clips[0].detected.frames) == 3
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(format_1, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.project.archive.MOST_BYTES", 1_000_000)
+    path = rewritten(format_1, tmp_path / "a", members=lambda name, data: bytes(600_000))
+    with pytest.raises(InputError, match="over 1 MB"):
+        open_lesson(path)
+
+
+def test_a_name_in_a_file_is_never_a_path():
+    with on_disk(Media("../../up.sh/x.WAV", b"1")) as path:
+        assert (path.name, path.read_bytes()) == ("media.wav", b"1")
+    assert not path.parent.exists()
+
+
+def test_a_lesson_that_could_not_be_opened_again_does_not_replace_the_file(tmp_path):
+    save_lesson(OLD, tmp_path / "a")
+    with pytest.raises(InputError, match="Cannot save"):
+        save_lesson(replace(OLD, speech=Speech(speed=float("nan"))), tmp_path / "a")
+    assert open_lesson(tmp_path / "a") == OLD
+
+
+SAVES_AND_HANGS = """
+import sys, time, zipfile
+from pathlib import Path
+from core.project.autosave import Autosave
+from core.project.lesson import Item, Lesson
+from core.project.media import Media
+
+path, write = Path(sys.argv[1]), zipfile.ZipFile.writestr
+
+def hang(archive, *arguments):
+    write(archive, *arguments)
+    if Path(archive.filename).parent == path.parent:
+        archive.fp.flush()
+        print("half way", flush=True)
+        time.sleep(60)
+
+zipfile.ZipFile.writestr = hang
+Autosave().save(Lesson("New", (Item(picture=Media("a.png", b"picture")),)), path)
+"""
+
+
+def test_a_process_killed_during_a_save_loses_nothing(tmp_path):
+    path = tmp_path / "a.tonguetip"
+    save_lesson(OLD, path)
+    command = [sys.executable, "-c", SAVES_AND_HANGS, str(path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as saving:
+        try:
+            assert saving.stdout.readline() == "half way\n"
+            assert abandoned() == ()  # its window is still there
+        finally:
+            saving.kill()
+    assert open_lesson(path) == OLD
+    (recovery,) = abandoned()
+    assert (recovery.origin, recovery.open().items[0].picture.data) == (path, b"picture")
+    recovery.discard()
+    assert abandoned() == ()
+
+
+def test_a_full_disk_leaves_the_old_file_and_the_autosave(tmp_path, monkeypatch):
+    path, new, write = tmp_path / "a.tonguetip", replace(OLD, title="New"), zipfile.ZipFile.writestr
+    save_lesson(OLD, path)
+
+    def fill(archive, *arguments):
+        write(archive, *arguments)
+        if str(tmp_path) in str(archive.filename):
+            raise OSError(28, "No space left on device")
+
+    autosave = Autosave()
+    with monkeypatch.context() as full:
+        full.setattr(zipfile.ZipFile, "writestr", fill)
+        with pytest.raises(InputError, match="No space left"):
+            autosave.save(new, path)
+    assert (list(tmp_path.iterdir()), open_lesson(path)) == ([path], OLD)
+    (kept,) = data_folder().rglob("*.tonguetip")
+    assert open_lesson(kept) == new
+    autosave.save(new, path)
+    assert (open_lesson(path), kept.exists()) == (new, False)

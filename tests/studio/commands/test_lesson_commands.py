@@ -1,0 +1,65 @@
+import av
+import pytest
+from PIL import Image
+
+from core.project.files import open_lesson
+from core.project.styles import keypoints_of
+from core.render.style import STYLES
+from studio.cli import main
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "list.txt").write_text("think\n你好\n", "utf-8")
+    return tmp_path
+
+
+def run(line):
+    return main(line.split())
+
+
+def test_new_keeps_the_options_of_say_and_the_project_needs_no_other_file(here, capsys):
+    for name in ("side.svg", "points.json"):
+        (here / name).write_bytes((STYLES / "line" / name).read_bytes())
+    Image.new("RGB", (9, 9), "red").save("logo.png")
+    options = "--accent gb --voice none --speed 0.5 --fps 4 --size 320x180 --view side --mirror"
+    own = "--style side.svg --points points.json --logo logo.png --ground navy --pattern normal"
+    assert run(f"new a.tonguetip --from list.txt {options} {own}") == 0
+    assert "row 2" in capsys.readouterr().err
+    for name in ("side.svg", "points.json", "logo.png", "list.txt"):
+        (here / name).unlink()
+    lesson = open_lesson(here / "a.tonguetip")
+    assert (lesson.title, lesson.speech.accent, lesson.appearance.mirrored) == ("a", "gb", True)
+    assert keypoints_of(lesson.styles[0]).points["uvula"] is not None
+
+    assert run("export a.tonguetip -o a.mp4") == 0
+    assert 'Item 2, "你好", is left out' in capsys.readouterr().err
+    with av.open("a.mp4") as film:
+        frames = [frame.to_ndarray(format="rgb24") for frame in film.decode(video=0)]
+    assert 7 <= len(frames) <= 10 and frames[0].shape == (180, 320, 3)
+    assert frames[0][1, 1].tolist() == pytest.approx([0, 0, 128], abs=12)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("new a.tonguetip --from list.txt", "already there"),
+        ("new list.txt --from list.txt --replace", "also an input"),
+        ("new b.tonguetip --from none.txt", "none.txt"),
+        ("new b.tonguetip --style none", "no style called none"),
+        ("new b.tonguetip --ground plaid", "not a colour"),
+        ("new b.tonguetip --pattern fast", "not a pattern"),
+        ("export a.tonguetip -o a.doc", ".pptx"),
+        ("export a.tonguetip -o a.mp4 --phonemes", "ends in /"),
+        ("export a.tonguetip -o a.mp4", "no items"),
+        ("export list.txt -o a.mp4", "not a Tonguetip lesson"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_changes_nothing(here, capsys, line, cause):
+    assert run("new a.tonguetip") == 0
+    before = {path: path.read_bytes() for path in here.iterdir()}
+    assert run(line) == 2
+    (sentence,) = capsys.readouterr().err.splitlines()
+    assert cause in sentence
+    assert {path: path.read_bytes() for path in here.iterdir()} == before
