@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from core.phonetics.affixes import INFLECTIONS, stems, with_ending
 from core.phonetics.classes import DETERMINERS, word_class
-from core.phonetics.endings import INFLECTIONS, stems, with_ending
 from core.phonetics.homographs import ranked_readings
 from core.phonetics.lexicon import Entry, pronounce, spell
 from core.phonetics.personal import personal_entries, personal_key

@@ -1,7 +1,7 @@
 """What happens to words in a phrase: weak forms and the linking r."""
 
+from core.phonetics.affixes import has_silent_r
 from core.phonetics.classes import DETERMINERS, SUBJECTS, word_class
-from core.phonetics.endings import has_silent_r
 from core.phonetics.inventory import VOWELS
 from core.phonetics.ipa import parse_ipa
 from core.phonetics.tables import rows_by, table
@@ -40,6 +40,7 @@ def _conditions(before: str, word: str, after: str) -> dict[str, bool]:
     asks = right in SUBJECTS and (not before or left == "question") and after != "it"
     perfect = right in ("adverb", "participle") or after == "been" or after.endswith("ed")
     governed = left in ("preposition", "of", "to", "do", "conjunction")
+    governed |= left == "be" and right in DETERMINERS  # "Is that a cat?"
     noun = left in DETERMINERS | {"adjective"} or right == "of" or bool(before and word.istitle())
     # Left without its object, a small word is strong: "what he was in his youth".
     stranded = not after or (right == "conjunction" and word_class(word) != "conjunction")

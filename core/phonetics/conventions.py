@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from core.phonetics.affixes import joined
 from core.phonetics.inventory import STRESSED_FORM, VOWELS
 from core.phonetics.letters import align_letters
 from core.phonetics.sources import in_misaki
@@ -93,7 +94,7 @@ def divide_compound(said: Pronunciation, word: str) -> Pronunciation:
             ]
             both_strong = all(half and half[0].symbol not in STRESSED_FORM for half in halves)
             if both_strong and said[index - 1].symbol not in VOWELS and said[0].symbol != "j":
-                return (*said[:index], replace(said[index], opens=True), *said[index + 1 :])
+                return joined(said[:index], said[index:])
     return said
 
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from core.phonetics.affixes import stems, with_ending
 from core.phonetics.british import to_british
 from core.phonetics.conventions import (
     american_conventions,
@@ -10,7 +11,6 @@ from core.phonetics.conventions import (
     divide_compound,
     likeness,
 )
-from core.phonetics.endings import stems, with_ending
 from core.phonetics.inventory import is_nucleus
 from core.phonetics.ipa import read_ipa
 from core.phonetics.sources import Grade, cmu_entries, in_cmu, in_misaki, misaki_entries
@@ -76,7 +76,7 @@ def _american(word: str) -> Readings:
     are haphazard, so misaki's entry settles those."""
     guides = _misaki(word, "us", "gold")
     for form in () if guides else _respelled(word, "us"):
-        if in_cmu(form) and (not in_cmu(word.lower()) or in_misaki(form, "us")):
+        if (not in_cmu(word.lower()) or in_misaki(form, "us")) and listed(form, "us"):
             return listed(form, "us")
     guides = guides or _from_stem(word, "us")[:1]
     variants = [said for said in cmu_entries(word) if any(s.stress for s in said)]

@@ -6,15 +6,15 @@ alone; the rest belong to its part of speech, and so carry over to words that we
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.phonetics.affixes import PREFIXES, with_ending, with_prefix
 from core.phonetics.conventions import divide_compound
-from core.phonetics.endings import with_ending
 from core.phonetics.ipa import read_ipa
 from core.phonetics.sources import misaki_entries
 from core.phonetics.surroundings import surroundings
@@ -96,9 +96,15 @@ def readings_of(word: str, accent: Accent) -> tuple[Reading, ...]:
     if stem in known:
         allowed = {"noun", "name"} if "'" in word else {"noun", "verb"}
         return tuple(
-            Reading(reading.name, reading.kinds, with_ending(reading.said, stem, "s", accent))
+            replace(reading, said=with_ending(reading.said, stem, "s", accent))
             for reading in readings_of(stem, accent)
             if allowed & set(reading.kinds) and "past" not in reading.kinds
+        )
+    prefix, _, stem = word.partition("-")
+    if prefix in PREFIXES and stem in known:
+        return tuple(
+            replace(reading, said=with_prefix(prefix, reading.said, accent))
+            for reading in readings_of(stem, accent)
         )
     tagged = {} if word in rows_by("corrections", "word") else misaki_entries(word, accent)
     if "VERB" in tagged and tagged["VERB"] != tagged["DEFAULT"]:

@@ -39,7 +39,8 @@ def _choices(letters: str, place: int, symbol: str) -> Iterator[tuple[float, Spa
     usual = _spellings().get(symbol, ())
     for spelling in usual:
         if letters.startswith(spelling, place):
-            yield 0.0, (place, place + len(spelling))
+            # Of two equal ways, the i of "nation" goes with the consonant.
+            yield -0.01 * len(spelling) * (symbol not in VOWELS), (place, place + len(spelling))
     if place and letters[place - 1] in usual:
         yield _SHARED, (place - 1, place)
     if place < len(letters):

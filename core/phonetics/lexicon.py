@@ -5,10 +5,18 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from core.phonetics.affixes import (
+    INFLECTIONS,
+    PREFIXES,
+    has_silent_r,
+    joined,
+    stems,
+    with_ending,
+    with_prefix,
+)
 from core.phonetics.british import to_british
 from core.phonetics.conventions import likeness
 from core.phonetics.dictionaries import listed
-from core.phonetics.endings import INFLECTIONS, has_silent_r, stems, with_ending
 from core.phonetics.inventory import VOWELS
 from core.phonetics.ipa import parse_ipa, read_ipa
 from core.phonetics.phonics import babble, sound_out
@@ -18,16 +26,10 @@ from core.phonetics.tables import rows_by
 from core.phonetics.words import Accent, Pronunciation, Segment
 from core.runtime.errors import InputError
 
-LONGEST_WORD = 50
 _LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "þ": "th", "ð": "th"}
     | {"Æ": "Ae", "Œ": "Oe", "Ø": "O", "Ł": "L", "Đ": "D", "Þ": "Th", "ˈ": "", "ˌ": "", "ʻ": ""}
 )
-_PREFIXES = {
-    "un": "ˌʌn", "non": "ˌnɑn", "re": "ˌri", "pre": "ˌpri", "mis": "ˌmɪs", "dis": "ˌdɪs",
-    "de": "ˌdi", "co": "ˌkoʊ", "anti": "ˌænti", "multi": "ˌmʌlti", "semi": "ˌsɛmi",
-}  # fmt: skip
-
 # In capitals these are letters, though the dictionary has a word with the same spelling.
 _INITIALISMS = frozenset(("AI", "BA", "ID", "LA", "UN", "PE", "ETA", "MA", "OS", "ER", "AD"))
 
@@ -43,10 +45,6 @@ class Entry:
 @lru_cache(maxsize=50_000)
 def pronounce(written: str, accent: Accent) -> Entry:
     word = plain_letters(written)
-    if len(word) > LONGEST_WORD:
-        raise InputError(
-            f"“{word[:20]}…” is longer than {LONGEST_WORD} letters; put spaces between its words."
-        )
     if not re.fullmatch(r"[A-Za-z'.-]*[A-Za-z][A-Za-z'.-]*", word):
         raise InputError(
             f"“{written}” has a letter that English does not use; give its sounds as IPA between "
@@ -65,7 +63,9 @@ def pronounce(written: str, accent: Accent) -> Entry:
             entry = pronounce(stem, accent)
             built = (with_ending(said, stem, ending, accent) for said in entry.readings)
             return Entry(tuple(built), entry.guessed)
-    return Entry((stressed(_unlisted(word, accent)),), guessed=True)
+    prefix, _, rest = word.partition("-")
+    built = prefix.lower() in PREFIXES and bool(rest) and not pronounce(rest, accent).guessed
+    return Entry((stressed(_unlisted(word, accent)),), guessed=not built)
 
 
 def plain_letters(word: str) -> str:
@@ -85,11 +85,7 @@ def spell(word: str, accent: Accent) -> Pronunciation:
     for letter in filter(str.isalpha, word.lower()):
         name = read_ipa(rows_by("alphabet", "letter")[letter][accent], accent)
         links = bool(said) and name[0].symbol in VOWELS and has_silent_r(said, "r", accent)
-        said += (
-            *[Segment("ɹ")] * links,
-            replace(name[0], opens=bool(said) and not links),
-            *name[1:],
-        )
+        said = (*said, Segment("ɹ"), *name) if links else joined(said, name)
     return stressed(said)
 
 
@@ -100,7 +96,7 @@ def hyphenated_parts(word: str) -> list[str]:
         return parts
     plain = plain_letters(word).lower()
     whole_words = all(len(part) > 2 and in_misaki(part, "gb") for part in plain.split("-"))
-    if parts[0].lower() in _PREFIXES and len(parts) == 2:
+    if parts[0].lower() in PREFIXES and len(parts) == 2:
         return [word]
     divided = not whole_words or (not word[1:].islower() and not word.istitle())
     if divided and len(set(parts)) > 1 and in_misaki(plain.replace("-", ""), "gb"):
@@ -143,8 +139,8 @@ def _unlisted(word: str, accent: Accent) -> Pronunciation:
             return pronounce(shorter, accent).readings[0]
     if not re.search("[aeiouy]", letters):
         return spell(letters, accent)
-    if joined := _compound(word, letters, accent):
-        return joined
+    if compound := _compound(word, letters, accent):
+        return compound
     from core.phonetics.guessing import guess
 
     american = sound_out(letters) or guess(letters) or spell(letters, "us")
@@ -152,13 +148,11 @@ def _unlisted(word: str, accent: Accent) -> Pronunciation:
 
 
 def _compound(word: str, letters: str, accent: Accent) -> Pronunciation:
-    for prefix, ipa in _PREFIXES.items():
+    for prefix in PREFIXES:
         rest = letters.removeprefix(prefix)
         marked = word.lower().startswith(f"{prefix}-")
         if rest != letters and (marked or (len(rest) > 4 and in_misaki(rest, "gb"))):
-            first = parse_ipa(ipa, "us")
-            first = to_british(first, prefix) if accent == "gb" else first
-            return first + _opening(pronounce(rest, accent).readings[0])
+            return with_prefix(prefix, pronounce(rest, accent).readings[0], accent)
     camel = [match.start() for match in re.finditer("(?<=[a-z])[A-Z]", word) if word.isalpha()]
     cuts = sorted(range(4, len(letters) - 3), key=lambda cut: abs(2 * cut - len(letters)))
     for cut in camel + cuts:
@@ -166,9 +160,5 @@ def _compound(word: str, letters: str, accent: Accent) -> Pronunciation:
         if all(is_known(part) and (cut in camel or in_misaki(part, "gb")) for part in parts):
             first, second = (pronounce(part, accent).readings[0] for part in parts)
             lesser = tuple(replace(segment, stress=2 * bool(segment.stress)) for segment in second)
-            return first + _opening(lesser)
+            return joined(first, lesser)
     return ()
-
-
-def _opening(said: Pronunciation) -> Pronunciation:
-    return (replace(said[0], opens=True), *said[1:])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from core.phonetics.classes import word_class
 from core.phonetics.tables import rows_by, table
@@ -25,8 +25,12 @@ Rule = Callable[[Match, Accent], str]
 def spell_numbers(text: str, accent: Accent) -> str:
     """Each rule in turn rewrites what it knows, the most particular first."""
     for pattern, rule in _rules() if re.search(r"\d", text) else ():
-        text = pattern.sub(lambda match, rule=rule: f" {rule(match, accent)} ", text)  # type: ignore[misc]
+        text = pattern.sub(partial(_spaced, rule, accent), text)
     return text
+
+
+def _spaced(rule: Rule, accent: Accent, match: Match) -> str:
+    return f" {rule(match, accent)} "
 
 
 def in_words(number: int, accent: Accent, form: str = "cardinal") -> str:

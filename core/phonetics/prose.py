@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import partial
 
 from core.phonetics.classes import word_class
 from core.phonetics.numbers import in_words, spell_numbers
@@ -10,7 +10,8 @@ from core.phonetics.tables import rows_by, table
 from core.phonetics.words import Accent
 
 _TYPOGRAPHY = str.maketrans("’‘ʼ`´′‛“”„«»″‐‑‒―º˚", "'''''''\"\"\"\"\"\"--–—°°")
-_SMALL_LETTERS = str.maketrans("", "", "™®")
+_TRADE_MARKS = str.maketrans("", "", "™®")
+_SMALL_DIGITS = "₀₁₂₃₄₅₆₇₈₉⁰¹⁴⁵⁶⁷⁸⁹"
 _ROMAN = r"(?=[IVX]{2}|[VX]\b|I\b)(?P<tens>X{0,3})(?P<ones>IX|IV|V?I{0,3})\b(?!['-]\w\w|\.\s[A-Z])"
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _COUNTED = "War|Chapter|Part|Act|Scene|Book|Volume|Section|Unit|Lesson|Level|Phase|Stage|Grade"
@@ -37,9 +38,12 @@ def spell_out(text: str, accent: Accent) -> str:
     )
     text = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}\b)", ",", text)
     text = re.sub(r"[^\S\n]+", " ", text)
-    for written, pattern, row in _abbreviations():
-        if written in text.lower():
-            text = pattern.sub(lambda match, row=row: _expanded(match, row), text)  # type: ignore[misc]
+    words = set(re.findall("[a-z]+", text.lower()))
+    for row in table("abbreviations"):
+        if row["when"] in _CONTEXTS and re.split("[./]", row["written"].lower())[0] in words:
+            first, rest = row["written"][0], re.escape(row["written"][1:])
+            pattern = _CONTEXTS[row["when"]].format(f"(?P<short>[{first}{first.upper()}]{rest})")
+            text = re.sub(pattern, partial(_expanded, row=row), text)
     text = re.sub(rf"\b(?P<name>[A-Z][a-z]+) {_ROMAN}", lambda match: _roman(match, accent), text)
     text = spell_numbers(text, accent)
     signs = rows_by("symbols", "sign")
@@ -49,10 +53,11 @@ def spell_out(text: str, accent: Accent) -> str:
 def _plain_characters(text: str) -> str:
     """Ligatures, wide and bold letters and the like become ordinary ones; invisible ones go."""
     text = re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text.replace("\t", ", "))
+    text = text.replace("№", "No.")
     pieces = []
-    for character in unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY | _SMALL_LETTERS):
+    for character in unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY | _TRADE_MARKS):
         form = unicodedata.decomposition(character)
-        if form.startswith("<fraction>"):
+        if form.startswith("<fraction>") or character in _SMALL_DIGITS:
             pieces.append(" " + unicodedata.normalize("NFKC", character))
         elif form.startswith(("<compat>", "<wide>", "<font>", "<circle>")):
             pieces.append(unicodedata.normalize("NFKC", character))
@@ -70,18 +75,6 @@ def _address(match: re.Match[str]) -> str:
     address = re.sub("^https?://", "", match[0])
     names = {".": " dot ", "/": " slash ", "@": " at ", "www": "WWW", "uk": "UK"}
     return re.sub(r"[./@]|\b(?:www|uk)\b", lambda part: names[part[0]], address)
-
-
-@cache
-def _abbreviations() -> list[tuple[str, re.Pattern[str], dict[str, str]]]:
-    found = []
-    for row in table("abbreviations"):
-        if row["when"] in _CONTEXTS:
-            first, rest = row["written"][0], re.escape(row["written"][1:])
-            short = f"(?P<short>[{first}{first.upper()}]{rest})"
-            pattern = re.compile(_CONTEXTS[row["when"]].format(short))
-            found.append((row["written"].lower(), pattern, row))
-    return found
 
 
 def _expanded(match: re.Match[str], row: dict[str, str]) -> str:

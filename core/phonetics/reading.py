@@ -1,5 +1,6 @@
 """Text to words, syllables and phones."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -16,18 +17,14 @@ from core.phonetics.tokens import Token, tokenise
 from core.phonetics.words import Accent, Phone, Pronunciation, Word
 from core.runtime.errors import InputError
 
-LONGEST_TEXT = 10_000
+LONGEST_TEXT, LONGEST_WORD = 10_000, 100
 
 
 def read_text(
     text: str, accent: Accent = "us", chosen: Mapping[tuple[int, str], Pronunciation] | None = None
 ) -> tuple[Word, ...]:
     """`chosen` gives the sounds of particular words, by their number and text."""
-    if len(text) > LONGEST_TEXT:
-        raise InputError(
-            f"The text has {len(text):,} characters and the limit is {LONGEST_TEXT:,}; "
-            "split it into shorter items."
-        )
+    _refuse_too_long(text)
     refuse_other_scripts(text)
     tokens = tokenise(text, accent)
     if not tokens:
@@ -41,6 +38,19 @@ def read_text(
     for phrase in _phrases(tokens):
         words += _say_phrase(tokens[phrase], entries[phrase], accent)
     return unround_r_against_w(words)
+
+
+def _refuse_too_long(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(
+            f"The text has {len(text):,} characters and the limit is {LONGEST_TEXT:,}; "
+            "split it into shorter items."
+        )
+    if run := re.search(rf"[\w'’.-]{{{LONGEST_WORD + 1}}}", re.sub(r"[._-]{3,}", " ", text)):
+        raise InputError(
+            f"“{run[0][:20]}…” is longer than {LONGEST_WORD} characters; "
+            "put spaces between its words."
+        )
 
 
 def _phrases(tokens: list[Token]) -> Iterator[slice]:

@@ -94,7 +94,7 @@ def _add_word(tokens: list[Token], word: str, quoted: bool, accent: Accent) -> N
     spelling = re.sub("[ˈˌ]", "", word)
     old_spelling = is_known(spelling.replace("æ", "ae")) and len(spelling) > 4
     phonetic = IPA_ONLY.search(spelling) or (spelling != word and not is_known(spelling))
-    if phonetic and not old_spelling and not word[0].isupper():
+    if phonetic and not old_spelling and word.islower() and "-" not in word:
         _add_sounds(tokens, word, read_ipa(word, accent), running=False)
     else:
         parts = hyphenated_parts(word)
@@ -104,8 +104,8 @@ def _add_word(tokens: list[Token], word: str, quoted: bool, accent: Accent) -> N
 
 def _refuse_unreadable(mark: str) -> None:
     """Bullets, arrows and emoji are punctuation, but a sign that means an amount is not."""
-    if unicodedata.category(mark) in ("Sc", "Cs") or mark in "\ufffd\0≠≈≤≥√∞":
-        name = unicodedata.name(mark, "broken character").lower()
+    if unicodedata.category(mark) in ("Sc", "Cs", "Cc") or mark in "\ufffd≠≈≤≥√∞":
+        name = unicodedata.name(mark, "a broken or control character").lower()
         raise InputError(f"The text holds a sign that cannot be read ({name}); write it in words.")
 
 

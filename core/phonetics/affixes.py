@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from core.phonetics.british import to_british
 from core.phonetics.inventory import SOUNDS, VOWELS
 from core.phonetics.ipa import parse_ipa
 from core.phonetics.words import Accent, Pronunciation, Segment
@@ -11,6 +13,10 @@ from core.phonetics.words import Accent, Pronunciation, Segment
 _FIXED = {
     "ing": "ɪŋ", "er": "ər", "est": "ɪst", "ly": "li", "ness": "nəs", "less": "ləs",
     "ful": "fəl", "ish": "ɪʃ", "able": "əbəl", "ment": "mənt", "'re": "ər",
+}  # fmt: skip
+PREFIXES = {
+    "un": "ˌʌn", "non": "ˌnɑn", "re": "ˌri", "pre": "ˌpri", "mis": "ˌmɪs", "dis": "ˌdɪs",
+    "de": "ˌdi", "co": "ˌkoʊ", "anti": "ˌænti", "multi": "ˌmʌlti", "semi": "ˌsɛmi",
 }  # fmt: skip
 _CLITICS = {"'ll": "l", "'ve": "v", "'d": "d", "n't": "nt"}
 INFLECTIONS = ("'s", "s", "ed", "ing", "'re", *_CLITICS)
@@ -54,6 +60,16 @@ def with_ending(said: Pronunciation, stem: str, ending: str, accent: Accent) -> 
     added = parse_ipa(sounds.removesuffix("r") if accent == "gb" else sounds, accent)
     links = added[0].symbol in VOWELS and has_silent_r(said, stem, accent)
     return (*said, *[Segment("ɹ")] * links, *added)
+
+
+def with_prefix(prefix: str, said: Pronunciation, accent: Accent) -> Pronunciation:
+    first = parse_ipa(PREFIXES[prefix], "us")
+    return joined(to_british(first, prefix) if accent == "gb" else first, said)
+
+
+def joined(first: Pronunciation, second: Pronunciation) -> Pronunciation:
+    """The two parts of one word, the second starting a syllable."""
+    return (*first, replace(second[0], opens=bool(first)), *second[1:])
 
 
 def has_silent_r(said: Pronunciation, spelling: str, accent: Accent) -> bool:

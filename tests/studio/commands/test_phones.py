@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from studio.cli import main
+
+
+def test_json_is_the_timeline(capsys):
+    assert main(["phones", "top", "--json", "--speed", "0.5"]) == 0
+    timeline = json.loads(capsys.readouterr().out)
+    (word,) = timeline["words"]
+    assert (word["text"], word["guessed"]) == ("top", False)
+    assert [(p["arpabet"], p["ipa"], p["stress"]) for p in word["phones"]] == [
+        ("T", "tʰ", 1), ("AA1", "ɑ", 1), ("P", "p", 1),
+    ]  # fmt: skip
+    assert 0.4 == word["phones"][0]["start"] < word["phones"][-1]["end"] < timeline["duration"]
+
+
+def test_the_plain_listing_offers_other_readings(capsys):
+    assert main(["phones", "record", "--accent", "gb"]) == 0
+    assert "/ˈrekɔːd/  or /rɪˈkɔːd/" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_each_line_of_a_file_gets_a_timeline_or_its_error(tmp_path, capsys, encoding):
+    path = tmp_path / "list.txt"
+    path.write_bytes("don’t\r\nпривет\r\n/θɪŋk/\r\n".encode(encoding))
+    assert main(["phones", "--from", str(path), "--json"]) == 0
+    first, second, third = map(json.loads, capsys.readouterr().out.splitlines())
+    assert first["words"][0]["text"] == "don't"
+    assert "Cyrillic" in second["error"]
+    assert third["words"][0]["phones"][0]["arpabet"] == "TH"
+
+
+def test_bad_text_ends_with_status_2_and_no_output(capsys):
+    assert main(["phones", "think /ʁ/", "--json"]) == 2
+    printed = capsys.readouterr()
+    assert printed.out == "" and "ʁ" in printed.err
