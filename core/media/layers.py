@@ -3,12 +3,11 @@
 import io
 import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from core.media import svg
-from core.media.limits import check_pixels, read_file
+from core.media.limits import check_pixels
 from core.media.picture import Picture, resize, size_of
 from core.runtime.errors import InputError
 
@@ -23,12 +22,6 @@ DRAWN = {
     "a", "circle", "ellipse", "g", "image", "line", "path", "polygon", "polyline", "rect", "svg",
     "switch", "text", "use",
 }  # fmt: skip
-
-
-def read_layers(
-    path: Path | str, names: Collection[str], scale: float = 1.0, rest: str = "head"
-) -> dict[str, Picture]:
-    return decode_layers(read_file(Path(path)), str(path), names, scale, rest)
 
 
 def decode_layers(

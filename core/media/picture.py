@@ -1,5 +1,6 @@
 """Pictures in memory: uint8 (height, width, 4), premultiplied BGRA."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,7 +110,13 @@ def fit_size(size: Size, within: Size) -> Size:
 
 def as_qimage(picture: Picture) -> "QImage":
     """A view of the same memory, which can be painted on. The array must be contiguous."""
+    image, layout = _qimage()
+    return image(picture.data, *size_of(picture), picture.strides[0], layout)
+
+
+@cache
+def _qimage() -> tuple[type["QImage"], "QImage.Format"]:
+    """Qt is loaded only when it is needed, and its import hook is too slow to meet each time."""
     from PySide6.QtGui import QImage
 
-    layout = QImage.Format.Format_ARGB32_Premultiplied
-    return QImage(picture.data, *size_of(picture), picture.strides[0], layout)
+    return QImage, QImage.Format.Format_ARGB32_Premultiplied

@@ -21,11 +21,7 @@ from studio.commands import options
 
 
 def add_film_output(parser: ArgumentParser) -> None:
-    """The output, and the options that a lesson does not have."""
     options.add_output(parser, "a .mp4, .gif, .webm or .png (key poses), or FOLDER/ for frames")
-    add = parser.add_argument_group("your own front view").add_argument
-    add("--face", metavar="PICTURE", type=Path, help="a drawn face, seen from the front")
-    add("--mouth", metavar="X,Y", nargs=4, type=_spot, help="its left, right, top and bottom")
 
 
 def add_film_options(parser: ArgumentParser) -> None:
@@ -53,6 +49,9 @@ def add_film_options(parser: ArgumentParser) -> None:
     add("--ink", metavar="COLOUR", default=Look.ink, help="the colour of the text")
     add("--highlight", metavar="COLOUR", default=Look.accent, help="lights the current sound")
     add("--logo", metavar="PICTURE", type=Path, help="shown in a corner")
+    add = parser.add_argument_group("your own front view").add_argument
+    add("--face", metavar="PICTURE", type=Path, help="a drawn face, seen from the front")
+    add("--mouth", metavar="X,Y", nargs=4, type=_spot, help="its left, right, top and bottom")
 
 
 def check_files(args: Namespace, out: str | Path | None, *inputs: str | Path | None) -> None:
@@ -90,7 +89,7 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
         ink=args.ink,
         accent=args.highlight,
         logo=read_picture(args.logo) if args.logo else None,
-        face=_face(args),
+        face=face_from(args),
         bare=args.bare,
     )
     check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
@@ -102,7 +101,7 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
     return Stage(style, look)
 
 
-def _face(args: Namespace) -> Face | None:
+def face_from(args: Namespace) -> Face | None:
     if not args.face and not args.mouth:
         return None
     if not args.face or not args.mouth:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from core.media.layers import read_layers
+from core.media.layers import decode_layers
 from core.media.picture import (
     as_qimage,
     blank,
@@ -176,7 +176,7 @@ def test_psd_layers_are_split_by_name(tmp_path):
     document.create_group([tip], name="Tongue")
     document.create_pixel_layer(Image.new("RGBA", (2, 2), "lime"), name="Jaw").visible = False
     document.save(tmp_path / "head.psd")
-    layers = read_layers(tmp_path / "head.psd", ("head", "tongue", "jaw"))
+    layers = decode_layers((tmp_path / "head.psd").read_bytes(), "x", ("head", "tongue", "jaw"))
     assert set(layers) == {"head", "tongue"}
     assert cv2.boundingRect(layers["tongue"][..., 3].copy()) == (5, 3, 4, 2)
     assert layers["head"][3, 5].tolist() == [255, 0, 0, 255]
