@@ -4,8 +4,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from core.media.film import Scene
@@ -15,6 +17,7 @@ from core.project.lesson import Item, Lesson, Utterance
 from core.project.speaking import perform
 from core.project.staging import font_faults, stage_for
 from core.runtime.errors import Cancelled, InputError
+from core.runtime.files import replacing
 from core.runtime.progress import Progress
 
 AT_ONCE = 2  # items being written; each also draws and encodes on several threads
@@ -27,6 +30,13 @@ Written = TypeVar("Written")
 class Place:
     number: int  # in the lesson, from 1
     item: Item
+
+
+@contextmanager
+def drafting(out: Path) -> Iterator[tuple[Path, Path]]:
+    """A draft of `out`, and a folder for its parts on the same disk."""
+    with replacing(out) as draft, TemporaryDirectory(".draft", ".", out.parent) as folder:
+        yield draft, Path(folder)
 
 
 class Batch:
@@ -93,7 +103,11 @@ class Batch:
     def write(self, scene: Scene, path: Path) -> Path:
         fps, sound = self.lesson.appearance.fps, scene.audio is not None
         scene = replace(scene, title="")
-        write_scenes([scene], path, fps=fps, sound=sound, progress=self.progress)
+        try:
+            write_scenes([scene], path, fps=fps, sound=sound, progress=self.progress)
+        except InputError as error:
+            # The user knows the export by its own name, not by that of a part of its draft.
+            raise InputError(str(error).replace(str(path), str(self._out))) from error
         return path
 
     def _made(self, make: Callable[[Item], Made]) -> Iterator[tuple[Place, Made]]:

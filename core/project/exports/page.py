@@ -4,7 +4,6 @@ import base64
 import hashlib
 import io
 import string
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from PIL import Image
 
 from core.media.picture import Picture, flatten, resize, size_of, to_rgba
 from core.media.typeface import FONT_FILE
-from core.project.exports.batch import Batch, Place
+from core.project.exports.batch import Batch, Place, drafting
 from core.project.exports.options import ExportOptions, at_most
 from core.project.lesson import Item, Lesson, Step
 from core.project.scenes import item_take
@@ -23,7 +22,6 @@ from core.project.speaking import transcription
 from core.project.staging import look_of, picture_of, stage_for
 from core.project.takes import Take
 from core.render.look import colours_of
-from core.runtime.files import replacing
 
 HERE = Path(__file__).parent
 POSTER_SIDE, PICTURE_SIDE = 960, 216
@@ -59,13 +57,13 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
             for name, (at_speed, steps) in _versions(lesson, item).items()
         }
 
-    with replacing(out) as draft, tempfile.TemporaryDirectory() as folder:
+    with drafting(out) as (draft, folder):
 
         def write(place: Place, made: tuple[Card, dict[str, Take]]) -> Card:
             card, versions = made
             videos = {}
             for name, take in versions.items():
-                film = batch.write(take.scene, Path(folder, f"{place.number}.mp4"))
+                film = batch.write(take.scene, folder / f"{place.number}.mp4")
                 videos[name] = _address(film.read_bytes(), "video/mp4")
                 film.unlink()
             poster = _picture(flatten(versions["normal"].picture()), POSTER_SIDE) if videos else ""

@@ -1,11 +1,10 @@
 """Pages of a PDF that fill from the top. Lengths are tenths of a millimetre."""
 
-import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QFile, QMarginsF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QRectF, QSaveFile, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QTextOption
 
 from core.media.box import Box
@@ -72,9 +71,10 @@ class Paper:
 @contextmanager
 def printing(path: Path, title: str, family: str) -> Iterator[Paper]:
     with replacing(path) as draft:
-        draft.touch()  # Python names the cause when this fails; Qt would not
-        file = QFile(str(draft))
-        file.open(QFile.OpenModeFlag.WriteOnly)
+        # The PDF writer takes no notice of a failed write. Unlike a QFile, this remembers one.
+        file = QSaveFile(str(draft))
+        if not file.open(QSaveFile.OpenModeFlag.WriteOnly):
+            raise OSError(file.errorString())
         try:
             writer = QPdfWriter(file)
             writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
@@ -84,10 +84,10 @@ def printing(path: Path, title: str, family: str) -> Iterator[Paper]:
             writer.setCreator("Tonguetip")
             with QPainter(writer) as painter:
                 yield Paper(writer, painter, title, family)
-            if file.error() != QFile.FileError.NoError or not file.flush():
-                raise OSError(errno.EIO, file.errorString())
         finally:
-            file.close()
+            whole = file.commit()
+        if not whole:
+            raise OSError(file.errorString())
 
 
 def _option(align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> QTextOption:

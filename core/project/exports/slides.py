@@ -6,7 +6,6 @@ swapped for its file as the deck is copied into place.
 
 import io
 import re
-import tempfile
 import zipfile
 from contextlib import closing
 from datetime import UTC, datetime
@@ -23,7 +22,7 @@ from PySide6.QtGui import QColor
 
 from core.media.box import Box
 from core.media.picture import WHITE, Picture, encode_png, fit_size, flatten, size_of, to_rgba
-from core.project.exports.batch import Batch, Place
+from core.project.exports.batch import Batch, Place, drafting
 from core.project.exports.options import ExportOptions
 from core.project.lesson import Item
 from core.project.scenes import item_take
@@ -32,7 +31,6 @@ from core.project.staging import look_of, picture_of, stage_for
 from core.project.takes import Take
 from core.render.layout import beside, centred, stacked
 from core.render.look import Look, colours_of, rgba
-from core.runtime.files import replacing
 
 LONGEST_SIDE = 12_192_000  # in EMU: the 13 1/3 inches of PowerPoint's own wide slide
 TITLE_SLIDE, TITLE_ONLY = 0, 5  # among the layouts of python-pptx's template
@@ -48,10 +46,10 @@ def write_slides(batch: Batch, out: Path, options: ExportOptions) -> None:
         files[tiny.getvalue()] = path
         return io.BytesIO(tiny.getvalue())
 
-    with replacing(out) as draft, tempfile.TemporaryDirectory() as folder:
+    with drafting(out) as (draft, folder):
 
         def write(place: Place, take: Take) -> tuple[Item, Path]:
-            film = Path(folder, f"{place.number}.mp4")
+            film = folder / f"{place.number}.mp4"
             if place.item.kind != "title":
                 poster = Image.fromarray(to_rgba(flatten(take.picture()))).convert("RGB")
                 poster.save(film.with_suffix(".jpg"), quality=88, subsampling=0)

@@ -186,14 +186,27 @@ def test_cancelling_leaves_what_was_there(lesson_of, tmp_path, name):
     assert all(path.read_text() == "old" for path in before)
 
 
+@pytest.mark.parametrize("name", ["a.pptx", "a.html", "a.pdf", "new/"])
+def test_a_full_disk_is_named_and_leaves_nothing(lesson_of, tmp_path, name):
+    resource = pytest.importorskip("resource")
+    lesson, usual = lesson_of("key", fps=1), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(InputError, match=f"Cannot write .*{name.strip('/')}: File too large"):
+        try:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, usual[1]))
+            export_lesson(lesson, f"{tmp_path}/{name}")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert not list(tmp_path.iterdir())
+
+
 def test_with_no_good_item_nothing_is_written(lesson_of, tmp_path):
     with pytest.raises(InputError, match="Chinese"):
         export_lesson(lesson_of("你好"), tmp_path / "a.pptx", progress=Progress(warn=str))
     assert not list(tmp_path.iterdir())
 
 
-def test_a_missing_font_is_named(lesson_of, tmp_path):
-    warnings = []
-    lesson = lesson_of("a", font="No Such Family")
+def test_missing_fonts_are_named(lesson_of, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.render.fonts._is_drawn", lambda letter, family: letter.isascii())
+    warnings, lesson = [], lesson_of("think\tيفكر", font="No Such Family")
     export_lesson(lesson, tmp_path / "a.srt", progress=Progress(warn=warnings.append))
-    assert "No Such Family" in warnings[0]
+    assert "No Such Family" in warnings[0] and "Arabic" in warnings[1]
