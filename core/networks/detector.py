@@ -35,6 +35,7 @@ class Detector(nn.Module):
         self.scores = nn.Conv2d(FEATURES, len(MARKS) + 1, 1)
         self.parts = nn.Conv2d(FEATURES, 4 * len(PARTS), 1)
         self.judges = nn.Parameter(torch.zeros(2, len(MARKS), FEATURES + 1))
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, pictures: Tensor) -> Detection:
         """`pictures` is (n, 3, height, width) RGB, each of mean 0 and deviation 1."""

@@ -1,29 +1,39 @@
-"""Weights on disk: safetensors in half precision."""
+"""Tensors on disk, as safetensors. Weights are kept in half precision."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
-from torch import nn
+from safetensors.torch import load, save
+from torch import Tensor, nn
 
+from core.media.limits import read_file
 from core.runtime.errors import InputError
 from core.runtime.files import replacing
 
 
-def save_weights(model: nn.Module, path: Path) -> None:
-    tensors = {
-        name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
-        for name, tensor in model.state_dict().items()
-    }
+def write_tensors(tensors: Mapping[str, Tensor], path: Path) -> None:
     with replacing(path) as draft:
-        draft.write_bytes(save(tensors))
+        draft.write_bytes(save({name: t.cpu().contiguous() for name, t in tensors.items()}))
+
+
+def read_tensors(path: Path) -> dict[str, Tensor]:
+    try:
+        return load(read_file(path))
+    except SafetensorError as error:
+        raise InputError(f"{path} is damaged or not a safetensors file; use another.") from error
+
+
+def save_weights(model: nn.Module, path: Path) -> None:
+    tensors = model.state_dict().items()
+    write_tensors({name: t.half() if t.is_floating_point() else t for name, t in tensors}, path)
 
 
 def load_weights(model: nn.Module, path: Path) -> None:
     try:
-        model.load_state_dict(load_file(path))
-    except (OSError, SafetensorError, RuntimeError) as error:
+        model.load_state_dict(read_tensors(path))
+    except RuntimeError as error:
         raise InputError(
-            f"{path} is missing or does not hold this model's weights; "
-            "name a file that `tonguetip train` wrote."
+            f"{path} holds another model's weights; name a file that `tonguetip train` wrote "
+            "for this one."
         ) from error

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from core.media.limits import read_file
 from core.runtime.errors import InputError
 from core.runtime.files import replacing
 from core.tract.curves import Points
@@ -17,9 +18,7 @@ LARGEST_NUMBER = 1e6
 
 def read_points(path: Path) -> Track:
     try:
-        document = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}; check the name.") from error
+        document = json.loads(read_file(path))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not JSON ({error}); correct it or write it again with `tonguetip detect`."
@@ -121,7 +120,7 @@ def _point(name: str, value: Any) -> Points:
 
 def _contour(name: str, value: Any) -> Points:
     contour = np.array([_point(name, point) for point in value] if isinstance(value, list) else [])
-    if len(np.unique(contour, axis=0)) < 2:
+    if len(contour) < 2 or (contour == contour[0]).all():
         raise ValueError(f'"{name}" is not a list of two or more different [x, y] places')
     return contour
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from core.media.picture import WHITE, Picture, flatten, is_opaque
@@ -12,7 +13,6 @@ from core.tract.curves import Points
 from core.tract.keypoints import Facing
 from core.tract.marks import INDEX
 
-Shades = NDArray[np.float32]
 SIDE = 128
 MOUTH = 62.0  # the mouth's length in a crop's pixels
 # The crop is centred on, and sized by, marks that nearly every picture shows.
@@ -28,7 +28,7 @@ def extent(marks: Points) -> tuple[Points, float]:
     return centre + np.array([0, 0.1 * mouth]), mouth
 
 
-def standardised(colours: NDArray[np.uint8] | Shades) -> Shades:
+def standardised(colours: MatLike) -> MatLike:
     """BGR to RGB of mean 0 and deviation 1, so that faint pencil counts as much as ink."""
     means, deviations = cv2.meanStdDev(colours)
     spread = np.sqrt(np.mean(deviations**2) + means.var()) + 2
@@ -37,7 +37,7 @@ def standardised(colours: NDArray[np.uint8] | Shades) -> Shades:
     )
 
 
-def colours_of(picture: Picture) -> NDArray[np.uint8]:
+def colours_of(picture: Picture) -> MatLike:
     """The picture on paper: white, unless it is a white drawing on nothing."""
     if not is_opaque(picture):
         *colour, alpha = cv2.mean(picture)
@@ -45,7 +45,7 @@ def colours_of(picture: Picture) -> NDArray[np.uint8]:
     return cv2.cvtColor(picture, cv2.COLOR_BGRA2BGR)
 
 
-def paper_colour(colours: NDArray[np.uint8]) -> list[float]:
+def paper_colour(colours: MatLike) -> list[float]:
     rim = np.vstack([colours[0], colours[-1], colours[:, 0], colours[:, -1]])
     return np.median(rim[::4], axis=0).tolist()
 
@@ -61,8 +61,8 @@ class Crop:
         return Crop(*extent(marks), self.facing)
 
     def is_near(self, other: "Crop", share: float = 0.1) -> bool:
-        shift = np.linalg.norm(self.centre - other.centre)
-        return bool(max(shift, abs(self.mouth - other.mouth)) < share * self.mouth)
+        shift = float(np.linalg.norm(self.centre - other.centre))
+        return max(shift, abs(self.mouth - other.mouth)) < share * self.mouth
 
     def to_picture(self, size: tuple[int, int] = (SIDE, SIDE)) -> NDArray[np.float64]:
         """The 2 x 3 matrix from the pixels of a cut to those of the picture."""
@@ -71,7 +71,7 @@ class Crop:
         linear[0] *= 1 if self.facing == "left" else -1
         return np.column_stack([linear, self.centre - linear @ size / 2])
 
-    def cut(self, colours: NDArray[np.uint8], size: tuple[int, int] = (SIDE, SIDE)) -> Shades:
+    def cut(self, colours: MatLike, size: tuple[int, int] = (SIDE, SIDE)) -> MatLike:
         """Ready for the detector. Averaging first keeps hairlines that sampling would miss."""
         matrix = self.to_picture(size)
         if (step := int(self.mouth / MOUTH / 1.3)) > 1:
@@ -84,14 +84,14 @@ class Crop:
         return standardised(cut)
 
 
-def antialiased(colours: NDArray[np.uint8], step: float) -> NDArray[np.uint8]:
+def antialiased(colours: MatLike, step: float) -> MatLike:
     """Blurred enough to be sampled every `step` pixels."""
     return (
         cv2.GaussianBlur(colours, (0, 0), 0.42 * np.sqrt(step**2 - 1)) if step > 1.23 else colours
     )
 
 
-def moving_region(frames: Sequence[NDArray[np.uint8]]) -> tuple[slice, slice]:
+def moving_region(frames: Sequence[MatLike]) -> tuple[slice, slice]:
     """The rows and columns that change, with room round them for the still parts of a head."""
     height, width = frames[0].shape[:2]
     small = [cv2.resize(frame, (64, 64), interpolation=cv2.INTER_AREA) for frame in frames]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from cv2.typing import MatLike
 
 from core.networks.detector import STRIDE, Detector
 from core.tract.keypoints import Facing
@@ -14,12 +14,12 @@ from core.vision.sighting import ESSENTIAL, run, sight
 # Mouth lengths to try, as shares of the page's longer side. Each covers a third either way.
 SIZES = (0.42, 0.65, 0.27, 0.175, 0.115, 0.075)
 SMALLEST_MOUTH = 14  # pixels
-PLAIN = 0.62  # a score that ends the search
+PLAIN = 0.48  # a score that ends the search
 FAINT = 0.25  # the least that counts as a mouth
 FACINGS: tuple[Facing, ...] = ("left", "right")
 
 
-def find_mouth(model: Detector, colours: NDArray[np.uint8]) -> tuple[float, Crop] | None:
+def find_mouth(model: Detector, colours: MatLike) -> tuple[float, Crop] | None:
     """The score and crop of the plainest mouth, or None if there is none."""
     best: tuple[float, Crop] | None = None
     for guess in _guesses(model, colours):
@@ -31,7 +31,7 @@ def find_mouth(model: Detector, colours: NDArray[np.uint8]) -> tuple[float, Crop
     return best
 
 
-def settle(model: Detector, colours: NDArray[np.uint8], crop: Crop) -> tuple[float, Crop]:
+def settle(model: Detector, colours: MatLike, crop: Crop) -> tuple[float, Crop]:
     """Move the crop onto what the detector sees in it."""
     score = 0.0
     for _ in range(3):
@@ -46,7 +46,7 @@ def settle(model: Detector, colours: NDArray[np.uint8], crop: Crop) -> tuple[flo
     return score, crop
 
 
-def _guesses(model: Detector, colours: NDArray[np.uint8]) -> Iterator[Crop]:
+def _guesses(model: Detector, colours: MatLike) -> Iterator[Crop]:
     height, width = colours.shape[:2]
     for share in SIZES:
         mouth = share * max(height, width)

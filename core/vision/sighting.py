@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from core.networks.detector import Detection, Detector
@@ -16,7 +17,7 @@ from core.runtime.device import choose_device
 from core.runtime.folders import RESOURCES
 from core.tract.curves import Points
 from core.tract.marks import CHAIN_INDICES, INDEX
-from core.vision.crop import MOUTH, Crop, Shades
+from core.vision.crop import MOUTH, Crop
 
 WEIGHTS = RESOURCES / "weights" / "detector.safetensors"
 # What any picture of a mouth has: the lips, the front of the tongue and the hard palate.
@@ -61,13 +62,13 @@ def load_detector(device: str = "auto", weights: Path | None = None) -> Detector
     return _loaded(device, path, path.stat().st_mtime_ns if path.exists() else 0)
 
 
-def run(model: Detector, cuts: Sequence[Shades]) -> Detection:
+def run(model: Detector, cuts: Sequence[MatLike]) -> Detection:
     pictures = torch.from_numpy(np.stack(cuts)).permute(0, 3, 1, 2)
     with torch.inference_mode():
         return Detection(*(part.cpu() for part in model(pictures.to(model.judges.device))))
 
 
-def sight(model: Detector, views: Sequence[tuple[NDArray[np.uint8], Crop]]) -> Sighting:
+def sight(model: Detector, views: Sequence[tuple[MatLike, Crop]]) -> Sighting:
     found = run(model, [crop.cut(colours) for colours, crop in views])
     places = found.places.double().numpy()
     return Sighting(
@@ -87,4 +88,4 @@ def sight(model: Detector, views: Sequence[tuple[NDArray[np.uint8], Crop]]) -> S
 def _loaded(device: str, path: Path, changed: int) -> Detector:
     model = Detector()
     load_weights(model, path)
-    return model.eval().to(choose_device(device), memory_format=torch.channels_last)
+    return model.eval().to(choose_device(device))

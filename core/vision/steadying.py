@@ -20,13 +20,19 @@ def steadied(places: Points, times: NDArray[np.float64], mouth: float) -> Points
     """
     quick = np.setdiff1d(np.arange(len(MARKS)), BONE + SLOW)
     steady = places.copy()
+    # Bone keeps its shape, but the head as a whole may nod or travel.
+    head = np.median(places[:, BONE] - np.median(places[:, BONE], axis=0), axis=1, keepdims=True)
+    bone = places[:, BONE] - head
 
     def nearby(time: float, seconds: float) -> slice:
         return slice(*np.searchsorted(times, [time - seconds, time + seconds]))
 
     for frame, time in enumerate(times):
-        steady[frame, BONE] = np.median(places[nearby(time, BONE_SECONDS), BONE], axis=0)
-        steady[frame, SLOW] = np.median(places[nearby(time, SLOW_SECONDS), SLOW], axis=0)
+        steady[frame, BONE] = np.median(bone[nearby(time, BONE_SECONDS)], axis=0)
+        # Shorter at the ends of the clip, where a one-sided window would lag behind a movement.
+        slow = nearby(time, min(SLOW_SECONDS, time - times[0], times[-1] - time) + 1e-6)
+        steady[frame, BONE] += np.median(head[slow], axis=0)
+        steady[frame, SLOW] = np.median(places[slow, SLOW], axis=0)
         near = nearby(time, 2.5 * QUICK_SECONDS)
         others = places[near][:, quick]
         steps = np.linalg.norm(others - places[frame, quick], axis=-1) / (JITTER * mouth)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from cv2.typing import MatLike
 
 from core.media.clip import is_clip, probe_clip, read_clip
 from core.media.picture import read_picture
@@ -69,8 +69,8 @@ def _track(path: Path, progress: Progress, device: str, weights: Path | None) ->
     return Track(*clip.size, crop.facing, tuple(frames))
 
 
-def _samples(path: Path, duration: float, progress: Progress) -> list[NDArray[np.uint8]]:
-    samples: list[NDArray[np.uint8]] = []
+def _samples(path: Path, duration: float, progress: Progress) -> list[MatLike]:
+    samples: list[MatLike] = []
     for frame in read_clip(path, progress):
         if frame.time >= len(samples) / SAMPLES * duration:
             samples.append(colours_of(frame.picture))
@@ -79,7 +79,7 @@ def _samples(path: Path, duration: float, progress: Progress) -> list[NDArray[np
     return samples
 
 
-def _clip_crop(model: "Detector", samples: list[NDArray[np.uint8]]) -> Crop | None:
+def _clip_crop(model: "Detector", samples: list[MatLike]) -> Crop | None:
     """Look first where the clip moves: a still diagram beside it is not the speaker."""
     from core.vision.search import find_mouth
     from core.vision.sighting import sight

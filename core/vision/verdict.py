@@ -12,6 +12,7 @@ DOUBTFUL_ERROR = 0.05  # the expected error, in mouth lengths, at which confiden
 CONTOUR_POINTS = {"tongue": 33, "palate": 25, "pharynx_wall": 9}
 # A picture may leave these out. The rest are given wherever there is a mouth.
 OPTIONAL = ("upper_teeth", "lower_teeth", "uvula", "vocal_folds", "chin", "jaw_base", "nose_tip")
+SHARPEST = np.radians(80)  # the most that a contour turns at one mark
 HIDDEN = 0.25  # the chance of being drawn under which a mark counts as left out
 
 
@@ -22,6 +23,7 @@ def keypoints_of(
     size: tuple[int, int],
     time: float = 0.0,
 ) -> Keypoints:
+    places, error = _untangled(places, error)
     places = places.clip(-0.5, np.subtract(size, 0.5))
     sure = 1 / (1 + (error / DOUBTFUL_ERROR) ** 3)
     points = {
@@ -32,10 +34,31 @@ def keypoints_of(
         name: spline(places[indices], CONTOUR_POINTS[name])
         for name, indices in CHAIN_INDICES.items()
     }
-    if shown[CHAIN_INDICES["pharynx_wall"]].max() < HIDDEN:
+    if shown[CHAIN_INDICES["pharynx_wall"][:3]].mean() < 2 * HIDDEN:
         contours["pharynx_wall"] = None
     confidence = {name: float(sure[INDEX[name]]) for name in NAMED if points[name] is not None}
     return Keypoints(points, contours, confidence, time)
+
+
+def _untangled(places: Points, error: NDArray[np.float64]) -> tuple[Points, NDArray[np.float64]]:
+    """Marks are found one by one, so some may lie out of order. Those go back into line."""
+    places, error = places.copy(), error.copy()
+    for chain in CHAIN_INDICES.values():
+        kept = list(chain)
+        while len(kept) > 3:
+            steps = np.diff(places[kept] @ (1, 1j))
+            turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+            if turns.max() < SHARPEST:
+                break
+            corner = int(turns.argmax())
+            kept.remove(max(kept[corner : corner + 3], key=lambda mark: error[mark]))
+        if len(kept) < len(chain):
+            order = [chain.index(mark) for mark in kept]
+            lined = [np.interp(range(len(chain)), order, axis) for axis in places[kept].T]
+            places[chain] = np.transpose(lined)
+            strays = [mark for mark in chain if mark not in kept]
+            error[strays] = np.maximum(error[strays], 1.2 * DOUBTFUL_ERROR)
+    return places, error
 
 
 def doubtful_points(track: Track) -> list[str]:

@@ -17,6 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         help="corrections of some frames, which are spread over the rest of the clip",
     )
+    parser.add_argument(
+        "--split", metavar="FOLDER", type=Path, help="also write each sound as a clip of its own"
+    )
     parser.add_argument("--weights", type=Path, help="a detector that `tonguetip train` wrote")
     add_device(parser)
 
@@ -35,6 +38,10 @@ def run(args: Namespace, progress: Progress) -> None:
     track = track_clip(args.source, progress, args.device, args.weights)
     if given:
         track = spread_corrections(track, corrections_in(given, track, str(args.points)))
+    if args.split:
+        from core.pipeline.split import write_sounds
+
+        write_sounds(args.source, track, args.split, progress)
     write_points(track, out)
     if doubtful := doubtful_points(track):
         progress.warn(f"These points are doubtful, so check them: {', '.join(doubtful)}.")

@@ -1,0 +1,57 @@
+"""Warp each channel of a feature map by its own field: equations 3 to 9 of LawDNet.
+
+Places are (x, y) from -1 to 1 between the map's outer edges (`align_corners=False`). A field is
+(n, channels, 2, height, width) and says how far from each place its value is fetched.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+
+class LocalAffines(NamedTuple):
+    """For each channel, N keypoints with an affine map round each."""
+
+    keypoints: Tensor  # k: (n, channels, N, 2)
+    falloff: Tensor  # ρ: (n, channels, N); the greater, the smaller the radius
+    scale: Tensor  # S: (n, channels, N, 2)
+    angle: Tensor  # R: (n, channels, N), radians
+    shift: Tensor  # T: (n, channels, N, 2)
+
+
+def grid_places(height: int, width: int, like: Tensor) -> Tensor:
+    """(2, height, width): the x and y of each cell's centre."""
+    y, x = ((2 * torch.arange(n, device=like.device) + 1) / n - 1 for n in (height, width))
+    return torch.stack(torch.meshgrid(x, y, indexing="xy")).to(like.dtype)
+
+
+def local_affine_field(affines: LocalAffines, height: int, width: int) -> Tensor:
+    """Equations 3 to 6, on a grid of this size."""
+    keypoints, falloff, scale, angle, shift = affines
+    places = grid_places(height, width, keypoints).flatten(1)
+    nearness = (-falloff[..., None] * (places - keypoints[..., None]).square().sum(-2)).exp()
+    weights = nearness.softmax(2) * nearness  # equation 6, and the falloff of equation 3
+    cos, sin = angle.cos(), angle.sin()
+    linear = scale[..., None] * torch.stack([cos, -sin, sin, cos], -1).unflatten(-1, (2, 2))
+    linear = linear - torch.eye(2, device=linear.device)
+    # Equations 4 and 5 are affine in p, so the weighted sum is taken over their coefficients.
+    constant = shift[..., None] - linear @ keypoints[..., None]
+    mixed = (torch.cat([linear, constant], -1).flatten(-2).mT @ weights).unflatten(2, (2, 3))
+    field = mixed[..., 0, :] * places[0] + mixed[..., 1, :] * places[1] + mixed[..., 2, :]
+    return field.unflatten(-1, (height, width))
+
+
+def warp(pictures: Tensor, field: Tensor) -> Tensor:
+    """(n, channels, h, w) by a field for each channel, or by one field for them all.
+
+    A coarser field is enlarged first, which is equation 9.
+    """
+    height, width = pictures.shape[2:]
+    field = field.flatten(0, 1)
+    if field.shape[2:] != (height, width):
+        field = functional.interpolate(field, (height, width), mode="bilinear")
+    places = (field + grid_places(height, width, field)).permute(0, 2, 3, 1)
+    groups = pictures.reshape(len(field), -1, height, width)
+    return functional.grid_sample(groups, places, align_corners=False).reshape(pictures.shape)

@@ -1,0 +1,1 @@
+"""The data, losses, training and evaluation of the keypoint detector."""

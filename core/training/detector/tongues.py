@@ -1,0 +1,63 @@
+"""Tongues for invented heads, mixed from the built-in phonemes and fitted into the mouth."""
+
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from core.animation.built_in import built_in_clip, symbols
+from core.tract import reference
+from core.tract.curves import Points, smoothstep
+
+_CENTRE = np.array([42.0, 22.0])  # of the tongue, from which the roof is seen as a radius
+
+
+@cache
+def _phoneme_tongues() -> tuple[Points, Points]:
+    poses = [built_in_clip(symbol).pose for symbol in symbols("us")]
+    poses += [built_in_clip("ɹ", variants=["retroflex"]).pose] + [built_in_clip("rest").pose] * 8
+    return np.array([pose.tongue[::3] for pose in poses]), np.array([pose.jaw for pose in poses])
+
+
+def posed_tongue(random: Generator) -> tuple[Points, float]:
+    tongues, jaws = _phoneme_tongues()
+    pair, share = random.integers(len(jaws), size=2), random.uniform(-0.1, 0.5)
+    tongue = np.tensordot([1 - share, share], tongues[pair], 1)
+    along = np.linspace(0, 1, len(tongue))[:, None]
+    tongue += smoothstep(0.7, 1, along) * random.normal((0, -1), (4.5, 6))
+    if random.random() < 0.15:  # a long, straight back
+        tongue += smoothstep(0.55, 1, along) * random.uniform((3, 5), (12, 22))
+    tongue += smoothstep(0.3, 0, along) * random.normal((1, 0), (2.5, 2))
+    tongue += np.sin(np.pi * along) * random.normal((-1, 2), (3, 4))
+    return shaken(tongue, 0.25, random), float(jaws[pair] @ [1 - share, share])
+
+
+def swung(places: Points, drop: float) -> Points:
+    """Turned on the jaw's hinge, the neck less than the chin, so the teeth drop by `drop`."""
+    arms = (places - reference.JAW_HINGE) @ (1, 1j)
+    arms = arms * np.exp(-1j * drop / 85 * smoothstep(85, 20, places[:, 0]))
+    turned = np.stack([arms.real, arms.imag], axis=1) + reference.JAW_HINGE
+    return places + (turned - places) * (0.55, 1)
+
+
+def under_roof(tongue: Points, upper: dict[str, Points], fill: float, random: Generator) -> Points:
+    """Kept within the mouth, and swollen to fill it as at rest in an anatomy book."""
+    wall = upper["wall"]
+    behind = [(upper["soft"][-1] + wall[3]) / 2 + (-2, 6), wall[4] - (5, 0)]
+    roof = (_CENTRE - np.vstack([(-6, 6), (2, 1), upper["hard"], upper["soft"][1:], behind])) @ (
+        1,
+        1j,
+    )
+    arms = (_CENTRE - tongue) @ (1, 1j)
+    turn = np.exp(-0.5j * np.pi)
+    room = np.interp(np.angle(arms * turn), np.angle(roof * turn), np.abs(roof))
+    swell = fill * smoothstep(1, 0.6, np.linspace(0, 1, len(tongue)))
+    radii = np.abs(arms) + swell * (room - random.uniform(0.5, 5) - np.abs(arms))
+    arms *= np.minimum(radii, room - random.choice([0, 1, 3])) / np.abs(arms)
+    return _CENTRE - np.stack([arms.real, arms.imag], axis=1)
+
+
+def shaken(handles: ArrayLike, amount: float, random: Generator) -> Points:
+    places = np.array(handles, float)
+    return places + random.normal(0, amount, places.shape)

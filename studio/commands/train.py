@@ -1,0 +1,36 @@
+"""`tonguetip train`: train or fine-tune a model."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from core.runtime.errors import InputError
+from core.runtime.progress import Progress
+from studio.commands.models import Job, add_model, prepared
+from studio.commands.options import add_device, add_output, refuse_overwriting
+
+JOBS = {
+    "detector": Job(
+        "core.training.detector.train:train_detector", ("weights", "resnet", "steps", "device")
+    ),
+    "homographs": Job("core.training.homographs:train"),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser, JOBS)
+    add_output(parser, "the weights to write; after a stop, the same command goes on")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--weights", type=Path, help="fine-tune these, not the shipped ones")
+    start.add_argument("--resnet", type=Path, help="train anew, from these ResNet-18 weights")
+    parser.add_argument("--steps", type=int, help="how many batches to learn from")
+    add_device(parser)
+
+
+def run(args: Namespace, progress: Progress) -> None:
+    if args.steps is not None and args.steps < 1:
+        raise InputError(f"--steps {args.steps} would train nothing; give 1 or more.")
+    if Path(args.out).is_dir():
+        raise InputError(f"{args.out} is a folder; name the file to write.")
+    refuse_overwriting(args.out, args.weights, args.resnet)
+    train, options = prepared(JOBS[args.model], args)
+    train(args.data, Path(args.out), progress, **options)

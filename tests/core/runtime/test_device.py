@@ -1,0 +1,40 @@
+import pytest
+import torch
+
+from core.runtime.device import choose_device, device_name, on_device
+from core.runtime.errors import InputError
+from core.runtime.progress import Progress
+
+
+@pytest.fixture
+def has_cuda(monkeypatch):
+    def pretend(present):
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: present)
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+
+    return pretend
+
+
+def test_a_device_that_is_not_there_is_refused(has_cuda):
+    has_cuda(False)
+    assert device_name() == "CPU"
+    with pytest.raises(InputError, match="no cuda device"):
+        choose_device("cuda")
+
+
+def test_work_that_fills_the_graphics_memory_is_done_on_the_cpu(has_cuda):
+    def work(device):
+        if choose_device(device).type == "cuda":
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return device
+
+    has_cuda(True)
+    warnings = []
+    assert on_device(work, "auto", Progress(warn=warnings.append)) == "cpu"
+    assert "out of memory" in warnings[0]
+
+
+def test_other_failures_are_not_hidden(has_cuda):
+    has_cuda(True)
+    with pytest.raises(RuntimeError, match="size"):
+        on_device(lambda _: torch.ones(2) @ torch.ones(3), "auto", Progress())

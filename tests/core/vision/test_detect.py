@@ -1,0 +1,102 @@
+import cv2
+import numpy as np
+import pytest
+
+from core.media.picture import blank, from_array, lay_over, resize
+from core.pipeline.styles import load_style
+from core.render.rig import build_rig
+from core.runtime.errors import InputError
+from core.tract.marks import INDEX, NAMED
+from core.tract.pose import Pose
+from core.training.detector.drawings import invent_drawing
+from core.vision.detect import DOUBTFUL, detect_picture, part_masks
+
+CLEAR = ("upper_lip", "lower_lip", "tongue_tip", "uvula", "upper_teeth")
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    rig = build_rig(load_style("textbook"), (400, 400))
+    return rig.draw(Pose()), rig.shape(Pose()).points
+
+
+def worst_miss(track, points):
+    found = track.frames[0]
+    return max(np.linalg.norm(found.points[n] - points[n]) for n in CLEAR) / found.mouth_length()
+
+
+def test_a_small_mouth_facing_right_is_found_in_a_large_page(drawn):
+    picture, points = drawn
+    page = blank((2000, 1400), (255, 255, 255, 255))
+    lay_over(page, picture[:, ::-1].copy(), 1450, 150)
+    track = detect_picture(page)
+    assert (track.width, track.height, track.facing) == (2000, 1400, "right")
+    assert worst_miss(track, {n: p * (-1, 1) + (1849, 150) for n, p in points.items()}) < 0.05
+
+
+def test_the_size_of_a_picture_does_not_move_its_points(drawn):
+    picture, points = drawn
+    for side in (100, 2400):
+        track = detect_picture(resize(picture, (side, side)))
+        assert (
+            worst_miss(track, {n: (p + 0.5) * side / 400 - 0.5 for n, p in points.items()}) < 0.05
+        )
+
+
+def test_white_lines_on_a_transparent_page_are_seen(drawn):
+    picture, points = drawn
+    lines = cv2.dilate(cv2.Canny(picture, 40, 100), np.ones((2, 2)))
+    assert worst_miss(detect_picture(np.dstack([lines] * 4)), points) < 0.1
+
+
+def test_drawings_that_it_never_met_are_marked_well():
+    random, misses = np.random.default_rng(10**9), []
+    for _ in range(8):
+        example = invent_drawing(random)
+        found = detect_picture(from_array(example.colours[..., ::-1])).frames[0]
+        misses += [
+            np.linalg.norm(found.points[name] - example.marks[INDEX[name]]) / found.mouth_length()
+            for name in NAMED
+            if example.shown[INDEX[name]] and found.points[name] is not None
+        ]
+    assert len(misses) > 80 and np.median(misses) < 0.02 and np.mean(np.less(misses, 0.1)) > 0.9
+
+
+def test_what_is_cut_off_or_covered_is_not_claimed(drawn):
+    picture, points = drawn
+    covered = picture[: int(points["vocal_folds"][1]) - 45].copy()
+    cv2.circle(covered, points["nose_tip"].astype(int).tolist(), 55, (90, 200, 90, 255), -1)
+    found = detect_picture(covered).frames[0]
+    assert found.points["vocal_folds"] is None
+    assert found.confidence.get("nose_tip", 0) < DOUBTFUL < found.confidence["tongue_tip"]
+
+
+def test_masks_put_the_tongue_under_the_air(drawn):
+    picture, points = drawn
+    masks = part_masks(picture, detect_picture(picture).frames[0], "left")
+    x, y = points["tongue_body"].astype(int)
+    assert masks["tongue"][y + 30, x - 30] > 0.8
+    x, y = ((points["tongue_body"] + points["palate_end"]) / 2).astype(int)
+    assert masks["air"][y, x] > 0.6
+
+
+def text_page():
+    page = np.full((300, 400), 255, np.uint8)
+    for row in range(12):
+        cv2.putText(page, "The tongue tip touches the ridge", (10, 24 * row + 20), 0, 0.7, 0)
+    return page
+
+
+@pytest.mark.parametrize(
+    "pixels",
+    [
+        np.zeros((1, 1), np.uint8),
+        np.full((3, 900), 255, np.uint8),
+        np.random.default_rng(0).integers(0, 255, (200, 200, 3), np.uint8),
+        text_page(),
+    ],
+    ids=["dot", "strip", "noise", "text"],
+)
+def test_a_picture_with_no_mouth_is_refused(pixels):
+    with pytest.raises(InputError, match=r"No mouth was found in cat\.png"):
+        detect_picture(from_array(pixels), "cat.png")
