@@ -64,8 +64,8 @@ def pronounce(written: str, accent: Accent) -> Entry:
             built = (with_ending(said, stem, ending, accent) for said in entry.readings)
             return Entry(tuple(built), entry.guessed)
     prefix, _, rest = word.partition("-")
-    built = prefix.lower() in PREFIXES and bool(rest) and not pronounce(rest, accent).guessed
-    return Entry((stressed(_unlisted(word, accent)),), guessed=not built)
+    certain = prefix.lower() in PREFIXES and bool(rest) and not pronounce(rest, accent).guessed
+    return Entry((stressed(_unlisted(word, accent)),), guessed=not certain)
 
 
 def plain_letters(word: str) -> str:

@@ -122,7 +122,7 @@ def _decade(match: Match, accent: Accent) -> str:
 def _fraction(match: Match, accent: Accent) -> str:
     top, bottom = int(match["top"]), int(match["bottom"])
     if not 0 < top < bottom or (bottom > 10 and bottom not in (12, 16, 32, 100)):
-        link = " out of " if bottom % 5 == 0 and top <= bottom else " "
+        link = " out of " if bottom % 5 == 0 and top < bottom else " "
         return f"{match['whole'] or ''} {match['top']}{link}{match['bottom']}"
     part = {2: "half", 4: "quarter"}.get(bottom) or in_words(bottom, accent, "ordinal")
     count = "a" if top == 1 and match["whole"] and bottom != 8 else in_words(top, accent)
@@ -134,6 +134,11 @@ def _measure(match: Match, accent: Accent) -> str:
     one, several = _units()[match["unit"]].split(",")
     name = one if match["amount"] == "1" or _describes(match) else several
     return f"{_amount(match['amount'], accent)} {name}"
+
+
+def _regrouped(match: Match, accent: Accent) -> str:
+    """The English way to write "10 000" and "1.234,56"."""
+    return match[0].translate(str.maketrans(" .,", ",,."))
 
 
 def _telephone(match: Match, accent: Accent) -> str:
@@ -162,6 +167,13 @@ def _rules() -> tuple[tuple[re.Pattern[str], Rule], ...]:
     scale = r"(?:\s?(?P<scale>thousand|[mb]illion|trillion|(?<=\d)(?i:bn|[kmb]))\b)?"
     day = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
     rules: list[tuple[str, Rule]] = [
+        (r"(?<![\d,.])(?<!\d )[1-9]\d{0,2}( \d{3})* 0\d\d\b(?! \d)", _regrouped),
+        (r"(?<![\d,.])[1-9]\d{0,2}(\.\d{3})+,\d+", _regrouped),
+        (r"(?<=[Cc]all |[Dd]ial )\d{3}\b(?![ ,.-]?\d)", _telephone),
+        (
+            rf"{sign}({_NUMBER})[-–](?P<amount>{_NUMBER}){scale}",
+            lambda match, accent: f"{match[2]} to {_money(match, accent)}",
+        ),
         (r"\b(?P<year>\d{4})-(?P<first>\d\d)-(?P<second>\d\d)\b", _date),
         (r"\b(?P<first>\d\d?)([/.-])(?P<second>\d\d?)\2(?P<year>\d{4}|(?<=/)\d\d)\b", _date),
         (
@@ -169,7 +181,10 @@ def _rules() -> tuple[tuple[re.Pattern[str], Rule], ...]:
             _telephone,
         ),
         (r"(?<![\w.,)–-])[-−–](?=\d)|(?<=\d) ?[-–] ?(?=[\d.]+ ?=)", lambda match, accent: "minus"),
-        (rf"(?:(?<=\d)|(?<=\d[ap]m))(?:[-–]| – )(?=[{signs}]?\d)", lambda match, accent: "to"),
+        (
+            rf"(?:(?<=\d)|(?<=\d[ap]m|\dst|\dnd|\drd|\dth))(?:[-–]| – )(?=[{signs}]?\d)",
+            lambda match, accent: "to",
+        ),
         (r"#(?=\d)", lambda match, accent: "number"),
         (rf"{sign} ?{cents}{scale}", _money),
         (rf"{cents} ?{sign}", _money),

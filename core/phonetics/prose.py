@@ -17,7 +17,7 @@ _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _COUNTED = "War|Chapter|Part|Act|Scene|Book|Volume|Section|Unit|Lesson|Level|Phase|Stage|Grade"
 _CROWNED = "Henry|Edward|George|Charles|James|William|Richard|Elizabeth|Mary|Louis|Paul|Philip"
 _TITLES = ("Mister", "Missus", "Ms", "Miss")
-_LEAD_ON = ("for example", "that is", "versus", "compare")
+_LEAD_ON = ("for example", "that is", "versus", "compare", "doctor", "mister", "missus", "ms")
 _CONTEXTS = {
     "any": r"\b{}(?![\w'-])\.?",
     "dot": r"\b{}\.",
