@@ -36,6 +36,7 @@ def set_up(extra: str) -> None:
     ]
     if subprocess.call(install, cwd=HERE, stdout=sys.stderr):
         sys.exit("Set-up failed for the reason above; check the network and run this again.")
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "core", "studio"], cwd=HERE)
     for done in (stamp, VENV / "installed"):
         done.write_bytes(recipe)
 

@@ -1,15 +1,11 @@
 """From a style's name, or a user's picture and points, to a style."""
 
-import zlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
 from core.media.layers import decode_layers
 from core.media.limits import read_file
@@ -17,8 +13,6 @@ from core.media.picture import Picture, decode_picture, size_of
 from core.media.svg import is_svg
 from core.render.style import STYLES, Style, built_in_styles
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
-from core.runtime.folders import cache_folder
 from core.runtime.progress import QUIET, Progress
 from core.tract.anatomy import place_head
 from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Facing, Keypoints, Track
@@ -75,17 +69,7 @@ def decode_drawing(data: bytes, name: str) -> Drawing:
 
 @cache
 def _built_in(name: str) -> Style:
-    """Its layers take longer to draw than all else in a first word, so they are kept on disk."""
-    data, track = read_file(STYLES / name / "side.svg"), read_points(STYLES / name / "points.json")
-    draw = partial(decode_layers, data, name, LAYERS)
-    kept = cache_folder() / "styles" / f"{name}-{zlib.crc32(data):08x}.safetensors"
-    try:
-        layers = load_file(kept)
-    except (OSError, SafetensorError):
-        layers = draw()
-        with suppress(InputError), replacing(kept) as draft:
-            draft.write_bytes(save(layers))
-    return Style(stacked(layers), track.frames[0], track.facing, layers, name, redraw=draw)
+    return replace(load_style(STYLES / name / "side.svg", STYLES / name / "points.json"), name=name)
 
 
 def _check_fit(given: Track, picture: Picture, fault: str) -> None:
