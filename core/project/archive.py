@@ -63,9 +63,9 @@ def write_archive(content: Content, kind: Kind[Content], path: Path) -> None:
         members[member] = value.data
         return _Reference(value.name, member)
 
-    encoded = msgspec.json.encode(content, enc_hook=plain, order="deterministic")
-    index = msgspec.json.encode(_Index(FORMAT, kind.name, msgspec.Raw(encoded)))
     try:
+        encoded = msgspec.json.encode(content, enc_hook=plain, order="deterministic")
+        index = msgspec.json.encode(_Index(FORMAT, kind.name, msgspec.Raw(encoded)))
         _check_sizes(len(index), sum(map(len, members.values())))
         _decode(encoded, kind, lambda name, member: Media(name, members[member]))
     except ValueError as error:

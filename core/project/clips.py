@@ -58,8 +58,8 @@ def detect_clip(clip: UserClip, progress: Progress = QUIET, device: str = "auto"
 
 def track_of(clip: UserClip) -> Track:
     """Every frame, with the corrections spread over the others."""
-    if not clip.detected or not clip.detected.frames:
-        raise InputError(f"The clip {clip.name} has no points yet; detect them first.")
+    if not clip.detected or not _is_whole(clip.detected):
+        raise InputError(f"The clip {clip.name} has no points to follow; detect them first.")
     return _corrected(clip.detected, clip.corrections)
 
 
@@ -84,6 +84,15 @@ def clip_performance(clip: UserClip, sound: bool = True) -> Performance:
         audio = Audio(audio.samples[first:last], audio.rate) if first < len(audio.samples) else None
     motion = motion_from_poses([time - start for time in times], poses)
     return performance_of(Timeline((), duration), motion, audio)
+
+
+@lru_cache(maxsize=128)
+def _is_whole(track: Track) -> bool:
+    return bool(track.frames) and all(
+        {"upper_lip", "lower_lip", "tongue", "palate"} <= {*frame.points, *frame.contours}
+        and all(contour is None or len(contour) > 1 for contour in frame.contours.values())
+        for frame in track.frames
+    )
 
 
 @lru_cache(maxsize=128)

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from core.animation.edits import WordEdit
+from core.media.limits import MAX_SECONDS
+from core.phonetics.inventory import SOUNDS
 from core.project.archive import Kind, read_archive, write_archive
 from core.project.assets import UserClip, UserStyle, new_id
 from core.project.lesson import Lesson
@@ -54,6 +57,17 @@ def _check_lesson(lesson: Lesson) -> None:
         for utterance in filter(None, (item.said, item.versus)):
             for key in utterance.keys:
                 _check_pose(key.pose)
+            for edit in utterance.edits:
+                _check_edit(edit)
+
+
+def _check_edit(edit: WordEdit) -> None:
+    if not (
+        all(sound.symbol in SOUNDS and sound.stress in (0, 1, 2) for sound in edit.pronunciation)
+        and all(0 < seconds <= MAX_SECONDS for _, seconds in edit.lengths)
+        and -1e-6 <= (edit.pause or 0) <= MAX_SECONDS
+    ):
+        raise ValueError(f'"{edit.text}" has a sound or a length that cannot be said')
 
 
 def _check_style(style: UserStyle) -> None:

@@ -8,7 +8,7 @@ from core.animation.clip_files import clip_files
 from core.pipeline.say import SILENT
 from core.pipeline.styles import load_style
 from core.project.arranging import with_style
-from core.project.assets import UserClip
+from core.project.assets import Face, UserClip
 from core.project.clips import detect_clip, import_clip
 from core.project.files import (
     CLIPS_SUFFIX,
@@ -20,16 +20,16 @@ from core.project.files import (
 from core.project.lesson import Appearance, Item, Lesson, Speech
 from core.project.media import read_illustration, read_media
 from core.project.speaking import timeline_of
-from core.project.staging import font_faults, look_of
-from core.project.styles import detect_style, import_style, style_of
+from core.project.staging import font_faults, stage_for
+from core.project.styles import detect_style, import_style
 from core.project.word_list import WordList, read_list, read_pattern
 from core.render.fonts import FONT_ENDINGS, family_of
-from core.render.look import Look, colours_of
+from core.render.look import Look
 from core.render.style import built_in_styles
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from core.speech.voices import choose_voice
-from studio.commands import options, say
+from studio.commands import filming, options, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,15 +43,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, progress: Progress) -> None:
-    options.refuse_overwriting(
-        args.project, args.list, args.style, args.points, args.audio, args.logo
-    )
+    filming.check_files(args, args.project, args.list, args.audio, args.clips)
     if args.project.exists() and not args.replace:
         raise InputError(f"{args.project} is already there; choose another name, or add --replace.")
     lesson = Lesson(speech=_speech(args), appearance=_appearance(args))
     listed = read_list(args.list, args.accent, progress) if args.list else WordList("", ())
     title = args.title or listed.title or args.project.stem
     lesson = _styled(replace(lesson, title=title, items=_items(listed, args)), args, progress)
+    stage_for(lesson)  # refuses now what no export could draw
     lesson = replace(lesson, clips=_clips(args, progress) if args.clips else ())
     for item in lesson.items if args.audio else ():
         for said in item.utterances:
@@ -96,7 +95,7 @@ def _appearance(args: Namespace) -> Appearance:
     in_file = args.font.lower().endswith(FONT_ENDINGS)
     if args.font:
         family_of(args.font)
-    appearance = Appearance(
+    return Appearance(
         view=args.view or Appearance.view,
         size=args.size or Appearance.size,
         fps=args.fps,
@@ -111,10 +110,9 @@ def _appearance(args: Namespace) -> Appearance:
         ink=args.ink or None,
         highlight=None if args.highlight == Look.accent else args.highlight,
         logo=read_illustration(args.logo) if args.logo else None,
+        face=Face(read_media(args.face), tuple(args.mouth)) if filming.face_from(args) else None,
         bare=args.bare,
     )
-    colours_of(look_of(appearance))
-    return appearance
 
 
 def _styled(lesson: Lesson, args: Namespace, progress: Progress) -> Lesson:
@@ -126,9 +124,7 @@ def _styled(lesson: Lesson, args: Namespace, progress: Progress) -> Lesson:
     else:
         style = import_style(path, args.points, progress, args.device)
         style = style if args.points else detect_style(style, progress, args.device)
-    lesson = with_style(lesson, style)
-    style_of(lesson)
-    return lesson
+    return with_style(lesson, style)
 
 
 def _clips(args: Namespace, progress: Progress) -> tuple[UserClip, ...]:

@@ -1,6 +1,6 @@
 """Still pictures of an item's sounds, for paper."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -20,7 +20,8 @@ from core.project.speaking import perform, perform_pair
 from core.project.staging import stage_for
 from core.runtime.errors import InputError
 
-CLIP_POSES = 6
+CLIP_POSES = 5
+STILL_FPS = 60
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Series:
 
 
 def series_of(lesson: Lesson, item: Item) -> list[Series]:
+    # A still has no frames, so no closure need be widened to reach one.
+    lesson = replace(lesson, appearance=replace(lesson.appearance, fps=STILL_FPS))
     if item.kind == "clip":
         shown = item_clip(lesson, item, sound=False)
         times = (shown.duration * (n + 0.5) / CLIP_POSES for n in range(CLIP_POSES))
@@ -75,7 +78,7 @@ def series_of(lesson: Lesson, item: Item) -> list[Series]:
 def write_strips(batch: Batch, out: Path, options: ExportOptions) -> None:
     """One picture: each item's strip of key poses, one under another."""
     lesson = batch.lesson
-    stage = stage_for(lesson, (SIZES[STRIP][0] // 2, SIZES[STRIP][1] // 2))
+    stage = stage_for(lesson, (SIZES[STRIP][0] // 2, SIZES[STRIP][1] // 2), logo=None)
     strips: list[Picture] = []
     width = height = 0
     for _, found in batch.each(lambda item: series_of(lesson, item)):

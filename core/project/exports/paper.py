@@ -55,11 +55,12 @@ class Paper:
         self.painter.setPen(colour)
         self.painter.drawText(QRectF(*box), text, _option(align))
 
-    def show(self, box: Box, picture: Picture) -> Box:
+    def show(self, box: Box, picture: Picture) -> None:
+        """As large as fits, against the right of the box."""
         place, opaque = centred(fit_size(size_of(picture), box.size), box), flatten(picture)
+        place = place._replace(x=box.right - place.width)
         image = as_qimage(opaque).convertToFormat(QImage.Format.Format_RGB32)
         self.painter.drawImage(QRectF(*place), image)
-        return place
 
     def _number(self) -> None:
         foot = Box(BODY.x, BODY.bottom + 50, BODY.width - 150, 45)

@@ -111,6 +111,7 @@ def content(*keys, to):
         (content("items", 0, "kind", to="script"), r"items\[0\]\.kind"),
         (content("appearance", "size", to=[10**6, 10**6]), "size"),
         (content("speech", "timing", "stressed_vowel", to=-1), "stress factor"),
+        (content("items", 1, "said", "edits", 0, "lengths", to=[[0, -1]]), "record"),
         (content("styles", 0, "reshapes", 0, "pose", "tongue", to=[[1, 2]]), "pose"),
         (content("styles", 0, "detected", "points", "chin", to=[1, 2, 3]), "chin"),
         (content("styles", 0, "detected", "points", "chin", to={"a": 1}), "damaged"),
