@@ -14,10 +14,12 @@ from core.media.svg import is_svg
 from core.render.style import STYLES, Style, built_in_styles
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
-from core.tract.anatomy import place_head
+from core.tract.anatomy import NEEDED, place_head
 from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Facing, Keypoints, Track
 from core.tract.points_file import read_points
 from core.vision.parts.layers import LAYERS, stacked
+
+_ENOUGH = {*NEEDED, "tongue", "palate"}  # with these, average places serve for the rest
 
 
 def load_style(
@@ -90,14 +92,30 @@ def _check_fit(given: Track, picture: Picture, fault: str) -> None:
 def _completed(
     given: Track | None, picture: Picture, name: str, progress: Progress, device: str
 ) -> Track:
-    if given:
-        known = {*given.frames[0].points, *given.frames[0].contours, "tongue_body"}
-        if known >= {*KEYPOINTS, *LANDMARKS, *CONTOURS}:
-            return given
+    known = {*given.frames[0].points, *given.frames[0].contours} if given else set()
+    if given and known | {"tongue_body"} >= {*KEYPOINTS, *LANDMARKS, *CONTOURS}:
+        return given
     from core.vision.detect import detect_picture
+    from core.vision.verdict import doubtful_points
 
     progress.report("Finding the articulators", 0)
-    found = detect_picture(picture, name, device)
-    if given is None:
-        return found
-    return replace(given, frames=(found.frames[0].under(given.frames[0]),))
+    try:
+        found = detect_picture(picture, name, device, progress=progress)
+    except InputError:
+        if given and known >= _ENOUGH:
+            return given
+        raise
+    if given and known >= _ENOUGH and not _agree(given, found):
+        return given  # the detector took something else for the mouth
+    if doubtful := [point for point in doubtful_points(found) if point not in known]:
+        progress.warn(
+            f"In {name}, {', '.join(doubtful)} may be misplaced; check in the window or with `detect`."
+        )
+    return replace(given, frames=(found.frames[0].under(given.frames[0]),)) if given else found
+
+
+def _agree(given: Track, found: Track) -> bool:
+    own, seen = given.frames[0].points, found.frames[0].points
+    pairs = ((spot, seen.get(name)) for name, spot in own.items())
+    errors = [np.linalg.norm(a - b) for a, b in pairs if a is not None and b is not None]
+    return bool(errors) and bool(np.median(errors) < 0.15 * found.frames[0].mouth_length())
