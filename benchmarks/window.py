@@ -128,6 +128,13 @@ def dragging(window: Window) -> None:
         "dragged point to speaking preview", [timed(move, *rebuilt) for move in moves[30:]], None
     )
     QTest.mouseRelease(canvas, left, pos=spot)
+    space.sounds.choose("k")
+    wait_for(space.sheet.lane.idle)
+    spot = QPoint(*canvas.to_widget(canvas.handle("tongue 9").place).astype(int).tolist())
+    moves = [partial(QTest.mouseMove, canvas, spot + QPoint(0, n + 1)) for n in range(20)]
+    QTest.mousePress(canvas, left, pos=spot)
+    report("dragged pose to picture", [timed(move, space.easel.lane.idle) for move in moves], 33)
+    QTest.mouseRelease(canvas, left, pos=spot)
 
 
 def exporting(window: Window, out: Path, seconds: float) -> None:

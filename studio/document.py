@@ -110,4 +110,6 @@ class Document(QObject):
 
     def become(self, lesson: Lesson, place: Place) -> None:
         self.lesson, self.place = lesson, place
+        item, clip = (each.id if each else "" for each in (self.item, self.clip))
+        self.place = replace(place, item=item, clip=clip)
         self.changed.emit()

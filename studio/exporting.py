@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -27,6 +28,7 @@ TARGETS = (
     Row(".pptx", "Slides", "PowerPoint: one item a slide, with its video", "presentation"),
     Row(".html", "Page for students", "One file that works offline and on a phone", "globe"),
     Row(".pdf", "Handout", "Each word’s key poses, with IPA", "file-text"),
+    Row(".png", "Key poses", "One picture of the sounds in a row", "gallery-horizontal"),
     Row(".gif", "GIF", "Silent, and plays anywhere", "image"),
     Row(".webm", "WebM", "Keeps a transparent page, for video editors", "layers"),
     Row(FOLDER, "A file for each item", "Numbered videos, GIFs or PNG frames", "folder"),
@@ -96,7 +98,7 @@ class ExportDialog(Dialog):
         for field, wanted in {
             self.scope: target != PHONEMES and len(self._lesson.items) > 1,
             self.sizes: many or target in (".mp4", ".webm"),
-            self.rate: target != ".pdf",
+            self.rate: target not in (".pdf", ".png"),
             self.subtitles: target in (".mp4", ".webm"),
             self.each: many,
             self.names: many,
@@ -114,7 +116,7 @@ class ExportDialog(Dialog):
         )
         look = replace(lesson.appearance, size=self.sizes.value, fps=self.rate.value)
         lesson = replace(lesson, items=items, appearance=look)
-        subtitles = self.subtitles.value if target in (".mp4", ".webm") else ""
+        subtitles: Any = self.subtitles.value if target in (".mp4", ".webm") else ""
         options = ExportOptions(self.each.value, self.names.text(), subtitles, self.length.value())
         if target in (FOLDER, PHONEMES):
             path = choose_folder(window, "Export into this folder")

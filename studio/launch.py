@@ -13,11 +13,13 @@ def open_window(project: Path | None = None) -> int:
     """Returns the exit status once the window has closed."""
     if cause := missing_for_window():
         raise InputError(cause)
+    from PySide6.QtCore import QLoggingCategory
     from PySide6.QtWidgets import QApplication
 
     from studio.shell.worker import plain_message
     from studio.window import Window
 
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # it lists libraries it can do without
     application = QApplication(["Tonguetip"])
     application.setApplicationName("Tonguetip")
     share_interpreter()

@@ -44,7 +44,8 @@ ZOOM_STEP = 1.5
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.commands = Actions(self, MENUS)
         self._dress(str(settings().value("theme", "system")))
         self.setWindowIcon(icon("speech", "accent"))

@@ -37,6 +37,8 @@ _THREADS = {
     "pharynx_wall": ((), 2),
 }
 _SAMPLES = 48
+_FEWEST = 8  # points from which contours can be sketched
+_ASTRAY = 0.08  # of the head's size: a contour this far from its own point is another's
 
 
 def status_of(name: str, keypoints: Keypoints, corrected: Collection[str]) -> str:
@@ -105,7 +107,7 @@ def facing_of(keypoints: Keypoints, otherwise: Facing) -> Facing:
 
 
 def sketched_contours(keypoints: Keypoints) -> Mapping[str, Points]:
-    """An average head's contours, bent through the points; none when there are too few points."""
+    """An average head's contours bent through the points, for those that are missing or astray."""
     known = {**reference.POINTS, "tongue_body": at_shares(reference.TONGUE, 0.5)}
     contours = {
         "tongue": reference.TONGUE,
@@ -113,10 +115,21 @@ def sketched_contours(keypoints: Keypoints) -> Mapping[str, Points]:
         "pharynx_wall": reference.PHARYNX_WALL,
     }
     placed = {name: place for name, place in keypoints.points.items() if place is not None}
-    if len(placed) < 5:
+    if len(placed) < _FEWEST:
         return {}
+    reach = _ASTRAY * np.ptp(list(placed.values()), axis=0).max()
+    astray = any(
+        np.linalg.norm(nearest(placed[name][None], curve)[0] - placed[name]) > reach
+        for contour, curve in keypoints.contours.items()
+        if curve is not None
+        for name in placed.keys() & _THREADS[contour][0]
+    )
     bend = ThinPlate(np.array([known[name] for name in placed]), np.array(list(placed.values())))
-    return {name: resample(bend(curve), _SAMPLES) for name, curve in contours.items()}
+    return {
+        name: resample(bend(curve), _SAMPLES)
+        for name, curve in contours.items()
+        if astray or name not in keypoints.contours
+    }
 
 
 def _shares(contour: str, keypoints: Keypoints) -> dict[str, float]:

@@ -32,8 +32,8 @@ class Viewport(QWidget):
         self.message = message
         if picture is not self.picture:
             self.picture, self._backdrop = picture, None
-        if picture is not None and (extent := extent or size_of(picture)) != self.extent:
-            self.extent = extent
+        if picture is not None and (size := extent or size_of(picture)) != self.extent:
+            self.extent = size
             self.zoom(None)
         self.update()
 
@@ -112,7 +112,7 @@ class Viewport(QWidget):
                 picture = resize(
                     picture, (max(1, round(width * ratio)), max(1, round(height * ratio)))
                 )
-            place = QRectF(*self._corner, width, height)
+            place = QRectF(self._corner[0], self._corner[1], width, height)
             painter.fillRect(place, QColor("#ffffff"))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(place, as_qimage(picture := np.ascontiguousarray(picture)))

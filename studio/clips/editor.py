@@ -78,7 +78,7 @@ class Editor(QObject):
             times = viewing.footage.times
             self._bench.player.scrub(times[frame] - times[viewing.frames_of(viewing.clip)[0]])
 
-    def change(self, name: str, gesture: Hashable = None, **fields: Any) -> None:
+    def change(self, name: str, /, gesture: Hashable = None, **fields: Any) -> None:
         self._document.edit(
             name, with_clip(self._document.lesson, replace(self.clip, **fields)), gesture
         )

@@ -22,6 +22,9 @@ from core.runtime.progress import Progress
 from core.tract.keypoints import Track
 
 _LARGEST = (900, 900)
+_UNTRACKED = (
+    "The style moves here once the clip is tracked. If that fails, crop it and track again."
+)
 
 _rig_of = lru_cache(maxsize=1)(build_rig)
 _last: dict[Media, "Footage"] = {}
@@ -83,6 +86,8 @@ class Viewing:
 
 def view_clip(lesson: Lesson, clip: UserClip, size: Size, progress: Progress) -> Viewing:
     footage, track = _footage(clip.media, progress), None
+    if clip.detected is None:
+        return Viewing(clip, footage, fault=_UNTRACKED)
     try:
         track, marks = track_of(clip), clip.marks
         if clip.symbol and marks is None:

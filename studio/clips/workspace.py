@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from core.project.assets import NO_KEYPOINTS, UserClip
 from core.tract.curves import Points
@@ -62,7 +62,7 @@ class ClipsWorkspace(Workspace):
         )
         self.editor = Editor(bench, self.preview)
         self.panel, self.guide = ClipPanel(bench, self.editor), Guide()
-        self.modes, self.choice = Chips(self._set_mode), StyleChoice(bench.document)
+        self.modes, self.choice = Chips(self._set_mode, wraps=False), StyleChoice(bench.document)
         self.choice.setMinimumContentsLength(12)
         self.canvas.named = False
         self.reset = button(
@@ -78,7 +78,7 @@ class ClipsWorkspace(Workspace):
         )
         self._counter = label(role="hint", wrap=False)
         self.transport = Transport(
-            actions, bench.player, "play previous_frame next_frame loop", None, self._counter
+            actions, bench.player, "play previous_frame next_frame loop", self._counter
         )
         self.empty = EmptyState(
             "clapperboard",
@@ -107,7 +107,7 @@ class ClipsWorkspace(Workspace):
         bar = pane(row(self.modes, again, None, self.choice, margins=(12, 6, 12, 6)), "header")
         pair = splitter("clips/pair", {self.canvas: 470, self.preview: 390})
         middle = pane(column(bar, pair, self.transport, pane(row(self.strip), "footer"), spacing=0))
-        middle.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        pair.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         return splitter("clips/columns", {left: 210, middle: 860, self.tabs: 290})
 
     def _connect(self) -> None:

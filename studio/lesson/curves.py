@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from core.media.audio import Audio
 from core.pipeline.performance import Performance
-from core.runtime.progress import Progress
 from core.tract import reference
 
 Series = tuple[NDArray[np.float64], NDArray[np.float64]]  # times and heights
@@ -17,15 +16,11 @@ _MOST_SAMPLES = 3000
 _WIDEST_MM = 18.0
 
 
-def articulator_curves(performance: Performance, progress: Progress) -> Mapping[str, Series]:
+def articulator_curves(performance: Performance) -> Mapping[str, Series]:
     """A curve is at its top when the lips are shut, the tongue touches, or the nose is open."""
     count = min(round(performance.duration * _RATE) + 2, _MOST_SAMPLES)
     times = np.linspace(0, performance.duration, count)
-    poses = []
-    for index, time in enumerate(times):
-        if index % 50 == 0:
-            progress.report("Plotting the curves", index / count)
-        poses.append(performance.pose(time))
+    poses = [performance.pose(time) for time in times]
     roof, tongues = reference.roof(0.0), np.array([pose.tongue for pose in poses])
     under_roof = tongues[..., 1] - np.interp(tongues[..., 0], *roof.T)
     heights = {

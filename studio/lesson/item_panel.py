@@ -50,7 +50,7 @@ class ItemPanel(QWidget):
             cursor,
             items,
         )
-        accents = {None: "The lesson’s", **ACCENTS}
+        accents = {None: "The lesson’s"} | ACCENTS
         self.accents = [Choice(accents, partial(self._set_accent, half)) for half in (0, 1)]
         self._accents = form({"Accent": self.accents[0], "Second": self.accents[1]})
         self._many = label(role="caution")

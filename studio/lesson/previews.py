@@ -1,6 +1,7 @@
 """An item made ready for the preview. Everything here runs on a worker."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from core.media.audio import Audio
 from core.media.film import Scene
@@ -12,6 +13,7 @@ from core.project.scenes import item_scene
 from core.project.speaking import perform, timeline_of
 from core.project.staging import picture_of, stage_for
 from core.runtime.progress import Progress
+from studio.lesson.curves import Series, articulator_curves
 
 WHOLE = -1
 
@@ -49,6 +51,7 @@ class Preview:
     cut: Cut
     scene: Scene
     performance: Performance | None = None  # when the cut is one utterance
+    curves: Mapping[str, Series] = field(default_factory=dict)
 
     @property
     def stops(self) -> tuple[float, ...]:
@@ -60,4 +63,4 @@ def make_preview(cut: Cut, size: Size, progress: Progress) -> Preview:
         return Preview(cut, cut.whole(size, 1.0, False, progress))
     performance, item = cut.once(1.0, False, progress), cut.item
     scene = performance.on(stage_for(cut.lesson, size), item.note, picture_of(item.picture))
-    return Preview(cut, scene, performance)
+    return Preview(cut, scene, performance, articulator_curves(performance))

@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from core.animation.timeline import Timeline
 from core.media.audio import Audio, write_wav
 from core.project.arranging import change_items, insert_items
 from core.project.lesson import Item
 from core.project.media import Media, read_media
-from core.project.speaking import perform
+from core.project.speaking import timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.bench import Bench
@@ -24,12 +25,24 @@ from studio.shell.controls import label, pane, row
 CAUTION = (
     "This shows the target sounds in the recording’s timing, not what the speaker’s tongue did."
 )
+_AIR = 0.35  # seconds kept before and after the speech
+
+Align = Callable[[Media], Timeline]
 
 
 def _as_media(audio: Audio) -> Media:
     with TemporaryDirectory() as folder:
         write_wav(audio, path := Path(folder, "Your recording.wav"))
         return read_media(path)
+
+
+def _trimmed(audio: Audio, align: Align) -> Media:
+    """Without the time that it took to start speaking and to reach the button."""
+    phones = align(_as_media(audio)).phones
+    first, last = (
+        round(time * audio.rate) for time in (phones[0].start - _AIR, phones[-1].end + _AIR)
+    )
+    return _as_media(Audio(audio.samples[max(first, 0) : last], audio.rate))
 
 
 class Recordings:
@@ -49,7 +62,7 @@ class Recordings:
         self.caution.setVisible(bool(item and any(each.recording for each in item.utterances)))
 
     def load(self, path: Path) -> None:
-        self._attach(partial(read_media, path))
+        self._attach(lambda _: read_media(path))
 
     def _choose(self) -> None:
         kinds = {"Recordings and TextGrids": [*SOUNDS, *VIDEOS, TEXTGRID]}
@@ -71,24 +84,22 @@ class Recordings:
             self._bench.window,
             microphone,
             text,
-            lambda audio: self._attach(partial(_as_media, audio)),
+            lambda audio: self._attach(partial(_trimmed, audio)),
         )
 
-    def _attach(self, read: Callable[[], Media]) -> None:
+    def _attach(self, read: Callable[[Align], Media]) -> None:
         """The recording is aligned first, so that an unusable one never enters the lesson."""
         lesson, current = self._document.lesson, self._document.item
         item = current if current and current.utterances else Item()
         field = "versus" if self._cursor.half and item.versus else "said"
 
-        def align(progress: Progress) -> Media:
-            media = read()
-            progress.report("Matching the recording to the text", 0)
-            perform(
-                lesson,
-                replace(getattr(item, field), recording=media),
-                sound=False,
-                progress=progress,
-            )
+        def work(progress: Progress) -> Media:
+            def align(media: Media) -> Timeline:
+                progress.report("Matching the recording to the text", 0)
+                said = replace(getattr(item, field), recording=media)
+                return timeline_of(lesson, said, progress)
+
+            align(media := read(align))
             return media
 
         def attach(media: Media) -> None:
@@ -102,7 +113,7 @@ class Recordings:
                         "Add Recording", change_items(now, {item.id}, **changed), item=item.id
                     )
 
-        self._bench.imports.queue(align, attach)
+        self._bench.imports.queue(work, attach)
 
     def _save_textgrid(self) -> None:
         from core.speech.textgrid import write_textgrid

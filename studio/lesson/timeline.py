@@ -12,7 +12,7 @@ from core.animation.timeline import Timeline
 from core.project.speaking import timeline_of
 from studio.bench import Bench
 from studio.lesson.cursor import Cursor
-from studio.lesson.curves import articulator_curves, waveform
+from studio.lesson.curves import waveform
 from studio.lesson.plot import CURVES, TimelinePlot
 from studio.lesson.previews import Preview
 from studio.lesson.tiers import Bar
@@ -56,10 +56,7 @@ class TimelineView(TimelinePlot):
         performance = preview.performance if preview else None
         timeline = performance.timeline if performance else None
         self.put(timeline, preview.scene.duration if preview else 1.0, hint)
-        if performance:
-            self._bench.previews.queue(partial(articulator_curves, performance), self.draw)
-        else:
-            self.draw(dict.fromkeys(CURVES))
+        self.draw({name: preview.curves.get(name) if preview else None for name in CURVES})
 
     def _draw_voice(self) -> None:
         player = self._bench.player

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QWidget
 
+from core.animation.built_in import variant_names
 from core.animation.edits import (
     LONGEST,
     SHORTEST,
@@ -92,13 +93,14 @@ class WordPanel(QWidget):
         self.sounds.put([each.symbol for each in word.phones], cursor.phone)
         self.length.put((phone.end - phone.start) * 1000)
         reshapes = current_style(self._bench.document.lesson).reshapes
-        names = {each.variant: each.variant for each in reshapes if each.symbol == phone.symbol}
-        self.variant.offer(names | {"": "Standard"})
+        own = (each.variant for each in reshapes if each.symbol == phone.symbol and each.variant)
+        names = (*variant_names(phone.symbol), *own)
+        self.variant.offer({"": "As in the lesson"} | {name: name for name in names})
         self.variant.put(next((use.name for use in utterance.variants if self._is_here(use)), ""))
         self._facts.setRowVisible(self.variant, self.variant.count() > 1)
         self.keep.setEnabled(not word.typed)
-        changes = (*utterance.edits, *utterance.variants, *utterance.keys)
-        self.reset.setEnabled(any(change.word == cursor.word for change in changes))
+        changes = (utterance.edits, utterance.variants, utterance.keys)
+        self.reset.setEnabled(any(one.word == cursor.word for each in changes for one in each))
 
     def open_chart(self) -> None:
         if timeline := self._cursor.timeline:

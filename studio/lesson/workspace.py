@@ -49,8 +49,8 @@ class LessonWorkspace(Workspace):
         self.rehearsal.watch(self.presenter.view)
         self.timeline = TimelineView(bench, self.spot)
         self.recordings = Recordings(bench, self.spot)
-        self.parts = Chips(self._choose_part, tip="What the preview plays")
-        self.transport = Transport(actions, bench.player, _CONTROLS, None, self.parts)
+        self.parts = Chips(self._choose_part, tip="What the preview plays", wraps=False)
+        self.transport = Transport(actions, bench.player, _CONTROLS, self.parts)
         self.word, self.item = WordPanel(bench, self.spot), ItemPanel(bench, self.spot, self.items)
         self.speech, self.look = SpeechPanel(bench.document), LookPanel(bench)
         self.tabs = inspector(

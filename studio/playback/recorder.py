@@ -1,10 +1,8 @@
 """Record from the microphone."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QIODevice
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.media.audio import Audio
@@ -25,12 +23,12 @@ class Microphone:
         layout = device.preferredFormat()
         layout.setSampleFormat(QAudioFormat.SampleFormat.Float)
         self.rate, self.channels = layout.sampleRate(), layout.channelCount()
-        self._source: Any = None if device.isNull() else QAudioSource(device, layout)
-        self.stream: QIODevice = self._source and self._source.start()
-        if self.stream is None:
+        self._source = QAudioSource(device, layout)
+        if device.isNull() or (stream := self._source.start()) is None:
             raise InputError(
                 "No microphone can be opened; connect one, or load a recording instead."
             )
+        self.stream = stream
 
     def stop(self) -> None:
         self._source.stop()

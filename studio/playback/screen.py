@@ -1,8 +1,8 @@
 """Where pictures are shown."""
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from core.media.picture import Picture, as_qimage, fit_size, size_of
 from studio.shell.colours import colours
@@ -27,6 +27,8 @@ class Screen(QWidget):
 
     def pixels_for(self, shape: tuple[int, int]) -> tuple[int, int]:
         """The size at which a picture of this shape is drawn pixel for pixel."""
+        for _ in range(2):  # settle any layout that is due, or the picture would be made twice
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         room = self._room().size() * self.devicePixelRatioF()
         return fit_size(shape, (max(int(room.width()), 128), max(int(room.height()), 128)))
 

@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QWidget
 
 from studio.menus import SPEEDS
-from studio.playback.player import Player
+from studio.playback.player import FPS, Player
 from studio.shell.actions import Actions
 from studio.shell.controls import action_button, label, row, set_role
 from studio.shell.fields import Choice
@@ -48,9 +48,7 @@ def connect_player(actions: Actions, player: Player) -> None:
 class Transport(QFrame):
     """A row of the named commands, the speed and the time, then `extra`."""
 
-    def __init__(
-        self, actions: Actions, player: Player, names: str, *extra: QWidget | None
-    ) -> None:
+    def __init__(self, actions: Actions, player: Player, names: str, *extra: QWidget) -> None:
         super().__init__()
         set_role(self, "footer")
         self._player = player
@@ -62,10 +60,12 @@ class Transport(QFrame):
         self.speed.setMinimumContentsLength(2)
         self.speed.setToolTip("Playback speed; the voice keeps its pitch")
         self._time = label(role="hint", wrap=False)
-        self._time.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._time.setFixedWidth(self.fontMetrics().horizontalAdvance("00.00 / 00.00 s") + 6)
+        self._time.setIndent(8)
+        self._time.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         parts = (*self.buttons.values(), self.speed, self._time, *extra)
-        self.setLayout(row(*parts, margins=(10, 6, 10, 6), spacing=2))
+        layout = row(*parts, margins=(10, 6, 10, 6), spacing=2)
+        layout.setStretchFactor(self._time, 1)
+        self.setLayout(layout)
         player.moved.connect(self._show)
         player.changed.connect(self._show)
 
@@ -76,7 +76,9 @@ class Transport(QFrame):
 
 class Scrubber(QSlider):
     def __init__(self, player: Player) -> None:
-        super().__init__(Qt.Orientation.Horizontal, singleStep=33, pageStep=100)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setSingleStep(1000 // FPS)
+        self.setPageStep(100)
         self.setAccessibleName("Time")
         self._player = player
         self.actionTriggered.connect(self._scrub)

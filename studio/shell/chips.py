@@ -15,7 +15,9 @@ _GAP = 4
 def chip(
     text: str, role: str, clicked: Callable[[], object], parent: QWidget | None = None
 ) -> QToolButton:
-    made = QToolButton(parent, text=text.replace("&", "&&"), checkable=True)
+    made = QToolButton(parent)
+    made.setText(text)
+    made.setCheckable(True)
     set_role(made, role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: clicked())
@@ -24,13 +26,17 @@ def chip(
 
 class Chips(QWidget):
     def __init__(
-        self, clicked: Callable[[int], object], role: str = "plain", tip: str = ""
+        self,
+        clicked: Callable[[int], object],
+        role: str = "plain",
+        tip: str = "",
+        wraps: bool = True,
     ) -> None:
         super().__init__(toolTip=tip)
         self.buttons: list[QToolButton] = []
         self._clicked, self._role = clicked, role
         self._texts: Sequence[str] = ()
-        self._checked = -1
+        self._checked, self._wraps = -1, wraps
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
 
@@ -39,9 +45,7 @@ class Chips(QWidget):
         self._checked = checked
         while len(self.buttons) < len(texts):
             made = chip("", self._role, partial(self._press, len(self.buttons)), self)
-            QWidget.setTabOrder(
-                self.buttons[-1] if self.buttons else self.previousInFocusChain(), made
-            )
+            QWidget.setTabOrder(self.buttons[-1] if self.buttons else self, made)
             self.buttons.append(made)
         for index, each in enumerate(self.buttons):
             each.setChecked(index == checked)
@@ -50,6 +54,8 @@ class Chips(QWidget):
                 each.setText("".join(texts[index : index + 1]).replace("&", "&&"))
         if texts != self._texts:
             self._texts = texts
+            if not self._wraps:
+                self.setFixedWidth(self.sizeHint().width())
             self._arrange()
             self.updateGeometry()
 

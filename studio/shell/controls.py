@@ -53,7 +53,8 @@ def heading(text: str) -> QLabel:
 def button(
     text: str, clicked: Callable[[], object], picture: str = "", role: str = ""
 ) -> QPushButton:
-    made = QPushButton(text, autoDefault=False, iconSize=_BESIDE_TEXT)
+    made = QPushButton(text, autoDefault=False)
+    made.setIconSize(_BESIDE_TEXT)
     if picture:
         made.setIcon(icon(picture, "on_accent" if role == "primary" else "text"))
     set_role(made, role)
@@ -63,7 +64,8 @@ def button(
 
 
 def _tool(role: str, named: bool) -> QToolButton:
-    made = QToolButton(iconSize=_BESIDE_TEXT if named else QSize(18, 18))
+    made = QToolButton()
+    made.setIconSize(_BESIDE_TEXT if named else QSize(18, 18))
     set_role(made, role)
     if named:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -145,7 +147,7 @@ def inspector(pages: dict[str, QWidget]) -> QTabWidget:
     tabs.tabBar().setDrawBase(False)
     tabs.tabBar().setExpanding(True)
     tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    tabs.setMinimumWidth(tabs.fontMetrics().averageCharWidth() * 40)
+    tabs.setMinimumWidth(tabs.fontMetrics().averageCharWidth() * max(40, 7 * len(pages)))
     for name, page in pages.items():
         area = QScrollArea(widgetResizable=True)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

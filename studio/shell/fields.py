@@ -102,7 +102,8 @@ class Number(QDoubleSpinBox):
     def __init__(
         self, low: float, high: float, step: float, changed: Changed = None, suffix: str = ""
     ) -> None:
-        super().__init__(decimals=0 if step >= 1 else 2, keyboardTracking=False, suffix=suffix)
+        super().__init__(decimals=0 if step >= 1 else 2, suffix=suffix)
+        self.setKeyboardTracking(False)
         self.setRange(low, high)
         self.setSingleStep(step)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -125,7 +126,9 @@ class Number(QDoubleSpinBox):
 
 class Slider(QSlider):
     def __init__(self, low: float, high: float, changed: Callable[[float], object]) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=100, singleStep=2)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(100)
+        self.setSingleStep(2)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._low, self._step = low, (high - low) / 100
         self.actionTriggered.connect(lambda: changed(low + self.sliderPosition() * self._step))

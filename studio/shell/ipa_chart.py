@@ -79,10 +79,9 @@ class IpaChart(Dialog):
         cell_of: Callable[[Sound], tuple[str, str]],
         sounds: Iterable[Sound],
     ) -> QGridLayout:
-        grid, centre = (
-            QGridLayout(horizontalSpacing=12, verticalSpacing=4),
-            Qt.AlignmentFlag.AlignCenter,
-        )
+        grid, centre = QGridLayout(), Qt.AlignmentFlag.AlignCenter
+        grid.setHorizontalSpacing(12)
+        grid.setVerticalSpacing(4)
         for number, name in enumerate(rows, 1):
             grid.addWidget(label(name, "hint", wrap=False), number, 0)
         for number, name in enumerate(columns, 1):

@@ -11,10 +11,9 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QRect,
     QSize,
-    Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent, QPainter, Qt
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from studio.shell.colours import colours
@@ -128,9 +127,11 @@ class RowList(QListView):
             self._model.beginResetModel()
             self._model.rows = rows
             self._model.endResetModel()
-        elif rows != self.rows:
-            self._model.rows = rows
-            self.viewport().update()
+        else:
+            before, self._model.rows = self.rows, rows
+            for number, (old, new) in enumerate(zip(before, rows, strict=True)):
+                if old != new:
+                    self.update(self._model.index(number))
         if current in ids and self.currentIndex().row() != ids.index(current):
             selection, flag = self.selectionModel(), QItemSelectionModel.SelectionFlag
             selection.setCurrentIndex(self._model.index(ids.index(current)), flag.ClearAndSelect)

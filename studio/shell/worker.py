@@ -117,7 +117,9 @@ class Lane(QObject):
         self._jobs.remove(job)
         if self._jobs:
             self._pool.submit(self._run, self._jobs[0])
-        if answer and not job.stopped.is_set():
-            answer()
-        if not self._jobs:
-            self.idle.emit()
+        try:
+            if answer and not job.stopped.is_set():
+                answer()
+        finally:
+            if not self._jobs:
+                self.idle.emit()

@@ -24,7 +24,7 @@ class CropTool(Tool):
         actions = easel.bench.actions
         self._corners = np.zeros((2, 2))
         self.whole = button("Whole Picture", lambda: easel.change("Crop", crop=None), "maximize")
-        flip = button("Flip", actions["flip"].trigger, "flip-horizontal-2")
+        flip = button("Flip", actions["flip"].trigger, "arrow-left-right")
         again = button("Find Points Again", actions["detect_picture"].trigger, "scan-search")
         self.setLayout(
             column(label(_ADVICE, "hint"), self.whole, flip, again, None, margins=PANEL_MARGINS)

@@ -25,6 +25,7 @@ class Easel(QObject):
         self.bench, self.canvas = bench, canvas
         self.lane = Lane(self)  # for what a tool shows on the canvas
         self.lane.failed.connect(lambda message: canvas.put(None, message=message))
+        bench.imports.idle.connect(self.prepared)
         self._loader = Lane(self)
         self._asked: UserStyle | None = None
         self._picture: Picture | None = None
@@ -38,6 +39,11 @@ class Easel(QObject):
     def snapped(self) -> Mapping[str, Points]:
         """The contours as the renderer found them on the picture's edges, once it has."""
         return self._snapped[1] if self._snapped and self._snapped[0] == self.style else {}
+
+    @property
+    def detecting(self) -> bool:
+        """The style's first points are on their way."""
+        return bool(self.bench.imports.busy and self.style.picture and not self.style.detected)
 
     def keep_snapped(self, style: UserStyle, contours: Mapping[str, Points]) -> None:
         self._snapped = style, contours

@@ -64,9 +64,9 @@ class Library:
             )
             style = replace(style, name=next(name for name in names if name not in taken))
         self._document.edit("Load Style", with_style(lesson, style), ("load", style.name))
-        self._begin(False)
         if style.picture and style.detected is None and not style.corrected.points:
             self._detect(style)
+        self._begin(False)
 
     def _detect(self, style: UserStyle) -> None:
         def keep(found: UserStyle) -> None:

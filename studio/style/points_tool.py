@@ -28,7 +28,7 @@ class PointsTool(Tool):
     def __init__(self, easel: Easel) -> None:
         super().__init__(easel)
         self.point = _ORDER[0]
-        self.walking = False
+        self.walking, self._walked = False, ""
         self._shown = self._grabbed = NO_KEYPOINTS
         self._dragging = False
         self.guide = Guide()
@@ -54,7 +54,7 @@ class PointsTool(Tool):
         )
 
     def walk(self) -> None:
-        self.walking = True
+        self.walking, self._walked = True, self.easel.style.name
         self._choose(_ORDER[0])
 
     def refresh(self) -> None:
@@ -68,21 +68,25 @@ class PointsTool(Tool):
         canvas.put(picture)
         canvas.lay(keypoint_overlay(self._shown, style.corrected.points))
         canvas.named, canvas.selected = self.names.isChecked(), self.point
-        canvas.placing = self.walking or unplaced
+        self.walking = self.walking and style.name == self._walked
+        canvas.placing = (self.walking or unplaced) and not self.easel.detecting
         self.guide.put(found, style.corrected.points, facing_of(found, "left"), self.point)
-        self.step.setVisible(canvas.placing)
-        if canvas.placing:
-            count = (
-                f"Step {_ORDER.index(self.point) + 1} of {len(_ORDER)}: c" if self.walking else "C"
-            )
-            self.step.setText(f"{count}lick the {PLACES[self.point][0].lower()} on your picture.")
+        self.step.setVisible(canvas.placing or self.easel.detecting)
+        self.step.setText(self._instruction() if canvas.placing else "Looking for the points…")
         self.absent.setEnabled(
             self.point in PLACES and self.point not in NEEDED and (self.walking or not unplaced)
         )
-        self.reset.setEnabled(self.point in style.corrected.points)
+        detected = keypoints_of(replace(style, corrected=NO_KEYPOINTS))
+        self.reset.setEnabled(
+            self.point in style.corrected.points and self.point in detected.points
+        )
         self.reset.setVisible(not self.walking)
         self._again.setVisible(not self.walking)
         self.finish.setVisible(self.walking)
+
+    def _instruction(self) -> str:
+        step = f"Step {_ORDER.index(self.point) + 1} of {len(_ORDER)}. " * self.walking
+        return f"{step}Click the {PLACES[self.point][0].lower()} on your picture."
 
     def on_picked(self, handle: str) -> None:
         self.point = handle
@@ -116,7 +120,7 @@ class PointsTool(Tool):
         self._correct(name, Keypoints({self.point: place}, {}))
         if self.walking and self.point != _ORDER[-1]:
             self._choose(_ORDER[_ORDER.index(self.point) + 1])
-        elif self.walking or not self._shown.contours:
+        else:
             self._finish()
 
     def _mark_absent(self) -> None:
@@ -126,13 +130,10 @@ class PointsTool(Tool):
         self.easel.change("Reset Point", corrected=without(self.easel.style.corrected, self.point))
 
     def _finish(self) -> None:
-        """Contours that nothing has found are sketched through the points."""
+        """Contours that were not found, or that miss the points, are sketched through them."""
         self.walking = False
-        sketch = sketched_contours(self._shown)
-        if lacking := {
-            name: curve for name, curve in sketch.items() if self._shown.contours.get(name) is None
-        }:
-            self._correct("Sketch Contours", Keypoints({}, lacking))
+        if sketch := sketched_contours(self._shown):
+            self._correct("Sketch Contours", Keypoints({}, sketch))
             self.easel.bench.notice.news(
                 "Now drag the small beads until each line lies on its edge."
             )

@@ -19,7 +19,7 @@ from studio.shell.fields import Slider, Switch
 from studio.style.easel import Easel, Tool
 from studio.style.posing import CHANNELS, dragged_pose, onion_skin, pose_handles, with_channel
 
-_SIZE = (1000, 1000)
+_SIZE = (900, 900)
 _GHOST = 0.16  # the weight of each onion skin's picture
 
 _rig_of = lru_cache(maxsize=1)(partial(build_rig, size=_SIZE))
@@ -42,12 +42,17 @@ class _Study:
     overlay: Overlay
 
 
+@lru_cache(maxsize=4)
+def _drawn(rig: Rig, pose: Pose) -> Picture:
+    return flatten(rig.draw(pose))
+
+
 def _study(lesson: Lesson, find: Callable[[], Subject], onion: bool, progress: Progress) -> _Study:
     rig, subject = _rig_of(style_of(lesson)), find()
     skins = subject.skins if onion else ()
-    picture = flatten(rig.draw(subject.pose))
+    picture = _drawn(rig, subject.pose)
     for skin in skins:
-        picture = cv2.addWeighted(picture, 1 - _GHOST, flatten(rig.draw(skin)), _GHOST, 0)
+        picture = cv2.addWeighted(picture, 1 - _GHOST, _drawn(rig, skin), _GHOST, 0)
     outlines = (
         onion_skin(rig.shape(skin), colour)
         for skin, colour in zip(skins, (BEFORE, AFTER), strict=False)

@@ -1,6 +1,7 @@
 """Mend a part's mask, or the fill behind the parts, with a brush."""
 
 from functools import lru_cache, partial
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -21,7 +22,8 @@ from studio.shell.controls import PANEL_MARGINS, button, column, form, label
 from studio.shell.fields import Choice, Slider, Swatch
 from studio.style.easel import Easel, Tool
 
-_MODES = {
+Mode = Literal["add", "erase", "fill"]
+_MODES: dict[Mode, str] = {
     "add": "Paint over whatever should move with this part. The blue area moves now.",
     "erase": "Paint over whatever should stay still. The blue area moves now.",
     "fill": "This shows when the parts move away. Paint over any flaw; Alt-click picks a colour.",
@@ -46,7 +48,7 @@ def _view(lesson: Lesson, part: str | None, progress: Progress) -> Picture:
 class RepairTool(Tool):
     def __init__(self, easel: Easel) -> None:
         super().__init__(easel)
-        self._mode = "add"
+        self._mode: Mode = "add"
         self._share = 0.015  # of the picture's longer side: the brush's radius
         self._asked: object = None
         self.part = Choice(
@@ -88,7 +90,7 @@ class RepairTool(Tool):
         places = tuple((x, y) for x, y in path.reshape(-1, 2).tolist())
         stroke = Stroke(
             self.part.value, self._mode, self.canvas.brush[0], places, self.colour.value
-        )  # type: ignore[arg-type]
+        )
         self.easel.change("Brush Stroke", strokes=(*style.strokes, stroke))
 
     def on_clicked(self, place: Points) -> None:

@@ -1,6 +1,6 @@
 """The picture says a test word, over and over, while it is being edited."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -8,15 +8,17 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.media.picture import Size
+from core.media.picture import Picture, Size
 from core.pipeline.performance import Performance
 from core.project.lesson import Lesson, Utterance
 from core.project.speaking import perform
-from core.project.styles import current_style, style_of
-from core.render.rig import Rig, build_rig
+from core.project.staging import stage_for
+from core.project.styles import current_style, keypoints_of, style_of
+from core.render.rig import build_rig
 from core.render.style import Style
 from core.runtime.progress import Progress
 from core.tract.curves import Points, nearest, resample
+from studio.canvas.keypoints import PLACES
 from studio.playback.player import Reel
 from studio.playback.screen import Screen
 from studio.playback.transport import Scrubber, Transport
@@ -32,7 +34,7 @@ _rig_of = lru_cache(maxsize=1)(build_rig)
 @dataclass(frozen=True)
 class _Trial:
     lesson: Lesson
-    rig: Rig
+    draw: Callable[[float], Picture]
     performance: Performance
     snapped: Mapping[str, Points]
 
@@ -55,10 +57,17 @@ def _snapped(style: Style) -> dict[str, Points]:
     return snapped
 
 
-def _try(lesson: Lesson, said: Utterance, size: Size, progress: Progress) -> _Trial:
-    style = style_of(lesson)
-    performance = perform(lesson, said, sound=False, progress=progress)
-    return _Trial(lesson, _rig_of(style, size), performance, _snapped(style))
+def _try(lesson: Lesson, said: Utterance, size: Size, front: bool, progress: Progress) -> _Trial:
+    style, performance = style_of(lesson), perform(lesson, said, sound=False, progress=progress)
+    if front:
+        scene = performance.on(
+            stage_for(lesson, size, view="front", captions=False, cues=frozenset(), logo=None)
+        )
+        return _Trial(lesson, lambda time: scene.frame(time).picture(), performance, {})
+    rig = _rig_of(style, size)
+    return _Trial(
+        lesson, lambda time: rig.draw(performance.pose(time)), performance, _snapped(style)
+    )
 
 
 class Speaking(QWidget):
@@ -76,7 +85,7 @@ class Speaking(QWidget):
         self.preview.backdrop = "panel"
         self.preview.resized.connect(self.retyped)
         self.transport = Transport(
-            self._bench.actions, self._bench.player, "play previous_frame next_frame", None
+            self._bench.actions, self._bench.player, "play previous_frame next_frame"
         )
         self.scrubber = Scrubber(self._bench.player)
         top = column(self.words, self.preview, self.scrubber, margins=(12, 10, 12, 4))
@@ -89,25 +98,25 @@ class Speaking(QWidget):
         self._typed = text
         self.retyped.emit()
 
-    def say(self, said: Utterance | None) -> None:
+    def say(self, said: Utterance | None, front: bool) -> None:
         """None leaves the words to the artist."""
         self.words.setEnabled(said is None)
         self.words.put(said.text if said else self._typed)
         said = said or Utterance(self._typed.strip() or TEST_WORDS)
         lesson = replace(self._bench.document.lesson, items=(), title="")
         side = min(self.preview.pixels_for((1, 1))[0] // 16 * 16, 640)
-        if (asked := (lesson, said, (side, side))) != self._asked:
+        if (asked := (lesson, said, (side, side), front)) != self._asked:
             self._asked = asked
             self._bench.previews.follow(partial(_try, *asked), self._load, self._refuse)
 
     def _load(self, trial: _Trial) -> None:
-        player, performance, rig = self._bench.player, trial.performance, trial.rig
+        player, performance = self._bench.player, trial.performance
         stops = tuple(time for time, _ in performance.keys)
         fps = trial.lesson.appearance.fps
         player.load(
             Reel(
                 performance.duration,
-                lambda time: rig.draw(performance.pose(time)),
+                trial.draw,
                 self.preview.put,
                 None,
                 stops,
@@ -124,5 +133,7 @@ class Speaking(QWidget):
     def _refuse(self, message: str) -> None:
         self.autoplay = self.autoplay or self._bench.player.playing
         self._bench.player.load(None)
-        self.preview.say(message)
+        style = self._easel.style
+        placed = style.picture is None or len(keypoints_of(style).points) >= len(PLACES)
+        self.preview.say(message if placed else "The picture speaks once its points are placed.")
         self.performed.emit(None)

@@ -13,6 +13,7 @@ from studio.shell.controls import action_button, column, inspector, pane, row, s
 from studio.style.choice import StyleChoice
 from studio.style.crop_tool import CropTool
 from studio.style.easel import Easel, Tool
+from studio.style.face_tool import FaceTool
 from studio.style.frame_tool import FrameTool
 from studio.style.library import Library
 from studio.style.points_tool import PointsTool
@@ -30,13 +31,14 @@ class StyleWorkspace(Workspace):
         self.canvas = Canvas()
         self.easel = easel = Easel(bench, self.canvas)
         self.points, self.crop, self.repair = PointsTool(easel), CropTool(easel), RepairTool(easel)
-        self.sounds, self.frames = SoundTool(easel), FrameTool(easel)
+        self.sounds, self.frames, self.face = SoundTool(easel), FrameTool(easel), FaceTool(easel)
         self._tools: dict[str, Tool] = {
             "Points": self.points,
             "Crop": self.crop,
             "Brush": self.repair,
             "Sounds": self.sounds,
             "Keys": self.frames,
+            "Face": self.face,
         }
         self.tabs = inspector(dict(self._tools))
         self.library = Library(easel, self._begin_points)
@@ -49,7 +51,7 @@ class StyleWorkspace(Workspace):
         bar = pane(row(self.choice, load, None, *zooms, margins=(12, 6, 8, 6)), "header")
         right = splitter("style/rows", {self.speaking: 400, self.sheet: 401}, upright=True)
         middle = pane(column(bar, self.canvas, spacing=0))
-        self.setLayout(column(splitter("style/columns", {self.tabs: 300, middle: 690, right: 370})))
+        self.setLayout(column(splitter("style/columns", {self.tabs: 320, middle: 670, right: 370})))
         for name in _SIGNALS:
             getattr(self.canvas, name).connect(partial(self._pass_on, name))
         self.canvas.released.connect(self.document.end_gesture)
@@ -78,14 +80,14 @@ class StyleWorkspace(Workspace):
             "&Remove Style" if style.picture else "&Reset Style"
         )
         self.tool.refresh()
-        self.speaking.say(self._test_words())
+        self.speaking.say(self._test_words(), front=self.tool is self.face)
         self.sheet.follow(lesson)
 
     def zoom(self, factor: float | None) -> None:
         self.canvas.zoom_in_on_selected(factor)
 
     def take(self, paths: list[Path]) -> None:
-        self.library.load(paths)
+        self.face.load(paths[0]) if self.tool is self.face else self.library.load(paths)
 
     def _test_words(self) -> Utterance | None:
         if self.tool is self.frames and self.frames.spoken:
