@@ -4,8 +4,8 @@ Pictures are (n, 3, height, width) BGR, divided by the colour of the face's skin
 """
 
 import math
-from dataclasses import astuple, dataclass
-from enum import IntEnum
+from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 import torch
@@ -20,7 +20,7 @@ SHAPE_SPREAD = (3.6, 2.6, 3.0, 1.0, 1.2)  # of each measured field of a lip shap
 _GUIDES = 5  # the draft's colours, its opening, and the depth into it
 
 
-class Warping(IntEnum):
+class Warping(Enum):
     LOCAL_AFFINE = 0
     GLOBAL_AFFINE = 1
     DENSE_FLOW = 2
@@ -36,7 +36,11 @@ class Design:
     channels: int = 16  # that are warped
     grid: int = 12  # cells along each side of the coarse grid of equation 7
     keypoints: int = 8
-    warping: int = Warping.LOCAL_AFFINE
+    warping: Warping = Warping.LOCAL_AFFINE
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
 
 
 DESIGNS = {"small": Design(), "paper": Design(416, 320, 128, 256, grid=60, keypoints=8)}
@@ -65,7 +69,7 @@ class Deformation(nn.Module):
             Warping.LOCAL_AFFINE: 8 * design.keypoints,
             Warping.GLOBAL_AFFINE: 5,
             Warping.DENSE_FLOW: 2 * design.grid**2,
-        }[Warping(design.warping)]
+        }[design.warping]
         self.motion = nn.Linear(width, design.channels * each)
         nn.init.normal_(self.motion.weight, std=0.01)
         self.homes = nn.Parameter(torch.rand(design.channels, design.keypoints, 2) * 1.2 - 0.6)
@@ -95,7 +99,7 @@ class Deformation(nn.Module):
 class Generator(nn.Module):
     def __init__(self, design: Design) -> None:
         super().__init__()
-        width = design.features
+        self.design, width = design, design.features
         self.source = nn.Sequential(
             convolution(3, design.channels, 5, 2),
             nn.ReLU(),
@@ -132,12 +136,9 @@ class Generator(nn.Module):
 
 
 class LawDNet(nn.Module):
-    stored_design: Tensor
-
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.design = design
-        self.register_buffer("stored_design", torch.tensor(astuple(design)))
         self.hearing = Hearing(96, (1, 2, 1, 4, 1), len(SHAPE_SPREAD))
         self.generator = Generator(design)
 

@@ -12,6 +12,7 @@ JOBS = {
     "detector": Job(
         "core.training.detector.train:train_detector", ("weights", "resnet", "steps", "device")
     ),
+    "lettering": Job("core.training.lettering.train:train_lettering", ("steps",), needs_data=False),
     "homographs": Job("core.training.homographs:train"),
 }
 

@@ -20,7 +20,8 @@ def cropped(example: Example, random: Generator) -> Example:
     """A bent, turned and shifted crop. Loose ones teach the search, tight ones the precision."""
     height, width = example.colours.shape[:2]
     if example.marks is None:
-        centre, mouth = np.array([width, height]) / 2, 0.4 * max(width, height)
+        centre = random.uniform(0.25, 0.75, 2) * (width, height)
+        mouth = float(np.exp(random.uniform(-2.5, -0.5))) * max(width, height)
     else:
         centre, mouth = extent(example.marks)
     loose = 2.4 if random.random() < 0.25 else 1.0

@@ -28,12 +28,12 @@ from core.vision.crop import SIDE, standardised
 # Drawings whose terms allow training, and the user's own. All others are for evaluation only.
 TRAINING_DRAWINGS = ("wright-", "openstax", "ccn", "servier", "own-")
 SHARES = {
-    "invented": 0.55,
+    "invented": 0.525,
     "scans": 0.18,
     "masked_scans": 0.17,
     "drawings": 0.06,
-    "mouthless": 0.035,
-    "photos": 0.005,
+    "mouthless": 0.04,
+    "photos": 0.025,
 }
 MIRRORED = 0.06  # a head that faces right counts as none, which is how facing is told
 STORED_MOUTH = 100  # pixels
@@ -69,7 +69,8 @@ class Dataset:
             example = (invent_mouthless if source == "mouthless" else invent_drawing)(random)
         example = cropped(example, random)
         if random.random() < MIRRORED:
-            return Example(example.colours[:, ::-1].copy(), None, scan=example.scan)
+            turned = np.rot90(example.colours[:, ::-1], int(random.choice([0, 0, 0, 0, 1, 2, 3])))
+            return Example(turned.copy(), None, scan=example.scan)
         return example
 
 
@@ -84,7 +85,7 @@ def load_dataset(data: Path) -> Dataset:
     drawings += [
         (p.with_name("side.svg"), p) for p in sorted(RESOURCES.glob("styles/*/points.json"))
     ]
-    faces = sorted(data.glob("faces/grid/**/*.mp4"))[::8]
+    faces = sorted(data.glob("faces/grid/**/*.mp4"))[::4]
     return Dataset(
         scans,
         [example for clip in masked_clips(data) for example in _scans(clip, read_masks(clip))],

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from core.tract.curves import Points, normals
 from core.tract.marks import CHAIN_INDICES, INDEX, MARKS, PARTS, marks_of
 from core.training.detector import canvas
+from core.training.detector.augment import smooth_noise
 from core.training.detector.canvas import SIZE, fill, near, oval, stroke
 from core.training.detector.clutter import annotate, doodle
 from core.training.detector.details import (
@@ -55,6 +56,11 @@ def invent_mouthless(random: Generator) -> Example:
     """Doodles, with or without a profile that is not cut open."""
     inks = choose_inks(random)
     page = blank_page(inks, random)
+    if random.random() < 0.3:  # blotches of every size, as in a photograph
+        field = sum(smooth_noise(random, cells, SIZE) / cells**0.6 for cells in (3, 8, 20, 60))
+        steps = random.integers(0, 256, (random.integers(3, 12), 1, 3), np.uint8)
+        shades = np.clip(128 + 80 * field, 0, 255).astype(np.uint8)
+        page = cv2.applyColorMap(shades, cv2.resize(steps, (1, 256)))
     if random.random() < 0.4:
         head = invent_head(random)
         lips = head["upper_lip"][: 4 * STEP], head["lower_face"][2 * STEP :]

@@ -17,7 +17,7 @@ from core.training.detector.losses import Targets, detector_losses
 from core.training.loop import Schedule, mixed_precision, train
 from core.vision.sighting import WEIGHTS
 
-ANEW = Schedule(14_000, rate=1.5e-3, decay=0.6)
+ANEW = Schedule(16_000, rate=1.5e-3, decay=0.6)
 FINE_TUNING = Schedule(1500, rate=3e-4, decay=0.6)
 BATCH = 12
 BACKGROUND_SCORE = 7.0  # nearly every cell is background, so the maps start out saying so

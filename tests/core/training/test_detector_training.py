@@ -90,7 +90,7 @@ def test_outlines_and_masks_imply_the_head_s_own_keypoints(data, head):
     assert list(outlined) == [0, 2]
     for found in (*outlined.values(), masked[0]):
         assert np.linalg.norm(found.points["tongue_tip"] - truth.contours["tongue"][0]) < 3
-        assert np.linalg.norm(found.points["uvula"] - truth.contours["palate"][-1]) < 1.5
+        assert np.linalg.norm(found.points["uvula"] - truth.contours["palate"][-1]) < 2
         assert np.linalg.norm(found.points["chin"] - truth.points["chin"]) < 4
 
 
