@@ -109,7 +109,7 @@ def _completed(
         return given  # the detector took something else for the mouth
     if doubtful := [point for point in doubtful_points(found) if point not in known]:
         progress.warn(
-            f"In {name}, {', '.join(doubtful)} may be misplaced; check in the window or with `detect`."
+            f"In {name}, {', '.join(doubtful)} may be misplaced; check them in the window."
         )
     return replace(given, frames=(found.frames[0].under(given.frames[0]),)) if given else found
 

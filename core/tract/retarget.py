@@ -14,6 +14,7 @@ from core.tract.keypoints import CONTOURS, Keypoints, Track
 from core.tract.pose import Pose
 
 _CONTOUR_POINTS = 32
+_THROAT = 2.0  # English never shuts the throat with the tongue, however a blurred clip looks
 _PRESS = 1.2  # a contact is carried this far through the roof, so that it outlasts its one frame
 
 
@@ -28,8 +29,6 @@ def poses_from_track(track: Track) -> list[Pose]:
     usual = Keypoints(_medians(points), _medians(contours))
     place = place_head(usual, track.facing)
     head = Head(sketch_anatomy(usual.moved(place)))
-    # Tissues that touch are still found about half a pixel apart.
-    slack = float(np.clip(0.5 * place.scale, 0.8, 2))
     count = len(track.frames)
     at = {
         name: np.tile(spot, (count, 1)) if (seen := points.get(name)) is None else place(seen)
@@ -43,9 +42,7 @@ def poses_from_track(track: Track) -> list[Pose]:
 
     upper, lower = at["upper_lip"], at["lower_lip"]
     apart = lower[:, 1] - upper[:, 1]
-    lip_gap = np.maximum(
-        apart - np.clip(np.quantile(apart, 0.05) + 0.5 * slack, slack, 2.5 * slack), 0
-    )
+    lip_gap = np.maximum(apart - _touching(apart, 0.05, max(2.5, 2 * place.scale)), 0)
     jaw = (
         head.jaw.drawn
         + change("lower_teeth" if points.get("lower_teeth") is not None else "chin")[:, 1]
@@ -58,16 +55,38 @@ def poses_from_track(track: Track) -> list[Pose]:
         "lip_protrusion": np.clip(-change("upper_lip")[:, 0] / 3.5, -0.2, 1),
         "lip_tuck": smoothstep(4.5, 2, np.hypot(*(lower - at["upper_teeth"]).T))
         * smoothstep(3, 5.5, lower[:, 0] - upper[:, 0]),
-        "velum": smoothstep(1.5, 7, port - min(np.quantile(port, 0.1), 8)),
+        "velum": smoothstep(1.2, 4.5, port - min(np.quantile(port, 0.2), 9)),
         "larynx": np.clip(-change("vocal_folds")[:, 1], -6, 6),
     }
-    poses = []
-    for index in range(count):
-        scalars = {name: float(values[index]) for name, values in channels.items()}
-        roof = np.vstack([head.anatomy.palate[0], place(palates[index])])
-        tongue = _tongue(head, place(tongues[index]), roof, scalars["velum"], slack)
-        poses.append(Pose(**scalars, tongue=tongue))
-    return poses
+    tops = [head.tongue.sampled(place(tongue)) for tongue in tongues]
+    roofs = (np.vstack([head.anatomy.palate[0], place(palate)]) for palate in palates)
+    clear = np.array(
+        [
+            gaps(top, ceiling(roof, head.anatomy.wall))[0]
+            for top, roof in zip(tops, roofs, strict=True)
+        ]
+    )
+    mouth = 2 * clear.shape[1] // 3
+    touch = _touching(clear[:, :mouth].min(axis=1), 0.25, max(3.2, 1.2 * place.scale))
+    clear = np.maximum(clear - touch * smoothstep(touch + 8, touch, clear), -0.3)
+    clear[:, mouth:] = np.maximum(clear[:, mouth:], _THROAT)
+    return [
+        Pose(
+            **{name: float(values[index]) for name, values in channels.items()},
+            tongue=_fitted(head.tongue.unmapped(top), clear[index], channels["velum"][index]),
+        )
+        for index, top in enumerate(tops)
+    ]
+
+
+def _touching(apart: NDArray[np.float64], share: float, widest: float) -> float:
+    """The gap that means contact in this clip: tissues that touch are still found a little apart.
+
+    Speech has them in contact on about `share` of its frames. If they never come within
+    `widest`, they do not touch at all.
+    """
+    least = float(np.quantile(apart, share)) + 0.4
+    return max(least, 0.4) if least < widest + 0.4 else 0.6 * widest
 
 
 def _medians(series: Mapping[str, Points | None]) -> dict[str, Points | None]:
@@ -93,14 +112,9 @@ def _series(values: Sequence[Points | None]) -> NDArray[np.float64] | None:
     )
 
 
-def _tongue(head: Head, seen: Points, roof: Points, velum: float, slack: float) -> Points:
-    top = head.tongue.sampled(seen)
-    wanted = gaps(top, ceiling(roof, head.anatomy.wall))[0]
-    wanted = np.maximum(wanted - slack * smoothstep(5 * slack, slack, wanted), -0.3)
-    wanted[2 * len(wanted) // 3 :] = np.maximum(
-        wanted[2 * len(wanted) // 3 :], 2
-    )  # the throat stays open
+def _fitted(tongue: Points, wanted: NDArray[np.float64], velum: float) -> Points:
+    """The tongue with the clip's own gaps to the reference roof."""
     bound = reference_ceiling(velum)
-    tongue = hold_gaps(smoothed(head.tongue.unmapped(top), 1.5), bound, wanted)
+    tongue = hold_gaps(smoothed(tongue, 1.5), bound, wanted)
     pressed = smoothed(gaps(tongue, bound)[1] * smoothstep(0.3, -0.1, wanted)[:, None], 2)
     return resample(tongue - _PRESS * pressed, reference.TONGUE_POINTS)
