@@ -13,10 +13,11 @@ _SHORTEST_SCHWA = 0.05
 _ASPIRATION = 0.045
 _ALONE = 0.45  # a sound that can be held, shown on its own
 _BEFORE_VOICELESS, _BEFORE_VOICED = 0.78, 1.15
-# A phrase slows from its last stress onward. Its last weak vowel, open or closed by a consonant,
+# A phrase slows in its last syllable. Its last weak vowel, open or closed by a consonant,
 # is drawn out to these seconds, short of which a word on its own is hard to make out.
-_FINAL_VOWEL, _FINAL_PLOSIVE, _FINAL_CONSONANT = 1.35, 1.3, 1.65
+_FINAL_VOWEL, _FINAL_PLOSIVE, _FINAL_CONSONANT = 1.25, 1.3, 1.65
 _LAST_WEAK_OPEN, _LAST_WEAK_CLOSED = 0.17, 0.095
+_MOST_KEEPING_UP = 1.3  # how far the stressed vowel grows to stay the longer
 _IN_CLUSTER = 0.85
 
 
@@ -84,8 +85,7 @@ def _context_factor(phones: tuple[Phone, ...], index: int, ends_phrase: bool) ->
     phone = phones[index]
     final = ends_phrase and phone.syllable == phones[-1].syllable
     if is_nucleus(phone):
-        slowed = final or (ends_phrase and phone.stress == 1)
-        return _coda_factor(phones, index) * (_FINAL_VOWEL if slowed else 1.0)
+        return _coda_factor(phones, index) * (_FINAL_VOWEL if final else 1.0)
     neighbours = phones[max(index - 1, 0) : index] + phones[index + 1 : index + 2]
     factor = _IN_CLUSTER if any(not is_nucleus(other) for other in neighbours) else 1.0
     in_coda = not any(map(is_nucleus, phones[index:]))
@@ -99,8 +99,11 @@ def _draw_out_weak_ending(phones: tuple[Phone, ...], lengths: list[float], timin
     if peaks and phones[peaks[-1]].stress == 0:
         wanted = _LAST_WEAK_OPEN if peaks[-1] == len(phones) - 1 else _LAST_WEAK_CLOSED
         wanted *= timing.unstressed_vowel / Timing.unstressed_vowel
-        ceiling = [0.9 * lengths[index] for index in peaks if phones[index].stress == 1]
-        lengths[peaks[-1]] = max(lengths[peaks[-1]], min([wanted, *ceiling]))
+        for index in peaks:
+            if phones[index].stress == 1:
+                lengths[index] *= min(max(wanted / 0.9 / lengths[index], 1.0), _MOST_KEEPING_UP)
+                wanted = min(wanted, 0.9 * lengths[index])
+        lengths[peaks[-1]] = max(lengths[peaks[-1]], wanted)
 
 
 def _coda_factor(phones: tuple[Phone, ...], index: int) -> float:
