@@ -24,7 +24,7 @@ LONGEST_PIECE = 3000  # frames; timing phones takes memory by the square of this
 SLOW = 1.5  # times the usual length
 # Per frame, right texts scored 30 to 80 and wrong ones 80 to 290.
 MISFIT = 85
-UNEXPLAINED = 50  # added for each share of the speech that no word accounts for
+UNEXPLAINED = 100  # added, times the square of the share of the speech that no word accounts for
 # Pauses are likelier than in dictation, and no path is given up early.
 SEARCH = {"silprob": 0.1, "beam": 1e-100, "pbeam": 1e-100, "wbeam": 1e-80, "bestpath": False}
 WAY_OUT = "correct the text, or leave it out to have the sounds recognised"
@@ -50,7 +50,7 @@ def fit_to(excerpt: Excerpt, timeline: Timeline, progress: Progress) -> tuple[Ti
     speech = excerpt.times[excerpt.loud]
     next_end = np.searchsorted(ends + 0.05, speech)
     unexplained = np.mean(speech < np.append(starts - 0.05, np.inf)[next_end])
-    misfit = misfits.sum() / ((ends - starts).sum() * RATE / STEP) + UNEXPLAINED * unexplained
+    misfit = misfits.sum() / ((ends - starts).sum() * RATE / STEP) + UNEXPLAINED * unexplained**2
     # Speech that fills the recording can spill into the margins that the excerpt adds.
     span = (max(starts[0], 0), min(ends[-1], excerpt.duration))
     times = np.column_stack([starts, ends])

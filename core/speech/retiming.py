@@ -20,7 +20,6 @@ CHANCE = 0.25
 NOISY = {"sibilant": 0.6, "fricative": 0.6}
 LENT = 0.3  # the share of the next sound that a burst may run into
 FINAL_BURST = 0.08  # seconds that it may run into a pause
-PASSES = 1
 
 
 def retime(reading: Reading, phones: Sequence[Phone], network: Network, speed: float) -> Floats:
@@ -43,7 +42,7 @@ def retime(reading: Reading, phones: Sequence[Phone], network: Network, speed: f
     path, latent = take()
     # A stretched token changes where in it the burst falls, so look again.
     bursts = [index for index, mark in enumerate(marks) if mark.release]
-    for _ in range(PASSES if bursts else 0):
+    if bursts and len(clock) > len(marks):
         found = find_landmarks(marks, frames, levels(latent, network), 0.7 / min(speed, 1))
         places[bursts] = np.interp(found[bursts], clock, path)
         places = np.maximum.accumulate(places)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.phonetics.inventory import SOUNDS
-from core.phonetics.words import Phone, Word
+from core.phonetics.words import Accent, Phone, Word
 from core.speech.network import Network, Prior
 
 # Whatever is not listed is written as it stands. The American voices say the r of "ɑː" unasked.
@@ -42,11 +42,11 @@ class Reading:
     bounds: tuple[int, ...]  # the token at which each phone starts, and at which the last ends
 
 
-def read_phrase(words: Sequence[Word], network: Network) -> Reading:
+def read_phrase(words: Sequence[Word], accent: Accent, network: Network) -> Reading:
     carriers = CARRIERS.get(words[-1].pause, (LAST, LISTED, MIDDLE))
-    symbols, bounds = _script(words, 0)
+    symbols, bounds = _script(words, accent, 0)
     parts = []
-    for script in dict.fromkeys((symbols, _script(words, 1)[0])):
+    for script in dict.fromkeys((symbols, _script(words, accent, 1)[0])):
         for carrier in carriers if len(words) <= SHORT else carriers[:1]:
             prior, start = network.encode(carrier.format(script)), 2 * carrier.index("{")
             kept = slice(start - BEFORE, start + 2 * len(script) + AFTER)
@@ -55,18 +55,20 @@ def read_phrase(words: Sequence[Word], network: Network) -> Reading:
     return Reading(prior, tuple(BEFORE + 2 * bound for bound in bounds))
 
 
-def _script(words: Sequence[Word], side: int) -> tuple[str, list[int]]:
+def _script(words: Sequence[Word], accent: Accent, side: int) -> tuple[str, list[int]]:
     spellings = SPELLINGS | {symbol: pair[side] for symbol, pair in BLENDS.items()}
     symbols, bounds = "", list[int]()
     for word in words:
         symbols += " " * bool(bounds)
         for index in range(len(word.phones)):
             bounds.append(len(symbols))
-            symbols += _spell(word.phones, index, spellings)
+            symbols += _spell(word.phones, index, accent, spellings)
     return symbols, [*bounds, len(symbols)]
 
 
-def _spell(phones: Sequence[Phone], index: int, spellings: Mapping[str, str]) -> str:
+def _spell(
+    phones: Sequence[Phone], index: int, accent: Accent, spellings: Mapping[str, str]
+) -> str:
     phone = phones[index]
     spelling = spellings.get(phone.symbol, phone.symbol)
     after = phones[index + 1] if index + 1 < len(phones) else None
@@ -74,6 +76,10 @@ def _spell(phones: Sequence[Phone], index: int, spellings: Mapping[str, str]) ->
         return "ə" * ("syllabic" in phone.traits) + spelling
     if phone.symbol == "ɑ" and after and after.symbol == "ɹ" and after.syllable == phone.syllable:
         spelling = "ɑː"
+    elif phone.symbol == "ɔ" and after and after.symbol in ("ɡ", "ŋ", "f", "θ", "s"):
+        spelling = "ɒ"  # or "dog" is said as "dork"
+    elif phone.symbol == "ə" and accent == "us" and phone.syllable and not after:
+        spelling = "ʌ"  # or "tuna" is said as "tuner"
     elif phone.symbol == "ə" and index == 0 and after and after.syllable:
         spelling = "ɐ"  # "about"
     elif spelling == "iː" and not phone.stress and phone.syllable:

@@ -30,15 +30,14 @@ def speak(timeline: Timeline, voice: Voice, progress: Progress = QUIET) -> Audio
     for words in _breaths(timeline.words):
         progress.report("Speaking", words[0].phones[0].start / timeline.duration)
         alone = not any(is_nucleus(phone) for word in words for phone in word.phones)
-        begins, said = (_say_alone if alone else _say)(words, network, timeline.speed)
+        begins, said = (_say_alone if alone else _say)(words, network, timeline)
         start = round(begins * network.rate)
         room = samples[max(start, 0) :]
         said = said[max(-start, 0) :][: len(room)]
         room[: len(said)] += said
-    if foreign := [symbol for symbol in BLENDS if any(p.symbol == symbol for p in timeline.phones)]:
-        progress.warn(
-            f"The voice can only imitate /{'/, /'.join(foreign)}/; use a recording for the real sound."
-        )
+    used = {phone.symbol for phone in timeline.phones}
+    if errors := ", ".join(f"/{symbol}/" for symbol in BLENDS if symbol in used):
+        progress.warn(f"The voice can only imitate {errors}; use a recording for the real sound.")
     return Audio(samples.clip(-1, 1, out=samples), network.rate)
 
 
@@ -50,7 +49,7 @@ def _breaths(words: Sequence[Word]) -> Iterator[list[Word]]:
             yield phrase[len(phrase) * part // parts : len(phrase) * (part + 1) // parts]
 
 
-def _say(words: Sequence[Word], network: Network, speed: float) -> tuple[float, Floats]:
+def _say(words: Sequence[Word], network: Network, timeline: Timeline) -> tuple[float, Floats]:
     """When the sound begins, and its samples."""
     begins = words[0].phones[0].start - LEAD
     phones = [
@@ -58,7 +57,8 @@ def _say(words: Sequence[Word], network: Network, speed: float) -> tuple[float, 
         for word in words
         for phone in word.phones
     ]
-    samples = network.decode(retime(read_phrase(words, network), phones, network, speed))
+    reading = read_phrase(words, timeline.accent, network)
+    samples = network.decode(retime(reading, phones, network, timeline.speed))
     samples *= min(
         LOUDNESS / _loudest(samples, network.rate), 0.95 / np.abs(samples).max(initial=1e-6)
     )
@@ -68,7 +68,7 @@ def _say(words: Sequence[Word], network: Network, speed: float) -> tuple[float, 
     return begins, _gated(samples, network.rate, (LEAD - 0.03, LEAD - 0.01, end - 0.055, end))
 
 
-def _say_alone(words: Sequence[Word], network: Network, speed: float) -> tuple[float, Floats]:
+def _say_alone(words: Sequence[Word], network: Network, timeline: Timeline) -> tuple[float, Floats]:
     """A voice cannot say consonants without a vowel, so they are cut from between two."""
     phones = [phone for word in words for phone in word.phones]
     start, end, last = phones[0].start, phones[-1].end, SOUNDS[phones[-1].symbol]
@@ -76,11 +76,11 @@ def _say_alone(words: Sequence[Word], network: Network, speed: float) -> tuple[f
     before = Phone("ʌ" if closes else "ə", None, "", closes, 0, start=start - HIDDEN, end=start)
     after = Phone("ə" if closes else "ʌ", None, "", not closes, 1, start=end, end=end + HIDDEN)
     word = Word("", (before, *(replace(phone, syllable=1) for phone in phones), after))
-    begins, samples = _say([word], network, speed)
+    begins, samples = _say([word], network, timeline)
     if len(phones) == 1 and last.voiced and last.manner == "fricative":
         # The voices let a long one fall voiceless, so its buzz is taken from a hum.
         hummed = replace(word, phones=(before, replace(word.phones[1], symbol="m"), after))
-        samples = with_voicing(samples, _say([hummed], network, speed)[1], network.rate)
+        samples = with_voicing(samples, _say([hummed], network, timeline)[1], network.rate)
     # A voiced stop is only heard as it opens into a vowel.
     fade = (end + 0.01, end + 0.05) if last.is_stop and last.voiced else (end - 0.035, end - 0.01)
     corners = np.array([start + 0.01, start + 0.035, *fade]) - begins

@@ -2,14 +2,17 @@
 formant and a hiss, and like a real voice it closes a stop one token early."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
 from onnx import helper, numpy_helper
 
+from core.media.audio import read_audio
 from core.runtime.downloads import Download
 from core.speech.network import HOP
+from core.speech.textgrid import read_textgrid
 from core.speech.voices import Voice
 
 RATE = 22050
@@ -82,3 +85,10 @@ def voice(own_cache):
     for file in files:
         file.path.write_bytes(contents[file.name])
     return Voice("toy", "us", "A toy", *files)
+
+
+@pytest.fixture(scope="session")
+def boat():
+    """A sentence that the voice john said, and the timeline that it said it to."""
+    path = Path(__file__).with_name("boat.ogg")
+    return read_audio(path, 16_000), read_textgrid(path.with_suffix(".TextGrid"), "us")

@@ -53,6 +53,11 @@ def test_a_burst_lies_within_a_frame_of_its_release(voice, speed):
     assert np.abs(lags).max() < 1 / 30
 
 
+def test_sounds_shorter_than_the_voices_frames_are_still_said(voice):
+    timeline = plan_timeline("statistics " * 9, speed=4).at_speed(16)
+    assert np.abs(speak(timeline, voice).samples).max() > 0.1
+
+
 def test_slow_motion_keeps_the_pitch(voice):
     def pitch(speed):
         timeline = plan_timeline("saw", speed=speed)
@@ -112,7 +117,7 @@ def test_a_long_phrase_is_spoken_to_its_end_a_piece_at_a_time(voice, monkeypatch
 def test_a_damaged_preparation_is_made_again(voice):
     timeline = plan_timeline("see")
     before = speak(timeline, voice).samples
-    prepared = [path for path in voice.model.path.parent.glob("toy.*.onnx")]
+    prepared = list(voice.model.path.parent.glob("toy.*.onnx"))
     assert len(prepared) == 3
     network._open.cache_clear()
     prepared[0].write_bytes(b"damaged")
