@@ -21,7 +21,7 @@ from core.runtime.errors import InputError
 def stage_for(lesson: Lesson, size: Size | None = None, **changes: Any) -> Stage:
     """`changes` are to the lesson's `Appearance`. The last few stages are kept."""
     appearance = replace(lesson.appearance, size=size or lesson.appearance.size, **changes)
-    return _stage(style_of(lesson), appearance)
+    return _stage(style_of(lesson), replace(appearance, fps=Appearance.fps))  # one for any rate
 
 
 def look_of(appearance: Appearance) -> Look:

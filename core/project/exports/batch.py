@@ -100,8 +100,8 @@ class Batch:
                 self._stopped.set()  # or the pool would finish its items before anyone is told
                 raise
 
-    def write(self, scene: Scene, path: Path) -> Path:
-        fps, sound = self.lesson.appearance.fps, scene.audio is not None
+    def write(self, scene: Scene, path: Path, fps: float = 0) -> Path:
+        fps, sound = fps or self.lesson.appearance.fps, scene.audio is not None
         scene = replace(scene, title="")
         try:
             write_scenes([scene], path, fps=fps, sound=sound, progress=self.progress)

@@ -2,31 +2,28 @@
 for (const card of document.querySelectorAll("article")) {
   const video = card.querySelector("video");
   const play = card.querySelector(".play");
-  const loop = card.querySelector(".loop");
-  const versions = card.querySelectorAll("[data-version]");
-  const normal = video.getAttribute("src");
-  const start = () => video.play().catch(() => {}); // refused when another version cuts in
-  const toggle = () => (video.paused ? start() : video.pause());
+  const plain = video.getAttribute("src");
+  const start = () => video.play().catch(() => {}); // refused when another video cuts in
+
+  const onToggle = (name, apply) => {
+    const button = card.querySelector(name);
+    button?.addEventListener("click", () => {
+      const on = button.getAttribute("aria-pressed") !== "true";
+      button.setAttribute("aria-pressed", on);
+      apply(on);
+      if (on) start();
+    });
+  };
 
   video.controls = false;
   card.querySelector(".controls").hidden = false;
-  play.onclick = video.onclick = toggle;
+  play.onclick = video.onclick = () => (video.paused ? start() : video.pause());
   video.onplay = () => {
     for (const other of document.querySelectorAll("video")) if (other !== video) other.pause();
     play.textContent = "Pause";
   };
-  video.onpause = () => (play.textContent = "Play");
-  loop.onclick = () => {
-    video.loop = !video.loop;
-    loop.setAttribute("aria-pressed", video.loop);
-    if (video.loop) start();
-  };
-  for (const button of versions) {
-    button.onclick = () => {
-      const on = button.getAttribute("aria-pressed") !== "true";
-      for (const each of versions) each.setAttribute("aria-pressed", on && each === button);
-      video.src = on ? video.dataset[button.dataset.version] : normal;
-      start();
-    };
-  }
+  video.onpause = video.onemptied = () => (play.textContent = "Play");
+  onToggle(".slow", (on) => (video.playbackRate = video.defaultPlaybackRate = on ? 0.5 : 1));
+  onToggle(".loop", (on) => (video.loop = on));
+  onToggle(".drill", (on) => (video.src = on ? video.dataset.drill : plain));
 }

@@ -25,6 +25,9 @@ from core.render.look import colours_of
 
 HERE = Path(__file__).parent
 POSTER_SIDE, PICTURE_SIDE = 960, 216
+MOST_FPS = 60  # that every phone plays
+
+Versions = dict[str, tuple[Take, float]]  # each video's take and frame rate
 
 
 @dataclass(frozen=True)
@@ -47,26 +50,28 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
     title = lesson.title or out.stem
     letters = set(string.printable + title)
 
-    def takes(item: Item) -> tuple[Card, dict[str, Take]]:
+    def takes(item: Item) -> tuple[Card, Versions]:
         picture = _picture(picture_of(item.picture))
         card = Card(item.label, transcription(lesson, item), item.note, picture, "", {})
         letters.update(card.label + card.ipa + card.note)
         plain = replace(item, note="", picture=None)  # the page shows these itself
         return card, {
-            name: item_take(at_speed, plain, steps=steps, progress=batch.progress)
-            for name, (at_speed, steps) in _versions(lesson, item).items()
+            name: (item_take(own, plain, steps=steps, progress=batch.progress), own.appearance.fps)
+            for name, (own, steps) in _versions(lesson, item).items()
         }
 
     with drafting(out) as (draft, folder):
 
-        def write(place: Place, made: tuple[Card, dict[str, Take]]) -> Card:
+        def write(place: Place, made: tuple[Card, Versions]) -> Card:
             card, versions = made
             videos = {}
-            for name, take in versions.items():
-                film = batch.write(take.scene, folder / f"{place.number}.mp4")
+            for name, (take, fps) in versions.items():
+                film = batch.write(take.scene, folder / f"{place.number}.mp4", fps)
                 videos[name] = _address(film.read_bytes(), "video/mp4")
                 film.unlink()
-            poster = _picture(flatten(versions["normal"].picture()), POSTER_SIDE) if videos else ""
+            poster = (
+                _picture(flatten(versions["normal"][0].picture()), POSTER_SIDE) if videos else ""
+            )
             return replace(card, poster=poster, videos=videos)
 
         with closing(batch.each_written(takes, write)) as cards, draft.open("wb") as file:
@@ -75,13 +80,12 @@ def write_page(batch: Batch, out: Path, options: ExportOptions) -> None:
 
 
 def _versions(lesson: Lesson, item: Item) -> dict[str, tuple[Lesson, tuple[Step, ...]]]:
-    """The buttons' videos. Slow motion is drawn, never the same frames played slower."""
+    """The plain video has twice the frames, so that at half speed each is still a new one."""
     if item.kind == "title":
         return {}
-    speech = lesson.speech
-    slowed = replace(lesson, speech=replace(speech, speed=speech.speed * speech.slow))
+    fine = replace(lesson.appearance, fps=min(2 * lesson.appearance.fps, MOST_FPS))
     drill = {"drill": (lesson, item.pattern)} if set(item.pattern) - {"normal", "slow"} else {}
-    return {"normal": (lesson, ("normal",)), "slow": (slowed, ("normal",)), **drill}
+    return {"normal": (replace(lesson, appearance=fine), ("normal",)), **drill}
 
 
 def _page(

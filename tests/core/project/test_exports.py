@@ -104,11 +104,8 @@ def test_the_page_holds_everything_and_keeps_text_as_text(lesson_of, tmp_path):
     addresses = [found[key] for _, found in tags for key in {"src", "href", "poster"} & {*found}]
     assert all(each.startswith("data:") for each in addresses + re.findall(r"url\((.{5})", page))
     video = next(found for tag, found in tags if tag == "video")
-    normal, slow = (
-        seconds(io.BytesIO(base64.b64decode(video[key].partition(",")[2])))
-        for key in ("src", "data-slow")
-    )
-    assert slow / normal == pytest.approx(2, abs=0.3)
+    with av.open(io.BytesIO(base64.b64decode(video["src"].partition(",")[2]))) as film:
+        assert film.streams.video[0].average_rate == 10  # so Slow still shows the lesson's 5
 
 
 def test_the_handout_has_real_text_and_turns_its_pages(lesson_of, tmp_path):
