@@ -10,7 +10,7 @@ from core.runtime.progress import Progress
 
 @pytest.fixture(scope="session")
 def format_1():
-    """Saved by the first release, with every field in use. Never write it again."""
+    """Saved by the first release, with every kind of value in use. Never write it again."""
     return Path(__file__).with_name("format-1.tonguetip")
 
 
