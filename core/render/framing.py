@@ -3,8 +3,9 @@
 import numpy as np
 
 from core.media.picture import Size
+from core.tract.anatomy import corners, extent
 from core.tract.mapping import Affine
-from core.vision.parts.tracing import Tracing, extent
+from core.vision.parts.tracing import Tracing
 
 _NOSE_TO_SPINE = np.array([(-46.0, -72.0), (112.0, 90.0)])  # millimetres
 _WHOLE = 1.3  # a picture less than this much larger than the tract is shown whole
@@ -16,9 +17,9 @@ def frame_tract(tracing: Tracing, picture: Size, size: Size) -> Affine:
     nose = tracing.anatomy.points["nose_tip"]
     low = np.minimum(_NOSE_TO_SPINE[0], nose - (12, 25))
     high = np.maximum(_NOSE_TO_SPINE[1], high - (4, 16))
-    corners = tracing.place(np.array([low, high, (low[0], high[1]), (high[0], low[1])])) + 0.5
+    spots = tracing.place(corners(low, high)) + 0.5
     page, frame = np.array(picture, float), np.array(size, float)
-    low, high = np.clip(corners.min(axis=0), 0, page), np.clip(corners.max(axis=0), 0, page)
+    low, high = np.clip(spots.min(axis=0), 0, page), np.clip(spots.max(axis=0), 0, page)
     if (page < _WHOLE * (high - low)).all():
         low, high = np.zeros(2), page
     scale = float((frame / np.maximum(high - low, 1)).min())

@@ -8,6 +8,7 @@ from core.media.picture import Picture
 from core.runtime.folders import RESOURCES
 from core.tract.head import Head
 from core.tract.keypoints import Facing, Keypoints
+from core.vision.parts.plate import Plate, cut_plate
 from core.vision.parts.repairs import Repair
 from core.vision.parts.tracing import Tracing, trace
 
@@ -27,8 +28,12 @@ class Style:
     redraw: Callable[[float], Mapping[str, Picture]] | None = None
 
     @cached_property
+    def plate(self) -> Plate:
+        return cut_plate(self.picture, self.layers, self.keypoints, self.facing)
+
+    @cached_property
     def tracing(self) -> Tracing:
-        return trace(self.picture, self.keypoints, self.facing, self.layers.get("air"))
+        return trace(self.plate, self.keypoints, self.facing)
 
     @cached_property
     def head(self) -> Head:

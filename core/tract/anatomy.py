@@ -124,6 +124,20 @@ def sketch_anatomy(keypoints: Keypoints) -> Anatomy:
     )
 
 
+def extent(anatomy: Anatomy) -> tuple[Points, Points]:
+    """Opposite corners of a box outside which nothing ever moves."""
+    spots = np.vstack([*anatomy.points.values(), anatomy.velum])
+    back = max(spots[:, 0].max() + 18, anatomy.wall[:, 0].max() + 4)
+    front = anatomy.points["upper_lip"][0] - 26
+    top = min(anatomy.velum[:, 1].min(), anatomy.palate[:, 1].min()) - 28
+    return np.array([front, top]), np.array([min(back, 170), min(spots[:, 1].max() + 30, 190)])
+
+
+def corners(low: Points, high: Points) -> Points:
+    """All four, since a tilted head's box is not upright in its picture."""
+    return np.array([low, (high[0], low[1]), high, (low[0], high[1])])
+
+
 def _through(contour: Points, first: Points | None, last: Points | None) -> Points:
     """A smooth contour whose ends are pulled to the keypoints that are their handles."""
     curve = spaced(spline(contour, 200), 1)

@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from core.tract.anatomy import Anatomy, reference_anatomy
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, resample, spline
-from core.tract.jaw import Jaw, Stance
+from core.tract.jaw import Jaw
 from core.tract.keypoints import Facing
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
-from core.tract.tongue import UNDERSIDE_POINTS, Tongue
+from core.tract.skin import Stance
+from core.tract.tongue import Tongue
+from core.tract.underside import UNDERSIDE_POINTS
 from core.tract.velum import Velum
 
 _ON_JAW = ("lower_teeth", "chin", "jaw_base", "vocal_folds")
@@ -60,6 +64,7 @@ class Head:
         self.velum = Velum(anatomy)
         self._wall = resample(anatomy.wall, 24)
         self.tongue = Tongue(anatomy, self.jaw, self._roof(self.velum.outline(0)))
+        self._corners = _corners(anatomy)
         points = anatomy.points
         self._skins = {name: self.jaw.skin(points[name][None]) for name in _ON_JAW} | {
             lip: self.jaw.skin(points[lip][None], lip) for lip in ("upper_lip", "lower_lip")
@@ -70,8 +75,9 @@ class Head:
 
     def _posture(self, pose: Pose) -> Posture:
         velum, mapped = self.velum.outline(pose.velum), self.tongue.mapped(pose)
-        stance = self.jaw.stance(pose, self.tongue.root_shift(mapped), self.tongue.room(mapped))
-        bound = ceiling(self._roof(velum), self._wall)
+        stance = self.jaw.stance(pose, self.tongue.room(mapped))
+        stance = self.jaw.pushed(stance, self.tongue.root_shift(mapped))
+        bound = ceiling(self._roof(velum)[self._corners], self._wall)
         return Posture(stance, self.tongue.outline(pose, mapped, stance, bound), velum)
 
     def shape(self, pose: Pose) -> Shape:
@@ -108,6 +114,14 @@ class Head:
             nose + np.array([6, 14]),
         ]
         return spline(handles, 40)
+
+
+def _corners(anatomy: Anatomy) -> NDArray[np.intp]:
+    """The fewest points that give the roof's shape, since each costs time in every frame."""
+    hard, count = anatomy.palate.astype(np.float32), len(anatomy.palate) + len(anatomy.velum) - 1
+    kept = cv2.approxPolyDP(hard, 0.04, closed=False)
+    soft = np.arange(count - 1, len(hard) - 1, -2)
+    return np.union1d(np.abs(kept - hard).sum(axis=2).argmin(axis=1), soft)
 
 
 REFERENCE = Head(reference_anatomy())

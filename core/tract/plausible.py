@@ -7,7 +7,7 @@ from core.tract.curves import distances_along
 from core.tract.keypoints import Keypoints
 
 # Millimetres from the upper teeth, generous enough for a cartoon: (left, top, right, bottom).
-_WITHIN = {
+WITHIN = {
     "upper_lip": (-30, -22, 6, 18),
     "lower_lip": (-30, -15, 35, 65),
     "lower_teeth": (-15, -12, 40, 65),
@@ -26,7 +26,7 @@ _WITHIN = {
 def check_plausible(head: Keypoints) -> None:
     """`head` is in millimetres."""
     for name, spots in {**head.points, **head.contours}.items():
-        box = _WITHIN.get(name, (-90, -100, 180, 190))
+        box = WITHIN.get(name, (-90, -100, 180, 190))
         if spots is not None and np.any((spots < box[:2]) | (spots > box[2:])):
             raise _fault(f"{name} is too far from where it belongs among the others")
     upper, lower = head.points["upper_lip"], head.points["lower_lip"]

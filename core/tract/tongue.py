@@ -7,7 +7,15 @@ import numpy as np
 
 from core.tract import reference
 from core.tract.anatomy import Anatomy
-from core.tract.constriction import OVERLAP, ease_clear, flatten, hold_gaps, reference_ceiling
+from core.tract.constriction import (
+    AMPLE,
+    OVERLAP,
+    clearance,
+    ease_clear,
+    flatten,
+    hold_gaps,
+    reference_ceiling,
+)
 from core.tract.curves import (
     Points,
     at_shares,
@@ -21,17 +29,27 @@ from core.tract.curves import (
     spline,
     unit,
 )
-from core.tract.jaw import Jaw, Stance
+from core.tract.jaw import Jaw
 from core.tract.mapping import ThinPlate
 from core.tract.pose import Pose
+from core.tract.skin import Stance
+from core.tract.underside import (
+    ROUND_POINTS,
+    STEM_POINTS,
+    UNDERSIDE_POINTS,
+    faired,
+    posed_underside,
+    sampled_underside,
+)
 
-UNDERSIDE_POINTS = 24
-_ROUND_POINTS = 8  # of those, the ones that round the tip
-_TIP = 2.3  # its radius
+_TIP = 2.4  # its radius
 _SHARES = np.linspace(0, 1, 2 * reference.TONGUE_POINTS - 1)
-_STEM = np.sin(np.linspace(0, 1.15, UNDERSIDE_POINTS - _ROUND_POINTS + 1)) / np.sin(1.15)
-_ROUND = np.linspace(1, 0, _ROUND_POINTS + 1)
-_ROOTED = smoothstep(0, 9, np.arange(10))[:, None]  # the last points move with the jaw
+_BLADE_POINTS = 9  # of those, the ones that are smoothed together with the underside
+_ROOT_POINTS = 16  # and the ones that lead from the posed tongue into the jaw's drawing
+_ROOTWARD = smoothstep(0.7, 1, _SHARES)[:, None]
+_TIPWARD = smoothstep(0.3, 0, _SHARES)[:, None]
+_BACK = int(0.5 * len(_SHARES))  # where the back of the tongue starts
+_EPIGLOTTIS = -12  # the point that stands level with it
 _THROAT = 0.72  # the share of the tongue's length at which it stands level with the lower teeth
 _FLOOR = np.array([15.0, 19.0])  # where the reference tongue leaves the floor of the mouth
 
@@ -66,10 +84,10 @@ class Tongue:
     def __init__(self, anatomy: Anatomy, jaw: Jaw, raised_roof: Points) -> None:
         self._haze = anatomy.haze
         self._line, self._tip = anatomy.line, _TIP + 0.25 * anatomy.line
-        length = distances_along(anatomy.underside)[-1]
-        stem = max(0.55, 1 - 4 / length)  # the rest is the round of the tip
-        shares = np.concatenate([_STEM * stem, np.linspace(stem, 1, _ROUND_POINTS + 1)[1:]])
-        underside = at_shares(anatomy.underside, shares)
+        underside = sampled_underside(anatomy.underside)
+        # A bold line shows every ripple, and a short underside is stretched furthest.
+        short = smoothstep(12, 4, distances_along(underside)[-1])
+        self._fairing = 0.8 + 0.3 * anatomy.line + 0.5 * short
         self._underside = jaw.skin(underside)
 
         gum = resample(anatomy.gum, 12)
@@ -79,19 +97,17 @@ class Tongue:
         self._map = ThinPlate(*_matches(anatomy, raised_roof, teeth, floor), slack=0.08)
         self._neutral = self._map(at_shares(reference.TONGUE, _SHARES))
 
-        # The back of the tongue keeps the artist's shape, from the height of the teeth down.
-        drawn = resample(anatomy.tongue, 101)
-        level = np.interp(_THROAT, _SHARES, self._neutral[:, 1])
-        throat = 45 + np.searchsorted(np.maximum.accumulate(drawn[45:, 1]), level)
-        self._shares = np.interp(_SHARES, [0, _THROAT, 1], [0, np.clip(throat / 100, 0.5, 0.88), 1])
-        top = self.sampled(drawn)
-        own = self._neutral + (top - self._neutral) * smoothstep(0.45, 1, _SHARES)[:, None]
-        self._own = (
-            smoothed(_filled_out(own) - self._neutral, 2) * smoothstep(0.25, 0.45, _SHARES)[:, None]
-        )
+        self._shares = _shares(anatomy.tongue, self._neutral)
+        top = self.sampled(anatomy.tongue)
+        self._own = _own_back(top, self._neutral)
+        # A root that is not tucked under the tongue would leave a hollow above it in high sounds.
+        depths = (self._neutral + self._own)[:, 0]
+        self._hollow = smoothstep(-5, 2, float(depths[-1] - np.interp(_THROAT, _SHARES, depths)))
+        vault = (anatomy.palate[0, 1] - anatomy.palate[:, 1].min()) / -reference.HARD_PALATE[-1, 1]
+        self._ample = AMPLE * float(np.clip(vault**1.5, 0.55, 1))  # a low mouth has less to spare
         self.drawn = np.vstack([underside[:-1], top])
-        self._root = jaw.skin(top[-len(_ROOTED) :])
-        self.base, skirt = _base(top[-1], underside[0])
+        self._root = jaw.skin(top[-_ROOT_POINTS:])
+        self.base, skirt = _base(top[-1], underside[0], 0.7 + anatomy.haze)
         self.hidden = jaw.skin(np.vstack([self.base, skirt]))
 
     def mapped(self, pose: Pose) -> Points:
@@ -115,52 +131,123 @@ class Tongue:
 
     def root_shift(self, mapped: Points) -> float:
         """How far back the tongue has moved at the height of the epiglottis."""
-        return 0.8 * float((mapped - self._neutral - self._own)[-12, 0])
+        return 0.8 * float((mapped - self._neutral - self._own)[_EPIGLOTTIS, 0])
 
     def room(self, mapped: Points) -> float:
         """How far the lower teeth must be from the upper ones for the tip to pass between."""
         return float(smoothstep(4, -0.5, mapped[0, 0])) * (2 * self._tip + 4 + 1.5 * self._line)
 
     def outline(self, pose: Pose, mapped: Points, stance: Stance, ceiling: Points) -> Points:
-        wanted = gaps(_doubled(pose.tongue), reference_ceiling(pose.velum))[0]
+        wanted = _wanted_gaps(pose)
         wanted += self._haze * smoothstep(0.2, 1, wanted)
         root, underside = self._root.moved(stance), self._underside.moved(stance)
-        top = mapped + (root[-1] - mapped[-1]) * smoothstep(0.7, 1, _SHARES)[:, None]
         gum = self._gum.moved(stance)
-        # The tip stays above the floor and behind the lower teeth, or else lies on them.
-        ball = top[:1] - self._tip * normals(top[:2])[0]
-        lift = (flatten(ball, gum, self._tip + 0.5 + self._line) - ball)[0]
-        lift[1] = min(lift[1], underside[0, 1] - 2 * self._tip - self._line - top[0, 1])
-        top = top + lift * smoothstep(0.3, 0, _SHARES)[:, None]
-        top = hold_gaps(top, ceiling, wanted, self._line)
-        top[-len(root) :] += (root - top[-len(root) :]) * _ROOTED
+        top = self._rooted(mapped, root)
+        top += self._tip_lift(top, gum, underside[0], ceiling, _between_teeth(pose)) * _TIPWARD
+        top = hold_gaps(top, ceiling, wanted, self._line, self._ample)
+        # Only a constriction may press the tip down toward the floor.
+        sunk = max(top[0, 1] + 2.5 + self._line - underside[0, 1], 0)
+        top[:, 1] -= sunk * smoothstep(1, 3, wanted[:_BLADE_POINTS].min()) * _TIPWARD[:, 0] ** 2
+        top[-6:] += (root[-1] - top[-1]) * np.linspace(0, 1, 6)[:, None]
 
-        under = _underside(
-            underside, top, self._tip, gum[-3] + np.array([1, -1]) * (0.6 + 0.7 * self._line)
-        )
-        free = smoothstep(0, 7, distances_along(under))
-        free *= smoothstep(len(_STEM), len(_STEM) - 5, np.arange(len(under)))
-        under += (ease_clear(under, gum, (1.4 + self._line) * free - 1, 2) - under) * free[:, None]
+        outline = np.vstack([self._under(underside, top, gum)[:-1], top])
+        front = faired(outline[: UNDERSIDE_POINTS + _BLADE_POINTS], self._fairing)
+        # Smoothing must neither open a closure nor shut a narrow gap.
+        sealed = smoothstep(0.6, 0, wanted[:_BLADE_POINTS])[:, None]
+        front[UNDERSIDE_POINTS:] += sealed * (top[:_BLADE_POINTS] - front[UNDERSIDE_POINTS:])
         least = max(0, min(wanted.min(), 1.5)) + self._line * smoothstep(0, 0.8, wanted.min())
-        under[-_ROUND_POINTS:] = flatten(under[-_ROUND_POINTS:], ceiling, float(least) - OVERLAP)
-        return np.vstack([under[:-1], top])
+        rounded = np.s_[UNDERSIDE_POINTS - ROUND_POINTS : len(front)]
+        outline[: len(front)] = front
+        outline[rounded] = flatten(front[rounded], ceiling, float(least) - OVERLAP)
+        return outline
+
+    def _rooted(self, mapped: Points, root: Points) -> Points:
+        """The tongue, led in one smooth sweep into its root, which the jaw carries."""
+        top = mapped + (root[-1] - mapped[-1]) * _ROOTWARD
+        if self._hollow:
+            top[_BACK:] += self._hollow * smoothed(_filled_out(top[_BACK:]) - top[_BACK:], 3)
+        apart = top[-_ROOT_POINTS:] - root
+        slope = (apart[1] - apart[0]) * (_ROOT_POINTS - 1)
+        left = np.linspace(1, 0, _ROOT_POINTS)[:, None]
+        # A cubic that ends at a third of its mean slope: flatter makes a dimple, steeper a corner.
+        top[-_ROOT_POINTS:] = (
+            root
+            + apart[0] * (smoothstep(0, 1, left) + left * (1 - left) ** 2 / 3)
+            + slope * left**2 * (1 - left)
+        )
+        return top
+
+    def _tip_lift(
+        self, top: Points, gum: Points, floor: Points, ceiling: Points, out: float
+    ) -> Points:
+        """The tip stays off the floor, and behind the lower teeth or, once `out`, on them."""
+        ball = top[:1] - self._tip * normals(top[:2])[0]
+        way = np.exp(-1j * (0.3 + out * (np.pi / 2 - 0.3)))
+        axes = np.array([[way.imag, way.real], [-way.real, way.imag]])
+        push = max(clearance(gum @ axes, ball @ axes, self._tip + 0.5 + self._line), 0)
+        lift = push * axes[:, 1]
+        roof = np.interp(top[0, 0] + lift[0], np.maximum.accumulate(ceiling[:, 0]), ceiling[:, 1])
+        lowest = max(floor[1] - 2 * self._tip - self._line, roof + 1.5 + self._line)
+        lift[1] = min(lift[1], lowest - top[0, 1])
+        return lift
+
+    def _under(self, drawn: Points, top: Points, gum: Points) -> Points:
+        """The underside, which keeps a strip of air between itself and the gum."""
+        tooth = gum[-3] + np.array([1, -1]) * (0.6 + 0.7 * self._line)
+        under = posed_underside(drawn, top, self._tip, tooth)
+        free = smoothstep(0, 7, distances_along(under))
+        free *= smoothstep(STEM_POINTS, STEM_POINTS - 5, np.arange(len(under)))
+        cleared = ease_clear(under, gum, (1.4 + self._line) * free - 1, 2)
+        return under + (cleared - under) * free[:, None]
+
+
+def _wanted_gaps(pose: Pose) -> Points:
+    """The tongue's gaps in the reference head.
+
+    A lowered soft palate drapes itself over the tongue, further in some heads than in others, so
+    the tongue is held to it only where the two come closest.
+    """
+    tongue = _doubled(pose.tongue)
+    wanted = gaps(tongue, reference_ceiling(pose.velum))[0]
+    if pose.velum < 0.02:
+        return wanted
+    raised = gaps(tongue, reference_ceiling(0))[0]
+    return np.maximum(wanted, raised - max(raised.min() - max(wanted.min(), -1), 0))
+
+
+def _between_teeth(pose: Pose) -> float:
+    return smoothstep(7, 1, float(pose.tongue[0, 0]))
+
+
+def _shares(drawn: Points, neutral: Points) -> Points:
+    """How far along the artist's tongue each point lies, so that the two agree in the throat."""
+    heights = np.maximum.accumulate(resample(drawn, 101)[45:, 1])
+    throat = 45 + np.searchsorted(heights, np.interp(_THROAT, _SHARES, neutral[:, 1]))
+    return np.interp(_SHARES, [0, _THROAT, 1], [0, np.clip(throat / 100, 0.5, 0.88), 1])
+
+
+def _own_back(drawn: Points, neutral: Points) -> Points:
+    """What to add to any pose so that the back of the tongue keeps the artist's shape."""
+    own = neutral + (drawn - neutral) * smoothstep(0.45, 1, _SHARES)[:, None]
+    return smoothed(_filled_out(own) - neutral, 2) * smoothstep(0.25, 0.45, _SHARES)[:, None]
 
 
 def _filled_out(curve: Points) -> Points:
-    """The curve with its hollows bridged: a tongue at rest has none."""
-    corners = np.sort(cv2.convexHull(curve.astype(np.float32), returnPoints=False).ravel())
-    corners = np.union1d(corners, [0, len(curve) - 1])
+    """The curve with its hollows bridged."""
+    within = (curve[0] + curve[-1]) / 2 - 30 * normals(curve[[0, -1]])[0]
+    corners = cv2.convexHull(np.vstack([curve, within]).astype(np.float32), returnPoints=False)
+    corners = np.union1d(corners[corners < len(curve)], [0, len(curve) - 1])
     return np.column_stack(
         [np.interp(range(len(curve)), corners, axis[corners]) for axis in curve.T]
     )
 
 
-def _base(root: Points, floor: Points) -> tuple[Points, Points]:
+def _base(root: Points, floor: Points, hem: float) -> tuple[Points, Points]:
     """Where the tongue joins the jaw, from root to floor, and a skirt that lies under the jaw."""
     middle = (root + floor) / 2
     sag = np.clip(0.9 * max(root[1], floor[1]) + 4 - middle[1], 4, 11)
     base = spline([root, middle + sag * unit(floor - root)[::-1] * (1, -1), floor], 14)
-    depth = np.minimum(0.7 + 8 * np.sin(np.linspace(0, np.pi, len(base))), 3)[:, None]
+    depth = np.minimum(hem + 8 * np.sin(np.linspace(0, np.pi, len(base))), 3)[:, None]
     return base[1:-1], base + depth * normals(base)
 
 
@@ -170,31 +257,3 @@ def _doubled(tongue: Points) -> Points:
     dense = (dense[:-1] + dense[1:]) / 2
     dense[3:-3:2] += (tongue[1:-2] + tongue[2:-1] - tongue[:-3] - tongue[3:]) / 16
     return dense
-
-
-def _underside(drawn: Points, top: Points, least: float, tooth: Points) -> Points:
-    """The artist's underside, stretched over `tooth` to a round tip at the start of `top`.
-
-    Points are complex numbers here, so that turning is multiplying.
-    """
-    stem = smoothed(drawn[: len(_STEM)], 1) @ (1, 1j)
-    tip, onward, edge = top[0] @ (1, 1j), unit(top[1] - top[0]) @ (1, 1j), tooth @ (1, 1j)
-    round_length, turn = min(5.5, 0.6 * distances_along(drawn)[-1]), 1.2
-    for _ in range(4):
-        radius = np.clip(round_length / turn, least, 2.2 * least)  # a blunt tip is a wide one
-        arc = tip + 1j * radius * onward * (1 - np.exp(-1j * turn * _ROUND))
-        under = stem + (arc[0] - stem[-1]) * _STEM**1.3
-        chord = under[-1] - under[0] + 1e-9
-        # A tongue that reaches out grows slender behind its tip.
-        slender = np.clip(0.25 * (abs(chord) - abs(stem[-1] - stem[0])), 0, 3)
-        under += 1j * chord / abs(chord) * slender * np.sin(np.pi * _STEM**1.5) ** 2
-        course, obstacle = (under - under[0]) / chord, (edge - under[0]) / chord
-        at = np.clip(obstacle.real, 0.15, 0.92)
-        blocked = max(obstacle.imag - np.interp(at, course.real, course.imag), 0)
-        blocked *= smoothstep(1.02, 0.85, obstacle.real)
-        arch = np.sin(np.pi / 2 * np.interp(course.real, [0, at, 1], [0, 1, 2]))
-        under += 1j * chord * blocked * arch
-        lead = np.angle(onward / (under[-1] - under[-2] + 1e-9) * np.exp(-1.3j)) + 1.3
-        turn = (turn + 2 * np.clip(lead, 0.3, 3.0)) / 3
-    curve = np.concatenate([under, arc[1:]])
-    return np.column_stack([curve.real, curve.imag])

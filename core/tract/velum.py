@@ -7,9 +7,11 @@ import numpy as np
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, gaps, resample, smoothstep, unit
 
-_LIFT = np.array([0.82, -0.57])  # back and up, along the levator muscle
-_PRESS = 1.3
+_SLOPES = np.radians([35, 26, 17, 8, 0])  # back and up: the first follows the levator muscle
+_PRESS = 1.3  # into the wall, so that it seals along a stretch and not at a point
 _PORT = 5.5  # the way into the nose when it is fully open
+_LEAST_TRAVEL = 7.0
+_LIFTS = np.arange(-14, 23, 2.0)
 
 
 class Velum:
@@ -20,31 +22,40 @@ class Velum:
         self.uvula = len(anatomy.velum) - 1
         self.outline = lru_cache(4)(self._outline)  # most frames have it raised
         self.skirt = self.drawn[-1] + np.outer([0.3, 0.7], self.drawn[0] - self.drawn[-1])
-        self._wall = resample(anatomy.wall, 40)
+        self._wall = resample(anatomy.wall[anatomy.wall[:, 1] < anatomy.velum[-1, 1] + 30], 24)
         self._overlap = (0.0 if anatomy.line else 0.4) if anatomy.has_wall else np.inf
         hinge, tip = anatomy.velum[0], anatomy.velum[-1]
         along = (self.drawn - hinge) @ unit(tip - hinge) / np.linalg.norm(tip - hinge)
         start = max(hinge[0], self.drawn[-1, 0])
-        self._share = (smoothstep(-0.1, 1.1, along) * smoothstep(1, 14, self.drawn[:, 0] - start))[
-            :, None
-        ]
-        lifts = np.arange(-14, 22, 0.5)
-        ports = np.array([gaps(self._lifted(lift), self._wall)[0].min() for lift in lifts])
-        ports = np.minimum.accumulate(ports)
-        self._raised = float(np.interp(_PRESS, -ports, lifts))
-        if not anatomy.has_nose:
-            self._raised, self._lowered = 0.0, -6.0
-            return
-        self._lowered = min(
-            float(np.interp(-_PORT - anatomy.line, -ports, lifts)), self._raised - 7
-        )
+        share = smoothstep(-0.1, 1.1, along) * smoothstep(1, 14, self.drawn[:, 0] - start)
+        # The edge of a solid head has nowhere to open, and stays as it was drawn.
+        self._raised = self._lowered = np.zeros_like(self.drawn)
+        if anatomy.has_nose:
+            self._raised, self._lowered = self._travel(share, anatomy.line)
+
+    def _travel(self, share: Points, line: float) -> tuple[Points, Points]:
+        """The moves that shut and open the nose, along the steepest way that makes no hump."""
+        for slope in _SLOPES:
+            way = np.outer(share, (np.cos(slope), -np.sin(slope)))
+            lifted = self.drawn[::2] + _LIFTS[:, None, None] * way[::2]
+            ports = gaps(lifted.reshape(-1, 2), self._wall)[0].reshape(len(_LIFTS), -1).min(axis=1)
+            ports = np.minimum.accumulate(ports)
+            raised, lowered = np.interp([_PRESS, -_PORT - line], -ports, _LIFTS)
+            mouth_side = np.s_[: self.uvula + 1, 1]
+            if (
+                _climb((self.drawn + raised * way)[mouth_side])
+                < _climb(self.drawn[mouth_side]) + 0.5
+            ):
+                break
+        return raised * way, min(lowered, raised - _LEAST_TRAVEL) * way
 
     def _outline(self, lowering: float) -> Points:
-        outline = self._lifted(
-            self._raised + np.clip(lowering, 0, 1) * (self._lowered - self._raised)
-        )
+        lowered = min(max(lowering, 0), 1)
+        outline = self.drawn + self._raised + lowered * (self._lowered - self._raised)
         gap, outward = gaps(outline, self._wall)
         return outline - outward * np.minimum(gap + self._overlap, 0)[:, None]
 
-    def _lifted(self, lift: float) -> Points:
-        return self.drawn + self._share * lift * _LIFT
+
+def _climb(heights: Points) -> float:
+    """The most by which a curve rises again after it has fallen."""
+    return float((np.maximum.accumulate(heights) - heights).max())

@@ -1,42 +1,123 @@
 """The colour of the air in a picture, and how much of each pixel is something else."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from core.media.picture import Picture
-from core.tract.anatomy import Anatomy
+from core.tract.anatomy import Anatomy, corners
 from core.tract.constriction import ceiling
-from core.tract.curves import Points, nearest, normals, resample, smoothstep
+from core.tract.curves import Points, distances, gaps, nearest, normals, resample, smoothstep
 from core.vision.parts.sheet import Grid, Mask, Sheet, over, through, touching
 
 TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is air
+_SMOOTH = 4  # levels from one node to the next, in a gradient as against at an edge
+_WIDE = 3.5  # millimetres of airway whose middle is air even if the points are a little off
+_PARTED = 4.0  # millimetres between lips through which the air's colour can be followed
 
 
 def paint_air(picture: Sheet, anatomy: Anatomy, low: Points, high: Points) -> Sheet:
     """What the picture would show with the head taken away: airway within, page without."""
-    points = anatomy.points
+    grid = Grid.over(low, high, 0.75)
+    inner, outer = _airway(picture, anatomy, grid), _page(picture, anatomy, grid)
+    inner = _with_throat(picture, anatomy, grid, inner)
+    inward = smoothstep(-2.5, 2.5, _behind_profile(grid.nodes(), anatomy))
+    if _parted(anatomy) and np.abs(inner - outer).max() > TOLERANCE:
+        inward = _seen_between_lips(picture, anatomy, grid, inward, inner, outer)
+    colours = (outer + inward[:, None] * (inner - outer)).reshape(*grid.size[::-1], 4)
+    colours += _wash(picture, anatomy, grid, colours)
+    return Sheet(colours.round().clip(0, 255).astype(np.uint8), grid.place)
+
+
+def _wash(picture: Sheet, anatomy: Anatomy, grid: Grid, guess: Points) -> Points | float:
+    """What a guess lacks where the page shades smoothly away from before the lips."""
+    lip, chin = anatomy.points["lower_lip"], anatomy.points["chin"]
+    seen, start = (
+        picture.on(grid),
+        grid.place(lip - (14, 0)).clip(0, np.subtract(grid.size, 1)).astype(int),
+    )
+    # A neck may fade into the page as smoothly, so the flood stays well ahead of it.
+    reached = np.pad(~grid.polygon(corners(np.array([-99, -30]), chin + (12, 35))) // 255, 1)
+    flags = 4 | cv2.FLOODFILL_MASK_ONLY | 255 << 8
+    cv2.floodFill(
+        seen[..., :3].copy(), reached, start.tolist(), (0,), (_SMOOTH,) * 3, (_SMOOTH,) * 3, flags
+    )
+    known = (reached[1:-1, 1:-1, None] == 255) * 1.0
+    lack = (seen - guess) * known
+    # A flood that starts far from the guess has started on something else.
+    if np.abs(lack).max() < TOLERANCE / 3 or np.abs(lack[start[1], start[0]]).max() > 2 * TOLERANCE:
+        return 0.0
+    sums, weights = (cv2.GaussianBlur(values, (0, 0), 2.5) for values in (lack, known))
+    return np.where(known, lack, sums / (weights[..., None] + 0.01))
+
+
+def _airway(picture: Sheet, anatomy: Anatomy, grid: Grid) -> NDArray[np.float64]:
+    """Sampled where the way is wide, and if it proves to be shaded, where it is narrow too."""
     tongue = resample(anatomy.tongue, 40)[2:-3]
     roof = np.vstack([anatomy.palate, anatomy.velum])
     across = nearest(tongue, ceiling(roof, anatomy.wall))[0] - tongue
     width = np.hypot(*across.T)
-    wide = width >= min(3.5, np.quantile(width, 0.7))
-    airway = tongue[wide] + np.linspace(0.35, 0.65, 5)[:, None, None] * across[wide]
+    spots = tongue + np.linspace(0.35, 0.65, 5)[:, None, None] * across
+    wide = min(_WIDE, np.quantile(width, 0.7))
+    colours = _spread(picture, spots[:, width >= wide], grid)
+    return colours if len(colours) == 1 else _spread(picture, spots[:, width >= wide / 2], grid)
 
-    lips, chin, neck = points["lower_lip"], points["chin"], points["jaw_base"]
-    profile = resample(np.array([lips + (-4, -14), chin + (-4, 8), neck + (-8, 10)]), 24)
-    page = profile - np.linspace(5, 13, 5)[:, None, None] * normals(profile)
 
-    grid = Grid.over(low, high, 0.75)
-    inner, outer = _spread(picture, airway, grid), _spread(picture, page, grid)
-    front = np.maximum(points["upper_lip"], lips)[0]
-    heights = [-90, -45, points["upper_lip"][1], lips[1] + 8, chin[1], neck[1] - 6, neck[1] + 60]
-    depths = [front + 8, front + 6, front + 1, front + 4, chin[0] + 14, neck[0] + 6, neck[0] + 22]
-    nodes = grid.nodes()
-    behind = nodes[:, 0] - np.interp(nodes[:, 1], np.maximum.accumulate(heights), depths)
-    inward = _seen_between_lips(picture, anatomy, grid, smoothstep(-3, 3, behind), inner, outer)
-    colours = outer + inward[:, None] * (inner - outer)
-    return Sheet(colours.round().astype(np.uint8).reshape(*grid.size[::-1], 4), grid.place)
+def _with_throat(
+    picture: Sheet, anatomy: Anatomy, grid: Grid, mouth: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The way up into the nose is often tinted otherwise than the mouth."""
+    uvula, wall = anatomy.velum[-1], anatomy.wall
+    wall = wall[(wall[:, 1] > uvula[1] - 14) & (wall[:, 1] < uvula[1] + 10)]
+    if len(wall) < 12 or not anatomy.has_nose or distances(uvula[None], wall)[0] < 2 * _WIDE:
+        return mouth
+    spots = wall - np.array([2.0, 2.8, 3.6])[:, None, None] * normals(wall)
+    colours = np.median(picture.at(spots), axis=0)
+    colour = np.median(colours, axis=0)
+    unbroken = np.mean(np.abs(colours - colour).max(axis=1) < 1.5 * TOLERANCE) > 0.75
+    if not unbroken or np.abs(mouth - colour).max() < TOLERANCE:
+        return mouth
+    curtain = np.vstack([anatomy.palate[::8], anatomy.velum[::4], uvula, uvula + (2, 100)])
+    behind = smoothstep(1, -5, gaps(grid.nodes(), curtain)[0])
+    behind *= smoothstep(-15, -5, grid.nodes()[:, 0] - anatomy.velum[0, 0])
+    return mouth + behind[:, None] * (colour - mouth)
+
+
+def _page(picture: Sheet, anatomy: Anatomy, grid: Grid) -> NDArray[np.float64]:
+    lip, chin, neck = (anatomy.points[name] for name in ("lower_lip", "chin", "jaw_base"))
+    profile = resample(np.array([lip + (-4, -14), chin + (-4, 8), neck + (-8, 10)]), 24)
+    spots = profile - np.linspace(5, 13, 5)[:, None, None] * normals(profile)
+    # A caption's box or a badge may lie under the chin, and is not the page.
+    colours = np.median(picture.at(spots), axis=0)
+    astray = np.abs(colours - np.median(colours[:16], axis=0)).max(axis=1)
+    return _spread(picture, spots[:, astray <= max(4 * TOLERANCE, np.median(astray))], grid)
+
+
+def _behind_profile(spots: Points, anatomy: Anatomy) -> NDArray[np.float64]:
+    """How far spots lie behind a line that runs down within the face and between the lips."""
+    upper, lower, chin, neck = (
+        anatomy.points[name] for name in ("upper_lip", "lower_lip", "chin", "jaw_base")
+    )
+    lips = max(upper[0], lower[0])
+    line = np.array(
+        [
+            (lips + 8, -90),
+            (lips + 6, -45),
+            (lips, upper[1] - 7),
+            (lips + 1.5, upper[1]),
+            (lips + 1.5, lower[1] + 6),
+            chin + (14, 0),
+            neck + (6, -6),
+            neck + (22, 60),
+        ]
+    )
+    return spots[:, 0] - np.interp(spots[:, 1], np.maximum.accumulate(line[:, 1]), line[:, 0])
+
+
+def _parted(anatomy: Anatomy) -> bool:
+    return bool(anatomy.points["lower_lip"][1] - anatomy.points["upper_lip"][1] > _PARTED)
 
 
 def _seen_between_lips(
@@ -49,8 +130,6 @@ def _seen_between_lips(
 ) -> NDArray[np.float64]:
     """How far each node is from the page's colour to the airway's, where the picture shows it."""
     span, nodes = inner - outer, grid.nodes()
-    if np.abs(span).max() < TOLERANCE:
-        return guess
     lips = (anatomy.points["upper_lip"] + anatomy.points["lower_lip"]) / 2
     tinted = picture.on(grid).reshape(-1, 4) - outer
     share = np.clip((tinted * span).sum(axis=1) / ((span**2).sum(axis=1) + 1e-6), 0, 1)
@@ -88,8 +167,8 @@ def _spread(picture: Sheet, spots: Points, grid: Grid) -> NDArray[np.float64]:
 
 
 def contrast(pixels: Picture, air: Picture) -> Mask:
-    blue, green, red, alpha = cv2.split(cv2.absdiff(pixels, air))
-    return np.asarray(cv2.max(cv2.max(blue, green), cv2.max(red, alpha)), np.uint8)
+    """The greatest difference in any channel."""
+    return np.asarray(reduce(cv2.max, cv2.split(cv2.absdiff(pixels, air))), np.uint8)
 
 
 def cover(pixels: Picture, air: Picture, blur: float) -> Mask:
@@ -99,7 +178,8 @@ def cover(pixels: Picture, air: Picture, blur: float) -> Mask:
     size = 2 * max(1, round(blur)) + 1
     square = np.ones((size, size), np.uint8)
     peak = cv2.dilate(apart, square)
-    share = cv2.divide(apart, peak, scale=255) & cv2.dilate(solid, np.ones((3, 3), np.uint8))
+    share: Mask = cv2.divide(apart, peak, scale=255)
+    share &= cv2.dilate(solid, np.ones((3, 3), np.uint8))
     return np.asarray(cv2.max(share, cv2.erode(solid, square)), np.uint8)
 
 

@@ -6,31 +6,35 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core.media.picture import Picture, blank, lay_over
-from core.tract.curves import Points, distances, normals
+from core.media.picture import Picture, blank
+from core.tract.anatomy import corners
+from core.tract.curves import distances, normals
 from core.tract.head import Head
-from core.vision.parts.air import TOLERANCE, contrast, cover, unmixed
-from core.vision.parts.layers import stacked
+from core.vision.parts.air import TOLERANCE, contrast
+from core.vision.parts.edges import TOUCHING
+from core.vision.parts.layers import lay_on, stacked
+from core.vision.parts.peeling import Peeler
 from core.vision.parts.repairs import Brush
-from core.vision.parts.sheet import Grid, Mask, blend, over, through, touching, under
-from core.vision.parts.soft_part import SoftPart
+from core.vision.parts.sheet import Grid, Mask, Sheet, blend, bounds, over, through, touching, under
+from core.vision.parts.soft_part import Hide, SoftPart
 from core.vision.parts.tracing import Tracing
 
 _TISSUE = ("head", "soft_palate", "tongue", "jaw")
+_JOIN = 1.2  # millimetres by which two pieces of one part overlap
 
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Pictures on one raster. Tongue and soft palate are textures that run on past their edges."""
+    """Pictures on one raster."""
 
     back: Picture
+    throat: Picture | None  # shading that moves with the jaw, but behind the tongue
     jaw: Picture
     lower_lip: Picture
     upper_lip: Picture
-    tongue: Picture
-    soft_palate: Picture
+    tongue: Hide
+    soft_palate: Hide
     masks: Mapping[str, Mask]  # what was taken for each part
-    scars: list[Points]  # stretches of the palate whose line the tongue took with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,41 +47,33 @@ class Cutter:
     brush: Brush
     blur: float
 
-    def cut(self, whole: Picture, layers: Mapping[str, Picture]) -> Parts:
-        """The artist's `layers`, if any, say exactly what a flat picture leaves to guess."""
+    def cut(self, layers: Mapping[str, Picture]) -> Parts:
+        """A flat picture is the one layer `head`; any others say what it leaves to guess."""
         page = layers.get("air")
-        if page is None:
-            air = self.tracing.air.on(self.grid)
-        else:
-            air, whole = blank(self.grid.size), stacked(layers, _TISSUE)
+        air = self.tracing.air.on(self.grid) if page is None else blank(self.grid.size)
+        peeler = Peeler(self.grid, air, self.brush, self.blur)
         if "tongue" in layers and "jaw" in layers:
             back, lower = self._take_layers(layers)
         else:
-            region = self._region("lower") & self._zone()
-            back, lower = self._lift(whole, air, region, "jaw", self._jaw_seeds())
+            back, lower = self._peel_jaw(peeler, stacked(layers, _TISSUE))
         tongue, jaw, tongue_mask = self._cut_tongue(lower)
         behind = stacked(layers, ["head"]) if "soft_palate" in layers else air
         velum, back, velum_mask = self._cut_velum(back, behind)
-
-        lip = self.brush.mended("lower_lip", self._region("lower_lip"))
-        join = self._join(lip, "lower_lip")
-        lower_lip, jaw = through(jaw, lip), through(jaw, ~lip | join)
-        seeds = self.grid.stroke([self.head.anatomy.edges["upper_lip"]], 1.5)
-        lip = self._region("upper_lip")
-        still, upper_lip = self._lift(back, air, lip, "upper_lip", seeds)
-        still = blend(still, back, self._join(lip, "upper_lip"))
-        if page is not None:
-            page, tissue = page.copy(), still
-            lay_over(page, tissue)
-            still = page
-
+        jaw, lower_lip = self._cut_lower_lip(jaw)
+        back, upper_lip = self._peel_upper_lip(peeler, back)
         masks = {"tongue": tongue_mask, "soft_palate": velum_mask, "jaw": jaw[..., 3]}
         masks |= {"lower_lip": lower_lip[..., 3], "upper_lip": upper_lip[..., 3]}
-        still = self.brush.filled(still)
-        return Parts(still, jaw, lower_lip, upper_lip, tongue, velum, masks, self._scars())
+
+        throat = None
+        if (shading := self._throat_shading(jaw)).any():
+            throat, jaw = through(jaw, self.grid.grow(shading, _JOIN)), through(jaw, ~shading)
+        back = self.brush.filled(back if page is None else stacked({"air": page, "head": back}))
+        return Parts(back, throat, jaw, lower_lip, upper_lip, tongue, velum, masks)
 
     def _region(self, name: str) -> Mask:
-        return over(self.tracing.regions[name].on(self.grid), 128)
+        """Regions are traced on a coarser raster, whose steps must not show in a cut."""
+        region = self.tracing.regions[name]
+        return over(Sheet(cv2.blur(region.pixels, (3, 3)), region.place).on(self.grid), 127)
 
     def _zone(self) -> Mask:
         """Where the jaw's movement is not nil."""
@@ -86,6 +82,19 @@ class Cutter:
         return self.grid.polygon(
             np.vstack([wall, (wall[-1, 0], neck), (-200, neck), (-200, wall[0, 1])])
         )
+
+    def _peel_jaw(self, peeler: Peeler, whole: Picture) -> tuple[Picture, Picture]:
+        region, seeds = self._region("lower") & self._zone(), self._jaw_seeds()
+        region &= ~self._backdrop(over(contrast(whole, peeler.air), TOLERANCE) & region, seeds)
+        back, lower = peeler.peel(whole, region, "jaw", seeds)
+        return blend(back, whole, self._region("seam")), lower
+
+    def _backdrop(self, solid: Mask, seeds: Mask) -> Mask:
+        """Broad shapes on the page under the chin, which touch the head only at its neck."""
+        neck = self.head.anatomy.points["jaw_base"][0]
+        ahead = self.grid.polygon(corners(np.array([-200, 0]), np.array([neck - 10, 300])))
+        apart = solid & ahead & ~touching(solid & ahead, seeds)
+        return self.grid.grow(touching(apart, self.grid.grow(apart, -4)), 1) & ahead
 
     def _jaw_seeds(self) -> Mask:
         anatomy = self.head.anatomy
@@ -98,76 +107,74 @@ class Cutter:
         )
 
     def _take_layers(self, layers: Mapping[str, Picture]) -> tuple[Picture, Picture]:
-        back, lower = (
-            stacked(layers, ("head", "soft_palate")),
-            stacked(layers, ("tongue", "jaw")),
-        )
+        back, lower = stacked(layers, _TISSUE[:2]), stacked(layers, _TISSUE[2:])
         zone = self.brush.mended("jaw", self._zone())
-        lay_over(back, through(lower, ~zone))
+        lay_on(back, through(lower, ~zone))
         return back, through(lower, zone)
 
-    def _lift(
-        self, picture: Picture, air: Picture, region: Mask, part: str, seeds: Mask
-    ) -> tuple[Picture, Picture]:
-        """The picture with air in place of what is joined to the seeds, and that part alone."""
-        x, y, width, height = cv2.boundingRect(self.brush.mended(part, region))
-        box = np.s_[y : y + height, x : x + width]
-        rest, lifted = picture.copy(), blank(self.grid.size)
-        if not width:
-            return rest, lifted
-        picture, air, reach = picture[box], air[box], self.blur / self.grid.place.scale
-        share = cover(picture, air, self.blur)
-        inked = over(share, 100)
-        solid = touching(inked & region[box], seeds[box])
-        # Air that the part encloses is the inside of line art, and hides what passes behind it.
-        wide = self.grid.grow(~inked, -1)
-        outside = touching(~solid & region[box], self.grid.grow(~region, 0.5)[box] & wide)
-        enclosed = ~solid & ~outside & region[box]
-        taken = self.grid.blank()
-        # JPEG leaves a faint ring round an edge, which would stay behind as a ghost.
-        faint = self.grid.grow(solid, 6 * reach) & ~self.grid.grow(
-            self.grid.grow(inked & ~solid, -reach), 2 * reach
-        )
-        faint &= under(contrast(picture, air), 2 * TOLERANCE)
-        near = self.grid.grow(solid | enclosed, reach + 0.3)
-        taken[box] = (near | faint) & region[box]
-        share &= near | ~faint
-        taken = self.brush.mended(part, taken)[box]
-        share = (share | self.grid.grow(enclosed, reach)) & taken
-        lifted[box] = unmixed(picture, air, share, taken)
-        rest[box] = blend(picture, air, taken)
-        return rest, lifted
+    def _cut_lower_lip(self, jaw: Picture) -> tuple[Picture, Picture]:
+        region = self.brush.mended("lower_lip", self._region("lower_lip"))
+        lip = through(jaw, region)
+        return through(jaw, ~region | self._join(lip, region, "lower_lip")), lip
 
-    def _join(self, region: Mask, lip: str) -> Mask:
+    def _peel_upper_lip(self, peeler: Peeler, back: Picture) -> tuple[Picture, Picture]:
+        seeds = self.grid.stroke([self.head.anatomy.edges["upper_lip"]], 1.5)
+        region = self._region("upper_lip")
+        rest, lip = peeler.peel(back, region, "upper_lip", seeds)
+        return blend(rest, back, self._join(lip, region, "upper_lip")), lip
+
+    def _join(self, lip: Picture, region: Mask, name: str) -> Mask:
         """The strip along which a lip joins the face. Both keep it, so that no seam opens there."""
-        level, away = self.head.anatomy.notches[lip][1], 1 if lip == "lower_lip" else -1
-        beyond = [(x, level + away * y) for x, y in ((-99, -0.3), (99, -0.3), (99, 99), (-99, 99))]
-        return self.grid.grow(~region, 0.8) & self.grid.polygon(np.array(beyond))
+        level, away = self.head.anatomy.notches[name][1], 1 if name == "lower_lip" else -1
 
-    def _cut_tongue(self, lower: Picture) -> tuple[Picture, Picture, Mask]:
+        def beyond(depth: float) -> Mask:
+            ends = np.array([(-99, level + away * depth), (99, level + away * 99)])
+            return self.grid.polygon(corners(*ends))
+
+        join = self.grid.grow(~region, _JOIN) & beyond(-0.3)
+        # A soft edge that is drawn twice looks swollen, so where the lip lies still it has none.
+        lip[(join & beyond(6) & under(lip[..., 3], 250)) > 0] = 0
+        return join
+
+    def _cut_tongue(self, lower: Picture) -> tuple[Hide, Picture, Mask]:
         tongue, anatomy = self.head.tongue, self.head.anatomy
         free = np.vstack([anatomy.underside, anatomy.tongue[1:]])
         soft = SoftPart(self.grid, lower, free, self.tracing.lines["tongue"], self.blur)
         hole = soft.hole(tongue.base)
-        left = over(lower[..., 3], 30) & ~hole
         beside = self.grid.grow(hole, 3) | self.grid.stroke([anatomy.tongue[8:-15]], 14)
-        hole = self.brush.mended(
-            "tongue", hole | self.grid.grow(left & ~touching(left, ~beside), 0.3)
-        )
-        return soft.texture(tongue.hidden.points[len(tongue.base) :]), through(lower, ~hole), hole
+        hole = self.brush.mended("tongue", self._with_crumbs(hole, over(lower[..., 3], 30), beside))
+        hide = soft.hide(tongue.drawn, tongue.hidden.points[len(tongue.base) :])
+        return hide, through(lower, ~hole), hole
 
-    def _cut_velum(self, back: Picture, behind: Picture) -> tuple[Picture, Picture, Mask]:
+    def _with_crumbs(self, hole: Mask, solid: Mask, beside: Mask) -> Mask:
+        """The hole, and whatever it would leave floating `beside` it."""
+        box, crumbs = bounds(beside, 2), self.grid.blank()
+        left = solid[box] & ~hole[box]
+        crumbs[box] = self.grid.grow(left & ~touching(left, ~beside[box]), 0.3)
+        return hole | crumbs
+
+    def _throat_shading(self, jaw: Picture) -> Mask:
+        """What runs on up the throat behind the tongue, as an epiglottis does not."""
+        tongue, wall = self.head.anatomy.tongue, self.head.anatomy.wall
+        back, depth = tongue[len(tongue) // 2 :], wall[:, 0].max()
+        throat = self.grid.polygon(np.vstack([back, (depth, back[-1, 1]), (depth, back[0, 1])]))
+        level = self.head.anatomy.velum[-1, 1] + 8
+        high = self.grid.polygon(corners(np.array([0, -99]), np.array([depth, level])))
+        if not (seeds := over(jaw[..., 3], 128) & throat & high).any():
+            return seeds
+        return touching(over(jaw[..., 3], 0) & throat, seeds)
+
+    def _cut_velum(self, back: Picture, behind: Picture) -> tuple[Hide, Picture, Mask]:
         velum, lines, wall = self.head.velum, self.tracing.lines, self.head.anatomy.wall
         soft = SoftPart(self.grid, back, velum.drawn[1:-1], lines["velum"], self.blur)
-        edge = wall - normals(wall) * lines["wall"].width / 2
+        # Where the two lines lie together, half of the wall's goes too, and is drawn again.
+        apart = distances(wall, velum.drawn) > lines["wall"].width + TOUCHING
+        edge = wall - normals(wall) * apart[:, None] * lines["wall"].width / 2
         before_wall = self.grid.polygon(np.vstack([edge, (0, edge[-1, 1]), (0, edge[0, 1])]))
-        hole = self.brush.mended("soft_palate", soft.hole(np.zeros((0, 2))) & before_wall)
-        if not self.head.anatomy.has_nose:
-            hole = self.grid.blank()
-        skirt = velum.skirt - (2, 0)
-        return soft.texture(skirt), blend(back, behind, cv2.blur(hole, (3, 3))), hole
-
-    def _scars(self) -> list[Points]:
-        anatomy = self.head.anatomy
-        near = distances(anatomy.palate, anatomy.tongue) < anatomy.line + 1.2
-        return [anatomy.palate[i : i + 2] for i in np.flatnonzero(near[:-1] | near[1:])]
+        hole = self.grid.blank()
+        if self.head.anatomy.has_nose:
+            hole, solid = soft.hole(np.zeros((0, 2))), over(contrast(back, behind), 2 * TOLERANCE)
+            hole = self._with_crumbs(hole & before_wall, solid, self.grid.grow(hole, 4))
+            hole = self.brush.mended("soft_palate", hole)
+        hide = soft.hide(velum.drawn, velum.skirt - (2, 0))
+        return hide, blend(back, behind, cv2.blur(hole, (3, 3))), hole

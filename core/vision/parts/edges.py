@@ -1,6 +1,7 @@
 """Snap a contour onto the picture's own edge, and measure the line that the artist drew there."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,9 @@ from core.tract.curves import Points, normals, smoothed, spaced
 from core.vision.parts.air import TOLERANCE
 from core.vision.parts.sheet import Sheet
 
+REACH = 3.0  # millimetres that a given contour may lie from the edge that it means
+TOUCHING = 1.2  # between two lines, within which tracing or cutting one disturbs the other
+BOLD = 1.1  # in a finer line than this, swelling and thinning cannot be told from noise
 _STEP = 0.1  # millimetres between samples across an edge
 _ACROSS = np.arange(-5, 1.55, _STEP)
 
@@ -37,7 +41,12 @@ def snap(
     return spaced(curve + middle * normals(curve), 1), line
 
 
-def _profiles(sheet: Sheet, curve: Points, offsets: NDArray[np.float64]) -> NDArray[np.float64]:
+def index_near(curve: Points, spot: Points) -> int:
+    """Where to part a curve, leaving a few points on either side."""
+    return int(np.clip(np.linalg.norm(curve - spot, axis=1).argmin(), 3, len(curve) - 4))
+
+
+def _profiles(sheet: Sheet, curve: Points, offsets: NDArray[Any]) -> NDArray[np.float64]:
     """(stations, offsets, colour); offsets grow toward the air."""
     return sheet.at(curve[:, None] + offsets[:, None] * normals(smoothed(curve, 1.5))[:, None])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core.tract.curves import Points, smoothed, spaced, unit
+from core.tract.curves import Points, normals, smoothed, spaced, unit
 from core.vision.parts.sheet import Grid, Sheet, touching, under
 
 _DEEPEST = 52.0
@@ -23,6 +23,16 @@ class Pocket:
     @property
     def bottom(self) -> Points:
         return self.front[-1]
+
+    def lined(self, width: float) -> "Pocket":
+        """The middle of its outline, parted at the floor, from which a tongue can rise any way."""
+        shore = smoothed(spaced(np.vstack([self.front[:-1], self.back[::-1]]), 0.2), 2)
+        middle = shore - normals(shore) * width / 2
+        lowest, end = np.argmax(shore[:, 1]), np.linalg.norm(shore - self.bottom, axis=1).argmin()
+        # A slit ends in a point, where its two lines meet; only a round pocket has a floor.
+        floor = lowest if np.linalg.norm(shore[lowest] - shore[end]) > 2 + width else end
+        floor = min(max(floor, 1), len(shore) - 3)
+        return Pocket(spaced(middle[: floor + 1], 0.5), spaced(middle[floor:][::-1], 0.5))
 
 
 def find_pocket(tissue: Sheet, front: Points, back: Points, downward: int) -> Pocket | None:

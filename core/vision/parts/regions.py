@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
-from core.tract.anatomy import Anatomy
+from core.tract.anatomy import Anatomy, corners
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, nearest, normals, resample
-from core.vision.parts.sheet import Grid, Mask, touching
+from core.vision.parts.sheet import Grid, Mask, Sheet, touching
 
 _SQUARE = np.ones((3, 3), np.uint8)
+_FRINGE = 0.6  # millimetres past the tongue's outline that always go with it
+_SHUT = 2.5  # lips nearer than this may share one line
 
 
 def lower_region(grid: Grid, solid: Mask, anatomy: Anatomy, wall_line: float) -> Mask:
@@ -29,7 +31,32 @@ def lower_region(grid: Grid, solid: Mask, anatomy: Anatomy, wall_line: float) ->
 
     own = [into("lower_lip", (0, 4)), into("lower_teeth", (1.2, 4)), tongue]
     other = [into("upper_lip", (0, -4)), into("upper_teeth", (1.2, -4)), roof[2:], anatomy.wall]
-    return _divide(grid, solid, outline, own, other, 4)
+    lower = _divide(grid, solid, outline, own, other, 4)
+    # Back teeth and tonsils may hang into the airway, and stay with the roof that they hang from.
+    airway = grid.polygon(np.vstack([tongue[2:26], roof[:3:-1]]))
+    airway &= ~grid.stroke([tongue], anatomy.line + 2 * _FRINGE)
+    return lower & ~(grid.grow(touching(solid & airway, ~lower), 0.5) & airway)
+
+
+def lip_seam(picture: Sheet, anatomy: Anatomy) -> Points | None:
+    """The two ends of the straight line that best parts lips which were drawn shut."""
+    upper, lower = anatomy.points["upper_lip"], anatomy.points["lower_lip"]
+    if lower[1] - upper[1] > _SHUT:
+        return None
+    middle, along = (upper + lower) / 2, np.linspace(-3, 3, 13)
+    drops, slopes = np.mgrid[-1.5:1.5:25j, -0.45:0.45:7j].reshape(2, -1, 1)
+    lines = middle + np.stack(np.broadcast_arrays(along, drops + slopes * along), axis=-1)
+    flesh = np.median(picture.at(middle + np.outer([-4.5, -3.5, 3.5, 4.5], (0, 1))), axis=0)
+    unlike = np.abs(picture.at(lines) - flesh).max(axis=2).mean(axis=1)
+    best = lines[
+        np.argmax(unlike * (1 - 0.1 * drops**2 - 0.3 * slopes**2)[:, 0] - abs(drops[:, 0]))
+    ]
+    return np.array([2 * best[0] - best[6], best[-1]])
+
+
+def parted_at(grid: Grid, lower: Mask, seam: Points) -> Mask:
+    above, below = (grid.polygon(np.vstack([seam, seam[::-1] + (0, way)])) for way in (-4, 4))
+    return lower & ~above | below
 
 
 def lip_region(grid: Grid, solid: Mask, anatomy: Anatomy, side: str) -> Mask:
@@ -56,7 +83,7 @@ def facing_edge(
 ) -> Points | None:
     """The edge that a lip or tooth turns to its partner; `away` is 1 for those of the lower jaw."""
     low, high = spot + np.array([(span[0], -3 * away), (span[1], 6 * away)])
-    box = grid.polygon(np.array([low, (high[0], low[1]), high, (low[0], high[1])]))
+    box = grid.polygon(corners(low, high))
     part = touching(tissue & box, grid.stroke([spot + np.outer([0, 1], (0, 1.5 * away))], 1.2))
     columns = np.flatnonzero(part.any(axis=0))
     if len(columns) < 3:
@@ -83,7 +110,7 @@ def _divide(
     ours = ((inside & ~open_ | grid.stroke(own, 0.3)) & solid)[box] & ~theirs
     for way, steps in ((solid[box], round(2 * slack * grid.place.scale)), (255, 4)):
         for _ in range(steps):
-            ours |= cv2.dilate(ours, _SQUARE) & way & ~theirs
-            theirs |= cv2.dilate(theirs, _SQUARE) & way & ~ours
+            ours |= ~theirs & way & cv2.dilate(ours, _SQUARE)
+            theirs |= ~ours & way & cv2.dilate(theirs, _SQUARE)
     inside[box] = (inside[box] | ours) & ~theirs
     return inside

@@ -1,17 +1,19 @@
 """A picture addressed in the head's millimetres."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.media.picture import Picture
+from core.media.picture import Picture, resize, size_of
 from core.tract.curves import Points
 from core.tract.mapping import Affine
 
-Mask = NDArray[Any]  # uint8: 0 or 255 for a region, and between for soft cover
+# A uint8 array: 0 or 255 for a region, and between for soft cover. It is left untyped, since
+# numpy's stubs take `&` of OpenCV's loosely typed results for booleans.
+Mask: TypeAlias = Any
 _SHIFT = 4  # OpenCV draws at sixteenths of a pixel
 
 
@@ -64,7 +66,7 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    pixels: NDArray[np.uint8]
+    pixels: Picture
     place: Affine  # millimetres to pixels
 
     @property
@@ -74,7 +76,7 @@ class Sheet:
     def at(self, points: Points) -> NDArray[np.float64]:
         """The colours at points of shape (n, 2) or (m, n, 2)."""
         spots = self.place(points).astype(np.float32).reshape(-1, points.shape[-2], 2)
-        found = cv2.remap(self.pixels, spots, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        found = cv2.remap(self.pixels, spots, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return np.asarray(found, float).reshape(*points.shape[:-1], -1)
 
     def on(self, grid: Grid, flags: int = cv2.INTER_LINEAR) -> NDArray[np.uint8]:
@@ -84,24 +86,75 @@ class Sheet:
         found = cv2.warpAffine(self.pixels, back, grid.size, None, flags, cv2.BORDER_REPLICATE)
         return np.asarray(found, np.uint8)
 
+    def thinned(self, density: float) -> "Sheet":
+        """With not many more than `density` pixels to a millimetre."""
+        if (scale := density / self.place.scale) > 0.8:
+            return self
+        pixels, to_small = shrunk(self.pixels, scale)
+        return Sheet(pixels, self.place.then(to_small))
+
+
+def shrunk(picture: Picture, scale: float) -> tuple[Picture, Affine]:
+    """The picture averaged down, and the map from its pixels to the result's."""
+    height, width = picture.shape[:2]
+    # OpenCV is several times as quick where it can divide both sides exactly.
+    whole = max(1, min(int(1 / scale + 1e-6), width, height))
+    if whole > 1:
+        picture = picture[: height - height % whole, : width - width % whole]
+        picture = resize(picture, (width // whole, height // whole))
+    before = np.array(size_of(picture))
+    after = np.maximum(np.round(before * scale * whole), 1).astype(int)
+    if (after != before).any():
+        picture = resize(picture, (int(after[0]), int(after[1])))
+    scales = after / before / whole
+    return picture, Affine(np.column_stack([np.diag(scales), (scales - 1) / 2]))
+
+
+def numbered(mask: Mask, connectivity: int = 8) -> tuple[int, NDArray[np.int32]]:
+    """One more than the number of connected pieces, and each pixel's piece; 0 is none."""
+    count, pieces = cv2.connectedComponents(mask, connectivity=connectivity)
+    return count, np.asarray(pieces, np.int32)
+
 
 def touching(mask: Mask, seeds: Mask) -> Mask:
     """The connected pieces of `mask` that hold a seed."""
-    count, pieces = cv2.connectedComponents(mask, connectivity=4)
+    count, pieces = numbered(mask, 4)
     keep = np.zeros(count, np.uint8)
     keep[pieces[seeds > 0]] = 255
     keep[0] = 0
     return keep[pieces]
 
 
+def bounds(mask: Mask, margin: int = 0) -> tuple[slice, slice]:
+    """The rows and columns in which the mask is set."""
+    x, y, width, height = cv2.boundingRect(mask)
+    margin *= width > 0
+    return np.s_[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
+
+
 def through(picture: Picture, mask: Mask) -> Picture:
     """The picture where the mask is set, and clear elsewhere."""
-    return cv2.multiply(picture, cv2.merge([mask] * 4), scale=1 / 255)
+    return blend(np.zeros(picture.shape, np.uint8), picture, mask)
 
 
 def blend(picture: Picture, other: Picture, mask: Mask) -> Picture:
     """The picture, with `other` in its place where the mask is set."""
-    return cv2.add(through(picture, ~mask), through(other, mask))
+    mixed = cv2.copyTo(other, mask, picture.copy())
+    # Nearly all of any mask is wholly on or off, so only the rest is worked out.
+    if (soft := cv2.findNonZero(cv2.inRange(mask, 1, 254))) is not None:
+        spots = tuple(soft.reshape(-1, 2).T[::-1])
+        share = mask[spots][:, None] / np.float32(255)
+        mixed[spots] = picture[spots] * (1 - share) + other[spots] * share + 0.5
+    return mixed
+
+
+def spread(picture: Picture, known: Mask) -> Picture:
+    """Each pixel as the nearest known one."""
+    if not known.any():
+        return picture.copy()
+    each = cv2.DIST_LABEL_PIXEL
+    nearest = cv2.distanceTransformWithLabels(~known, cv2.DIST_L2, 3, labelType=each)[1]
+    return picture.view(np.uint32)[known > 0][np.asarray(nearest, np.int32) - 1].view(np.uint8)
 
 
 def over(values: NDArray[Any], level: Any) -> Mask:

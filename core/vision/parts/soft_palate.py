@@ -5,9 +5,10 @@ import numpy as np
 
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, distances_along, normals, smoothed, spaced
-from core.vision.parts.sheet import Grid, Sheet, over, touching
+from core.vision.parts.sheet import Grid, Mask, Sheet, over, touching
 
 _THICKEST = 24.0
+_LEAST_FLAP = 8.0  # millimetres that the nose must reach over the soft palate for it to swing
 
 
 def trace_velum_back(
@@ -38,16 +39,32 @@ def trace_velum_back(
     inside |= ~touching(~solid & zone, grid.grow(~solid, -1.2) & zone)
     body = grid.grow(grid.grow((solid | inside) & zone, -0.9), 0.9)
     body = touching(body, within)
-    if not body.any() or np.count_nonzero(body & sky) > 0.3 * np.count_nonzero(sky & zone):
+    if not body.any():
         return None
-    shores = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    shore = grid.place.inverse()(max(shores, key=len)[:, 0].astype(float))
-    # OpenCV goes anticlockwise on the screen: from the uvula that is up the nose side.
-    shore = np.roll(shore, -int(np.linalg.norm(shore - uvula, axis=1).argmin()), axis=0)
-    back = shore[: int(np.argmax(shore[:, 0] < hinge[0] + 0.8))]
+    back = _nose_side(grid, body, hinge, uvula)
+    if np.count_nonzero(body & sky) > 0.3 * np.count_nonzero(sky & zone):
+        back = _blind_end(back, velum)
     if len(back) < 20 or distances_along(back)[-1] > 3 * distances_along(velum)[-1]:
         return None
     back = smoothed(spaced(back, 0.5), 1.5)
     back += normals(back) * line / 2
     back += (uvula - back[0]) * np.clip(1 - np.arange(len(back)) / 8, 0, 1)[:, None]
     return spaced(back, 1)
+
+
+def _nose_side(grid: Grid, body: Mask, hinge: Points, uvula: Points) -> Points:
+    shores = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    shore = grid.place.inverse()(max(shores, key=len)[:, 0].astype(float))
+    # OpenCV goes anticlockwise on the screen: from the uvula that is up the nose side.
+    shore = np.roll(shore, -int(np.linalg.norm(shore - uvula, axis=1).argmin()), axis=0)
+    return shore[: int(np.argmax(shore[:, 0] < hinge[0] + 0.8))]
+
+
+def _blind_end(shore: Points, velum: Points) -> Points:
+    """Some artists draw only the start of the nose: the shore as far as that runs forward."""
+    above = np.where(shore[:, 1] < velum[:, 1].min(), shore[:, 0], np.inf)
+    turned = shore[:, 0] > np.minimum.accumulate(above) + 1
+    if not turned.any():
+        return shore[:0]
+    end = int(np.argmax(turned))
+    return shore[: max(end - 10, 0)] if shore[end, 0] < velum[-1, 0] - _LEAST_FLAP else shore[:0]

@@ -13,6 +13,7 @@ from core.render.rig import build_rig, show_parts
 from core.render.style import Style
 from core.runtime.errors import InputError
 from core.tract.curves import distances, normals
+from core.tract.keypoints import Keypoints
 from core.tract.pose import Pose
 from core.vision.parts.layers import stacked
 from core.vision.parts.repairs import Repair
@@ -139,6 +140,41 @@ def test_transparent_air_stays_transparent_behind_the_tongue():
     assert patch(tissue, spot, 2)[..., 3].min() == 255
     assert patch(frame, spot, 2)[..., 3].max() == 0
     assert not check_airway(flatten(rig.draw(pose("t"))), rig.shape(pose("t"))).mouth_open
+
+
+def test_a_picture_finer_than_any_frame_is_rigged_like_a_smaller_copy():
+    style, scale = flat(), 5
+    piece = resize(style.picture[200:560, 60:600], (540 * scale, 360 * scale))
+    keypoints = style.keypoints.moved(lambda spots: (spots - (60, 200) + 0.5) * scale - 0.5)
+    frame = resize(build_rig(Style(piece, keypoints, "left")).draw(pose("k")), (540, 360))
+    small = build_rig(style).draw(pose("k"))[200:560, 60:600]
+    assert np.mean(np.abs(frame.astype(int) - small).max(axis=2) > 60) < 0.01
+
+
+def test_lips_drawn_shut_each_keep_the_line_that_they_shared():
+    shut, rig = replace(pose("p"), jaw=6), build_rig(flat("line"))
+    points = {name: rig.shape(shut).points[name] for name in flat("line").keypoints.points}
+    contours = {**flat("line").keypoints.contours, "tongue": rig.shape(shut).tongue}
+    contours["palate"] = rig.shape(shut).roof[8:]
+    again = build_rig(Style(rig.draw(shut), Keypoints(points, contours), "left"))
+    frame, shape = again.draw(pose("ɑ")), again.shape(pose("ɑ"))
+    assert check_airway(frame, shape).mouth_open
+    for lip in ("upper_lip", "lower_lip"):
+        assert patch(frame, shape.points[lip], 4)[..., 1].min(axis=0).max() < 110
+    assert patch(frame, (shape.points["upper_lip"] + shape.points["lower_lip"]) / 2, 8).min() > 230
+
+
+def test_a_shape_on_the_page_that_touches_the_neck_stays_still():
+    style = flat()
+    page, (x, y) = style.picture[-1, 0], style.keypoints.points["jaw_base"].astype(int)
+    band = np.zeros(style.picture.shape[:2], bool)
+    band[y + 35 : y + 95, : x + 30] = True
+    band &= np.abs(style.picture.astype(int) - page).max(axis=2) < 40
+    picture = np.where(band[..., None], np.uint8([60, 160, 60, 255]), style.picture)
+    frame = build_rig(replace(style, picture=picture)).draw(pose("i"))
+    assert np.array_equal(
+        frame[y + 30 : y + 99, 90 : x - 60], picture[y + 30 : y + 99, 90 : x - 60]
+    )
 
 
 def test_a_fill_stroke_paints_behind_the_tongue():

@@ -1,0 +1,1 @@
+"""Train the network that finds labels and arrows, on drawings that are invented for it."""
