@@ -68,7 +68,7 @@ class Editor(QObject):
             self._bench.previews.cancel()
             self.frame = 0
             self._refuse("")
-        side = min(self._screen.pixels_for((1, 1))[0] // 16 * 16, 720)
+        side = min(self._screen.pixels_for((1, 1))[0], 900)
         if clip and (asked := (lesson, clip, (side, side))) != self._asked:
             self._asked = asked
             self._bench.previews.follow(partial(view_clip, *asked), self._load, self._refuse)

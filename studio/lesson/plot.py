@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QColor
 
 from core.animation.timeline import Timeline
@@ -41,7 +41,7 @@ class TimelinePlot(pg.PlotWidget):
         names.setStyle(tickLength=0, tickTextOffset=10)
         names.setWidth(self.fontMetrics().horizontalAdvance("Soft palate") + 26)
         self.getAxis("bottom").setStyle(tickLength=4, maxTickLevel=1, maxTextLevel=1)
-        self.setMinimumHeight(200)
+        self.setMinimumHeight(196)
         self._dress()
 
     def put(self, timeline: Timeline | None, duration: float, hint: str = "") -> None:
@@ -101,7 +101,7 @@ class TimelinePlot(pg.PlotWidget):
     def _dress(self) -> None:
         theme = colours()
         self.setBackground(theme.field)
-        self.playhead.setPen(pg.mkPen(theme.playhead, width=2))
+        self.playhead.setPen(pg.mkPen(theme.playhead, width=1.5))
         self.hint.setColor(theme.muted)
         self.series["Voice"].setPen(theme.muted)
         for name, colour in zip(CURVES, theme.curves, strict=True):
@@ -109,6 +109,7 @@ class TimelinePlot(pg.PlotWidget):
             wash.setAlpha(48)
             self.series[name].setPen(colour)
             self.series[name].setBrush(wash)
-        for side, line in (("left", pg.mkPen(style=Qt.PenStyle.NoPen)), ("bottom", theme.line)):
+        for side, line in (("left", theme.field), ("bottom", theme.line)):
             self.getAxis(side).setPen(line)
+            self.getAxis(side).setTickPen(line)
             self.getAxis(side).setTextPen(theme.muted)

@@ -17,6 +17,7 @@ from core.animation.edits import (
     reset_word,
 )
 from core.animation.timeline import Timeline
+from core.phonetics.inventory import SOUNDS
 from core.phonetics.notation import transcribe, write_ipa
 from core.phonetics.words import Word
 from core.project.lesson import VariantUse
@@ -90,7 +91,7 @@ class WordPanel(QWidget):
         main = next((n for n, own in enumerate(syllables) if own[0].stress == 1), -1)
         self.syllables.put([write_ipa(own, accent).lstrip("ˈˌ") for own in syllables], main)
         self._stressed.setVisible(len(syllables) > 1 or main < 0)
-        self.sounds.put([each.symbol for each in word.phones], cursor.phone)
+        self.sounds.put([SOUNDS[each.symbol].printed for each in word.phones], cursor.phone)
         self.length.put((phone.end - phone.start) * 1000)
         reshapes = current_style(self._bench.document.lesson).reshapes
         own = (each.variant for each in reshapes if each.symbol == phone.symbol and each.variant)
@@ -107,7 +108,7 @@ class WordPanel(QWidget):
             at, symbol = self._cursor.phone, self._word.phones[self._cursor.phone].symbol
             IpaChart(
                 self,
-                f"Change /{symbol}/ in “{self._word.text}”",
+                f"Change /{SOUNDS[symbol].printed}/ in “{self._word.text}”",
                 timeline.accent,
                 symbol,
                 lambda new: self._edit("Change Sound", replace_phone, at, new),

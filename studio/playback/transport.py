@@ -58,6 +58,7 @@ class Transport(QFrame):
         }
         self.speed = Choice({speed: f"{speed:g}×" for speed in SPEEDS}, player.set_speed)
         self.speed.setMinimumContentsLength(2)
+        self.speed.setAccessibleName("Speed")
         self.speed.setToolTip("Playback speed; the voice keeps its pitch")
         self._time = label(role="hint", wrap=False)
         self._time.setIndent(8)

@@ -35,18 +35,18 @@ class Chips(QWidget):
         super().__init__(toolTip=tip)
         self.buttons: list[QToolButton] = []
         self._clicked, self._role = clicked, role
-        self._texts: Sequence[str] = ()
+        self._texts: tuple[str, ...] = ()
         self._checked, self._wraps = -1, wraps
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
+        self._grow()  # holds the row's place in the Tab order
 
     def put(self, texts: Sequence[str], checked: int = -1) -> None:
         """Buttons are reused, so the keyboard's focus stays where it was."""
-        self._checked = checked
+        self._checked, texts = checked, tuple(texts)
         while len(self.buttons) < len(texts):
-            made = chip("", self._role, partial(self._press, len(self.buttons)), self)
-            QWidget.setTabOrder(self.buttons[-1] if self.buttons else self, made)
-            self.buttons.append(made)
+            self._grow()
+            QWidget.setTabOrder(*self.buttons[-2:])
         for index, each in enumerate(self.buttons):
             each.setChecked(index == checked)
             if texts != self._texts:
@@ -58,6 +58,10 @@ class Chips(QWidget):
                 self.setFixedWidth(self.sizeHint().width())
             self._arrange()
             self.updateGeometry()
+
+    def _grow(self) -> None:
+        self.buttons.append(chip("", self._role, partial(self._press, len(self.buttons)), self))
+        self.buttons[-1].hide()
 
     def _press(self, index: int) -> None:
         self.put(self._texts, self._checked)

@@ -157,13 +157,15 @@ def inspector(pages: dict[str, QWidget]) -> QTabWidget:
 
 
 def splitter(name: str, panes: dict[QWidget, int], upright: bool = False) -> QSplitter:
-    """The largest pane takes spare room. The window remembers the sizes by `name`."""
+    """Of panes side by side, the widest takes spare room.
+
+    The window remembers the sizes by `name`."""
     made = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
     made.setObjectName(name)
     made.setHandleWidth(1)
     made.setChildrenCollapsible(False)
     for index, (widget, size) in enumerate(panes.items()):
         made.addWidget(widget)
-        made.setStretchFactor(index, int(size == max(panes.values())))
+        made.setStretchFactor(index, int(upright or size == max(panes.values())))
     made.setSizes(list(panes.values()))
     return made

@@ -103,7 +103,7 @@ class IpaChart(Dialog):
 
     def _button(self, sound: Sound) -> QToolButton:
         made = self.sounds[sound.symbol] = chip(
-            sound.symbol, "sound", partial(self._pick, sound.symbol)
+            sound.printed, "sound", partial(self._pick, sound.symbol)
         )
         made.setToolTip(f"as in “{sound.example}”" if sound.accents else sound.example)
         made.setAccessibleName(f"{sound.symbol}, {made.toolTip()}")

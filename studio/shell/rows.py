@@ -68,7 +68,7 @@ class _Painter(QStyledItemDelegate):
         super().paint(painter, option, index)
         row, theme, box = self._model.rows[index.row()], colours(), option.rect
         icon(row.icon, row.tone).paint(painter, QRect(box.x() + 8, box.center().y() - 7, 16, 16))
-        room = box.adjusted(34, 3, -8, -3)
+        room = box.adjusted(34, 5, -8, -5) if self._lines == 2 else box.adjusted(34, 0, -8, 0)
         stacked = self._lines == 2
         align = Qt.AlignmentFlag
         title_at, detail_at = (align.AlignTop, align.AlignBottom) if stacked else (

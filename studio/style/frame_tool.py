@@ -15,10 +15,8 @@ from studio.style.easel import Easel
 from studio.style.pose_tool import PoseTool, Subject
 
 
-def _subject(performance: Performance, time: float, step: float) -> Subject:
-    return Subject(
-        performance.pose(time), (performance.pose(time - step), performance.pose(time + step))
-    )
+def _subject(performance: Performance, time: float, skins: tuple[float, ...]) -> Subject:
+    return Subject(performance.pose(time), tuple(performance.pose(time + by) for by in skins))
 
 
 def _span(word: Word) -> tuple[float, float]:
@@ -75,7 +73,9 @@ class FrameTool(PoseTool):
         self._advice.setText(
             f"Frame {round(time / step)}. Step with , and . then drag a handle to key this frame."
         )
-        self.study(partial(_subject, performance, time, step))
+        self.study(
+            partial(_subject, performance, time, () if self._player.playing else (-step, step))
+        )
 
     def on_grabbed(self, handle: str) -> None:
         self._player.pause()

@@ -112,4 +112,4 @@ class Sheet(QWidget):
         missed = " ".join(f"/{cell.symbol}/" for cell in cells if cell.fault)
         good = "Every contact is made." if cells else "Appears once the points are placed."
         self.verdict.setText(f"Check {missed}" if missed else good)
-        set_role(self.verdict, "caution" if missed else "hint")
+        set_role(self.verdict, "flag" if missed else "hint")

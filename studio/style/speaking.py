@@ -104,7 +104,7 @@ class Speaking(QWidget):
         self.words.put(said.text if said else self._typed)
         said = said or Utterance(self._typed.strip() or TEST_WORDS)
         lesson = replace(self._bench.document.lesson, items=(), title="")
-        side = min(self.preview.pixels_for((1, 1))[0] // 16 * 16, 640)
+        side = min(self.preview.pixels_for((1, 1))[0], 800)
         if (asked := (lesson, said, (side, side), front)) != self._asked:
             self._asked = asked
             self._bench.previews.follow(partial(_try, *asked), self._load, self._refuse)

@@ -63,6 +63,7 @@ class StyleWorkspace(Workspace):
         self.speaking.retyped.connect(self._refresh_in_front)
         easel.prepared.connect(self._refresh_in_front)
         bench.player.moved.connect(self._follow_time)
+        bench.player.stopped.connect(self._follow_time)
 
     @property
     def tool(self) -> Tool:

@@ -3,9 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.media.picture import write_png
 from core.project.styles import keypoints_of, style_of, to_shown
+from core.render.front.view import FrontView
 from core.runtime.errors import InputError
 from core.tract.curves import nearest
+from core.tract.pose import Pose
 from studio.canvas.keypoints import PLACES
 from studio.style import library
 
@@ -138,6 +141,7 @@ def test_a_folder_of_clips_loads_past_a_bad_one_and_is_trimmed_marked_and_reused
     assert "bad.mp4" in person.notice and person.document.clip.symbol == "k"
     person.drag(strip, strip.pixel(0, "trim"), strip.pixel(2, "trim"))
     person.drag(strip, strip.pixel(strip.edges["marks"][3], "marks"), strip.pixel(7, "marks"))
+    person.type(person.space.panel.name, "my k")
     clip = person.document.clip
     assert clip.trim == pytest.approx((0.08, 0.32)) and clip.marks.end == 7
     person.will_choose(tmp_path / "set")
@@ -149,5 +153,17 @@ def test_a_folder_of_clips_loads_past_a_bad_one_and_is_trimmed_marked_and_reused
     other.drop(tmp_path / "set.tonguetip-clips")
     other.window.commands["clip_to_lesson"].trigger()
     other.press("Ctrl+1")
-    assert other.document.clip.marks == clip.marks
+    assert (other.document.item.label, other.document.clip.marks) == ("my k", clip.marks)
     assert not np.array_equal(other.still(0.0), other.still(0.24))
+
+
+def test_an_artists_face_takes_the_front_view_and_follows_its_points(person, tmp_path):
+    write_png(FrontView("cartoon", (200, 200)).draw(Pose(lip_gap=0)), tmp_path / "face.png")
+    person.begin()
+    person.press("Ctrl+2")
+    person.open_tab("Face")
+    person.drop(tmp_path / "face.png")
+    before = person.still(0.3)
+    person.drag_handle("Left corner", -15, 0)
+    assert person.lesson.appearance.face.mouth[0][0] < 76
+    assert not np.array_equal(person.still(0.3), before)

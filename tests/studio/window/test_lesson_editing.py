@@ -1,6 +1,6 @@
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QMimeData, QPointF, Qt
+from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from core.phonetics.personal import personal_entries
 from core.project.lesson import PATTERNS
@@ -45,7 +45,6 @@ def test_a_word_takes_a_sound_from_the_chart_typed_ipa_and_the_dictionary(person
     assert symbols(person)[0] == "s"
     person.type(word.ipa, "fɪŋk")
     person.press("Return", word.ipa)
-    line.home(False)
     person.focus(line)
     line.home(False)
     line.insert("I ")
@@ -124,3 +123,18 @@ def test_a_comparison_is_typed_in_two_fields_and_each_half_can_be_edited(person)
     person.click(person.dialog.sounds["t"])
     item = person.document.item
     assert symbols(person) == ["ʃ", "i", "t"] and item.versus.edits and not item.said.edits
+
+
+def test_the_chosen_item_stays_chosen_when_it_is_dragged_down_the_list(person):
+    person.begin("one", "two", "three")
+    rows, files = person.space.items.list, QMimeData()
+    below_two = QPointF(rows.visualRect(rows.model().index(1)).bottomLeft())
+    buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    rows.dropEvent(QDropEvent(below_two, Qt.DropAction.MoveAction, files, *buttons))
+    assert labels(person) == ["two", "one", "three"] and person.document.item.label == "one"
+
+
+def test_a_users_text_stays_text_in_a_tooltip(person):
+    person.begin("<b>bold")
+    tip = person.space.items.list.model().index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "&lt;b&gt;bold" in tip
