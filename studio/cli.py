@@ -20,6 +20,7 @@ COMMANDS = {
     "transfer": "make a picture move as a clip does",
     "detect": "find the articulators in a picture or clip",
     "phones": "show the sounds of a text and their times",
+    "lipsync": "make a portrait or face video speak a recording",
     "new": "start a lesson from a word list",
     "export": "export a lesson",
     "train": "train or fine-tune a model",

@@ -16,6 +16,8 @@ TEXTGRID = ".TextGrid"
 
 def workspace_for(path: Path, front: str) -> str:
     ending = path.suffix.lower()
+    if front == "lipsync" and ending in (*PICTURES, *VIDEOS, *SOUNDS):
+        return front
     if (
         ending in (CLIPS_SUFFIX, *VIDEOS)
         or path.is_dir()

@@ -8,7 +8,7 @@ Key = QKeySequence.StandardKey
 LINE = None
 
 SPEEDS = (1.0, 0.75, 0.5, 0.25, 0.1)
-WORKSPACES = ("lesson", "style", "clips")
+WORKSPACES = ("lesson", "style", "clips", "lipsync")
 THEMES = ("system", "light", "dark")
 
 MENUS = (
@@ -94,6 +94,7 @@ MENUS = (
         Command("lesson", "&Lesson", "graduation-cap", "Ctrl+1", group="workspace"),
         Command("style", "&Style", "palette", "Ctrl+2", group="workspace"),
         Command("clips", "&Clips", "clapperboard", "Ctrl+3", group="workspace"),
+        Command("lipsync", "Li&p Sync", "scan-face", "Ctrl+4", group="workspace"),
         LINE,
         Command("zoom_in", "Zoom &In", "zoom-in", "Ctrl+="),
         Command("zoom_out", "Zoom &Out", "zoom-out", "Ctrl+-"),

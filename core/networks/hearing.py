@@ -32,6 +32,7 @@ class Hearing(nn.Module):
             for dilation in dilations
         )
         self.last = nn.Sequential(nn.BatchNorm2d(width), nn.ReLU(), nn.Conv2d(width, outputs, 1))
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, spectrum: Tensor) -> Tensor:
         heard = self.spectral(spectrum[:, None]).permute(0, 2, 3, 1).flatten(2)

@@ -132,7 +132,7 @@ class Generator(nn.Module):
             functional.avg_pool2d(touches[:, :2], 2), size, mode="bilinear"
         )
         gain, paint, cover = functional.pixel_shuffle(touches[:, 2:], 2).split((3, 3, 1), 1)
-        return Touches(3 * flow.tanh(), 0.7 * gain.tanh(), paint + 0.4, (cover - 1).sigmoid())
+        return Touches(3 * flow.tanh(), 0.7 * gain.tanh(), paint + 0.4, 0.5 * cover.sigmoid())
 
 
 class LawDNet(nn.Module):

@@ -83,6 +83,19 @@ class Face:
 
 
 @dataclass(frozen=True)
+class Portrait:
+    """A real face, and what it says in the Lip Sync workspace."""
+
+    picture: Media  # a photo, or the frame of `video` that stands for it
+    landmarks: tuple[Spot, ...]
+    video: Media | None = None
+    weights: Media | None = None  # fine-tuned on this person, as safetensors
+    shown: bool = True  # as the lesson's front view
+    recording: Media | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
 class Correction:
     """Only the points and contours that a person moved on one frame."""
 

@@ -11,7 +11,7 @@ from msgspec import Meta
 from core.animation.durations import Timing
 from core.animation.edits import WordEdit
 from core.phonetics.words import Accent
-from core.project.assets import Colour, Face, Index, UserClip, UserStyle, new_id
+from core.project.assets import Colour, Face, Index, Portrait, UserClip, UserStyle, new_id
 from core.project.media import Media
 from core.tract.pose import Pose
 
@@ -118,6 +118,7 @@ class Appearance:
     logo: Media | None = None
     face: Face | None = None  # in place of the style's front view
     bare: bool = False
+    portrait: Portrait | None = None  # in place of both, while it is shown
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.picture import Picture, Size, decode_picture
 from core.project.lesson import Appearance, Lesson
 from core.project.media import Media, on_disk
+from core.project.portraits import photo_of
 from core.project.styles import style_of
 from core.render.fonts import FONT_ENDINGS, family_of, missing_scripts
 from core.render.front.likeness import MOUTH_POINTS
@@ -38,7 +39,7 @@ def look_of(appearance: Appearance) -> Look:
         ink=appearance.ink or Look.ink,
         accent=appearance.highlight or Look.accent,
         logo=picture_of(appearance.logo),
-        face=_face(appearance),
+        face=photo_of(appearance.portrait) or _face(appearance),
         bare=appearance.bare,
     )
 

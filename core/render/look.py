@@ -12,6 +12,7 @@ from core.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from core.phonetics.notation import Notation
+    from core.render.photo.view import Photo
 
 View = Literal["side", "front", "both"]
 SHAPES: dict[str, Size] = {"wide": (1920, 1080), "square": (1080, 1080), "upright": (1080, 1920)}
@@ -42,7 +43,7 @@ class Look:
     ink: str = ""  # dark or light to suit the ground, unless given
     accent: str = "#0b7285"  # what lights the current sound
     logo: Picture | None = field(default=None, compare=False)
-    face: Face | None = None  # in place of the style's front view
+    face: "Face | Photo | None" = None  # in place of the style's front view
     bare: bool = False
 
 

@@ -21,7 +21,7 @@ from core.render.card import Card
 from core.render.framing import frame_tract
 from core.render.front.view import FrontView, suited_front
 from core.render.layout import lay_out, shaped
-from core.render.look import Look, colours_of, rgba
+from core.render.look import Face, Look, colours_of, rgba
 from core.render.mirror import MirroredRig
 from core.render.page import without_page
 from core.render.qt import ensure_qt
@@ -154,10 +154,14 @@ def _rig(style: Style, size: Size | None, look: Look) -> Rig | MirroredRig:
 
 
 def _front(style: Style, size: Size, look: Look, page: bool) -> panels.Head:
-    if look.face:
+    if isinstance(look.face, Face):
         from core.render.front.artist import ArtistFront
 
         return ArtistFront(look.face.picture, look.face.points, size)
+    if look.face:
+        from core.render.photo.view import PhotoFront
+
+        return PhotoFront(look.face, size)
     name = style.name if style.name in built_in_styles() else suited_front(style.picture)
     return FrontView(name, size, page=page)
 

@@ -12,6 +12,8 @@ JOBS = {
     "homographs": Job("core.training.homographs:evaluate"),
     "voice": Job("core.training.voice_evaluation:evaluate_voice", needs_data=False),
     "alignment": Job("core.training.alignment_evaluation:evaluate_alignment"),
+    "lawdnet": Job("core.training.lipsync.evaluate:evaluate_lawdnet", ("weights", "device")),
+    "lawdnet-ablations": Job("core.training.lipsync.ablations:evaluate_ablations", ("device",)),
 }
 
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.media.folder import FRAME_PATTERN
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
@@ -18,6 +19,9 @@ from core.runtime.device import choose_device
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands import options
+
+if TYPE_CHECKING:
+    from core.render.photo.view import Photo
 
 
 def add_film_output(parser: ArgumentParser) -> None:
@@ -50,8 +54,14 @@ def add_film_options(parser: ArgumentParser) -> None:
     add("--highlight", metavar="COLOUR", default=Look.accent, help="lights the current sound")
     add("--logo", metavar="PICTURE", type=Path, help="shown in a corner")
     add = parser.add_argument_group("your own front view").add_argument
-    add("--face", metavar="PICTURE", type=Path, help="a drawn face, seen from the front")
-    add("--mouth", metavar="X,Y", nargs=4, type=_spot, help="its left, right, top and bottom")
+    add("--face", metavar="PICTURE", type=Path, help="a photo or a drawing, from the front")
+    add(
+        "--mouth",
+        metavar="X,Y",
+        nargs=4,
+        type=_spot,
+        help="a drawn mouth's left, right, top, bottom",
+    )
 
 
 def check_files(args: Namespace, out: str | Path | None, *inputs: str | Path | None) -> None:
@@ -89,7 +99,7 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
         ink=args.ink,
         accent=args.highlight,
         logo=read_picture(args.logo) if args.logo else None,
-        face=face_from(args),
+        face=face_from(args, progress),
         bare=args.bare,
     )
     check_pixels(look.size, "--size", MAX_FRAME_PIXELS)
@@ -101,11 +111,18 @@ def stage_from(args: Namespace, look: Look, progress: Progress) -> Stage:
     return Stage(style, look)
 
 
-def face_from(args: Namespace) -> Face | None:
-    if not args.face and not args.mouth:
+def face_from(args: Namespace, progress: Progress) -> "Face | Photo | None":
+    if args.mouth and not args.face:
+        raise InputError("--mouth needs the drawing that its points are on; give it with --face.")
+    if not args.face:
         return None
-    if not args.face or not args.mouth:
-        raise InputError("--face and --mouth go together; give the picture and its four points.")
+    if not args.mouth:
+        from core.project.portraits import photo_of, read_portrait
+
+        try:
+            return photo_of(read_portrait(args.face, progress))
+        except InputError as error:
+            raise InputError(f"{str(error)[:-1]} (a drawn face needs --mouth).") from error
     from core.render.front.likeness import MOUTH_POINTS
 
     return Face(read_picture(args.face), dict(zip(MOUTH_POINTS, args.mouth, strict=True)))

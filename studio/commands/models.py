@@ -9,7 +9,7 @@ from typing import Any
 
 from core.runtime.errors import InputError
 
-OPTIONS = ("weights", "resnet", "steps")
+OPTIONS = ("weights", "resnet", "size", "steps")
 
 
 @dataclass(frozen=True)

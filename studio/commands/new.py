@@ -19,6 +19,7 @@ from core.project.files import (
 )
 from core.project.lesson import Appearance, Item, Lesson, Speech
 from core.project.media import read_illustration, read_media
+from core.project.portraits import read_portrait
 from core.project.speaking import timeline_of
 from core.project.staging import font_faults, stage_for
 from core.project.styles import detect_style, import_style
@@ -46,7 +47,7 @@ def run(args: Namespace, progress: Progress) -> None:
     filming.check_files(args, args.project, args.list, args.audio, args.clips)
     if args.project.exists() and not args.replace:
         raise InputError(f"{args.project} is already there; choose another name, or add --replace.")
-    lesson = Lesson(speech=_speech(args), appearance=_appearance(args))
+    lesson = Lesson(speech=_speech(args), appearance=_appearance(args, progress))
     listed = read_list(args.list, args.accent, progress) if args.list else WordList("", ())
     title = args.title or listed.title or args.project.stem
     lesson = _styled(replace(lesson, title=title, items=_items(listed, args)), args, progress)
@@ -90,11 +91,12 @@ def _speech(args: Namespace) -> Speech:
     return Speech(args.accent, voice, args.speed, r=args.r or Speech.r, timing=timing)
 
 
-def _appearance(args: Namespace) -> Appearance:
+def _appearance(args: Namespace, progress: Progress) -> Appearance:
     """What is the product's own is not written down, so the lesson follows later versions."""
     in_file = args.font.lower().endswith(FONT_ENDINGS)
     if args.font:
         family_of(args.font)
+    drawn = args.mouth and filming.face_from(args, progress)
     return Appearance(
         view=args.view or Appearance.view,
         size=args.size or Appearance.size,
@@ -110,8 +112,9 @@ def _appearance(args: Namespace) -> Appearance:
         ink=args.ink or None,
         highlight=None if args.highlight == Look.accent else args.highlight,
         logo=read_illustration(args.logo) if args.logo else None,
-        face=Face(read_media(args.face), tuple(args.mouth)) if filming.face_from(args) else None,
+        face=Face(read_media(args.face), tuple(args.mouth)) if drawn else None,
         bare=args.bare,
+        portrait=read_portrait(args.face, progress) if args.face and not drawn else None,
     )
 
 

@@ -14,6 +14,10 @@ JOBS = {
     ),
     "lettering": Job("core.training.lettering.train:train_lettering", ("steps",), needs_data=False),
     "homographs": Job("core.training.homographs:train"),
+    "lawdnet": Job(
+        "core.training.lipsync.train:train_lawdnet", ("weights", "size", "steps", "device")
+    ),
+    "syncnet": Job("core.training.lipsync.synchrony:train_syncnet", ("steps", "device")),
 }
 
 
@@ -23,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--weights", type=Path, help="fine-tune these, not the shipped ones")
     start.add_argument("--resnet", type=Path, help="train anew, from these ResNet-18 weights")
+    start.add_argument("--size", choices=("small", "paper"), help="train a LawDNet anew, this big")
     parser.add_argument("--steps", type=int, help="how many batches to learn from")
     add_device(parser)
 

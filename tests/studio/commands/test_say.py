@@ -146,7 +146,7 @@ def test_an_artists_face_speaks_and_mouth_shapes_are_written(tmp_path):
         (["see", "--timeline", "old.gif/t.json"], "t.json"),
         (["see", "--timeline", "."], "folder"),
         (["see", "--mouth-shapes", "a.xls"], "a.xls"),
-        (["see", "--face", "face.png"], "--mouth"),
+        (["see", "--mouth", "1,1", "9,1", "5,0", "5,3"], "--face"),
         (["see", "-o", "a.docx"], "a.docx"),
         (["see", "--sparkle"], "--sparkle"),
     ],

@@ -1,0 +1,28 @@
+"""The lip-sync networks, from their weights."""
+
+from pathlib import Path
+
+from core.networks.lawdnet import DESIGNS, LawDNet
+from core.networks.syncnet import SyncNet
+from core.networks.weights import load_weights, read_tensors
+from core.runtime.device import choose_device
+from core.runtime.folders import RESOURCES
+
+LAWDNET = RESOURCES / "weights" / "lawdnet.safetensors"
+SYNCNET = RESOURCES / "weights" / "syncnet.safetensors"
+
+
+def load_lawdnet(weights: Path | None = None, device: str = "auto") -> LawDNet:
+    """Of whichever size the file holds; the shipped one by default."""
+    weights = weights or LAWDNET
+    channels = read_tensors(weights).get("generator.deformation.homes", ())
+    large = len(channels) == DESIGNS["paper"].channels
+    model = LawDNet(DESIGNS["paper" if large else "small"])
+    load_weights(model, weights)
+    return model.to(choose_device(device)).eval()
+
+
+def load_syncnet(weights: Path | None = None, device: str = "auto") -> SyncNet:
+    model = SyncNet().requires_grad_(False)
+    load_weights(model, weights or SYNCNET)
+    return model.to(choose_device(device)).eval()

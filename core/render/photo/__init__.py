@@ -1,0 +1,1 @@
+"""A photograph or video of a face, made to speak."""

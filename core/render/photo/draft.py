@@ -1,0 +1,103 @@
+"""A first draft of a mouth in a new shape, from the outline of its lips alone.
+
+It is a function of place, so it can be had at any resolution: coarsely for the network to look
+at, and at the picture's own for the result.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from core.render.photo.inside import draw_inside
+from core.tract.curves import smoothstep
+from core.vision.faces.frontal import LOWER_FACE, Field
+from core.vision.faces.outline import ACROSS, LipShape, Outline, posed
+
+_STEP = 0.5  # mm between the columns of a table
+_COLUMNS = np.arange(LOWER_FACE.x, LOWER_FACE.right + _STEP, _STEP)
+_CHEEK = 64  # mm from the midline, where all movement has died away
+_NECK = 32  # mm below the chin, likewise
+_MARGIN = 1.0  # mm of an open mouth's lips that is dropped, since it may really be teeth
+
+
+class Draft(NamedTuple):
+    x: Field  # where in the source each pixel's skin comes from
+    y: Field
+    shade: Field  # multiplies that skin
+    opening: Field  # how much of the pixel is the inside of the mouth
+    inside: Field  # (height, width, 3): its BGR colour under a light of 1
+    depth: Field  # mm inside the opening, negative outside it
+
+
+def draft_mouth(
+    source: Outline, rest: Outline, shape: LipShape, x: Field, y: Field, density: float
+) -> Draft:
+    """At the places `x`, `y`, which lie `density` to the millimetre."""
+    tables = _tables(source, posed(rest, shape))
+    column, row = (x - LOWER_FACE.x) * np.float32(1 / _STEP), np.zeros_like(x)
+    top, upper, lower, bottom, *moves, chin, drop, sideways, seam = (
+        field
+        for table in np.split(tables, 3, axis=2)
+        for field in cv2.split(
+            cv2.remap(table, column, row, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        )
+    )
+    # Each half of the face is stretched evenly between its own edges, and the lips part them.
+    under_nose = _ramp(y, np.float32(max(source.nose - 3, LOWER_FACE.y + 1)), top)
+    above = under_nose * moves[0] + _ramp(y, top, upper) * (moves[1] - moves[0])
+    to_chin = _ramp(y, bottom, chin)
+    below = moves[2] + _ramp(y, lower, bottom) * (moves[3] - moves[2]) + to_chin * (drop - moves[3])
+    below *= 1 - _ramp(y, chin, np.minimum(chin + _NECK, LOWER_FACE.bottom - 1))
+    under_upper, over_lower = y - upper, lower - y
+    from_y = y + np.where(under_upper < over_lower, above, below)
+    from_x = x + sideways * _eased(under_nose - to_chin)
+
+    depth = np.minimum(under_upper, over_lower)
+    soft = np.float32(min(density, 2.2))
+    opening = _unit(depth * soft + 0.5) * _unit((lower - upper) * soft)
+    near = _unit(1 + depth * np.float32(1 / (1.1 + 0.5 / density)))
+    inside = np.zeros((*x.shape, 3), np.float32)
+    left, first, width, height = cv2.boundingRect((opening > 0).view(np.uint8))
+    if width:
+        area = np.s_[first : first + height, left : left + width]
+        inside[area] = draw_inside(rest, shape, x[area], y[area], under_upper[area], density)
+    return Draft(from_x, from_y, 1 - seam * near * near, opening, inside, depth)
+
+
+def _tables(source: Outline, target: Outline) -> Field:
+    """(1, columns, 12): all that depends on x alone, in the order that `draft_mouth` names."""
+
+    def along(values: Field) -> Field:
+        return np.interp(_COLUMNS, target.columns, values)
+
+    left, right = target.columns[[0, -1]]
+    fade = smoothstep(-_CHEEK, left, _COLUMNS) * smoothstep(_CHEEK, right, _COLUMNS)
+    apart = source.edges[2] - source.edges[1]
+    was_open = smoothstep(0, 2, apart)
+    margin = np.minimum(_MARGIN * was_open, 0.3 * (source.edges[3] - source.edges[2]))
+    moves = source.edges - target.edges + np.outer([0, -0.7, 1, 0], margin)
+    edges = target.edges + np.array([[-0.8], [0], [0], [0.8]])
+    aside = ((_COLUMNS - (left + right) / 2) / _CHEEK) ** 2
+    chin = np.maximum(target.chin - 34 * aside, along(edges[3]) + 12)
+    drop = (source.chin - target.chin) * smoothstep(_CHEEK, 16, np.abs(_COLUMNS))
+    # Lips that were apart have no shadow between them in the picture.
+    seam = 0.55 * was_open * smoothstep(1, 0.85, np.abs(ACROSS))
+    rows = [
+        *map(along, edges),
+        *(along(move) * fade for move in moves),
+        *(chin, drop, along(source.columns - target.columns) * fade**2, along(seam)),
+    ]
+    return np.array(rows, np.float32).T[None]
+
+
+def _unit(values: Field) -> Field:
+    return values.clip(0, 1, out=values)
+
+
+def _ramp(y: Field, start: Field | np.float32, end: Field) -> Field:
+    return _unit((y - start) / np.maximum(end - start, np.float32(0.5)))
+
+
+def _eased(share: Field) -> Field:
+    return share * share * (3 - 2 * share)

@@ -1,0 +1,118 @@
+"""The network's touches, put on a draft at the network's size or at the picture's own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.media.box import Box
+from core.media.film import Patch
+from core.media.picture import size_of
+from core.networks.lawdnet import Generator, Touches
+from core.networks.warp import warp
+from core.render.photo.sitter import Sitter
+from core.tract.curves import smoothstep
+from core.vision.faces.frontal import LOWER_FACE, MOUTH, Field, onto_pixels, places_of, soft_mask
+from core.vision.faces.outline import MEASURED, LipShape
+from core.vision.faces.similarity import Similarity
+
+
+class Sketches(NamedTuple):
+    """A batch for the generator."""
+
+    layers: Tensor  # (n, 8, h, w), as `Sitter.sketch` gives them
+    source: Tensor  # (n, 3, h, w)
+    shapes: Tensor  # (n, 2, MEASURED): wanted, and shown
+    light: Tensor  # (n, 3, 1, 1): the light's colour over the skin's
+
+    @classmethod
+    def of(cls, wishes: Sequence[tuple[Sitter, LipShape]], device: torch.device) -> "Sketches":
+        rows = [
+            (
+                sitter.sketch(shape).transpose(2, 0, 1),
+                sitter.source.transpose(2, 0, 1),
+                (shape[:MEASURED], sitter.bearing.shown[:MEASURED]),
+                (sitter.light / sitter.skin)[:, None, None],
+            )
+            for sitter, shape in wishes
+        ]
+        columns = (np.array(column, np.float32) for column in zip(*rows, strict=True))
+        return cls(*(torch.from_numpy(column).to(device) for column in columns))
+
+
+def touches_for(generator: Generator, sketches: Sketches) -> Touches:
+    """Faded out by the soft mask toward the crop's edge, and in a mouth that is as it was."""
+    skin, inside, opening, depth = sketches.layers.split((3, 3, 1, 1), 1)
+    guides = torch.cat([skin.lerp(1.4 * inside, opening) - 1, opening, (depth / 4).tanh()], 1)
+    flow, gain, paint, cover = generator(guides, sketches.source, sketches.shapes)
+    wanted, shown = sketches.shapes.unbind(1)
+    change = ((wanted - shown).abs().sum(1) + wanted[:, 0].abs()).div(3).clamp(max=1)
+    mask = skin.new_tensor(soft_mask((skin.shape[3], skin.shape[2]))) * change[:, None, None, None]
+    return Touches(flow * mask, gain * mask, paint, cover * mask)
+
+
+def finished(sketches: Sketches, touches: Touches) -> Tensor:
+    """The mouth's crop, over the skin's colour. `spoken` does the same at full size."""
+    height, width = sketches.layers.shape[2:]
+    unit = touches.flow.new_tensor([2, 2 * width / height])[:, None, None] / MOUTH.width
+    moved = warp(sketches.layers[:, :7], (touches.flow * unit)[:, None])
+    skin, inside, opening = moved.split(3, 1)
+    gain = touches.gain.exp()
+    inside = (inside * gain).lerp(touches.paint, touches.cover)
+    return (skin * gain).lerp(inside * sketches.light, opening)
+
+
+def moving_box(sitter: Sitter) -> Box:
+    """The only pixels of the picture that speech changes."""
+    whole = Box(0, 0, *size_of(sitter.picture))
+    return sitter.bearing.frontal.inverse.covering(LOWER_FACE).within(whole)
+
+
+def spoken(generator: Generator | None, sitter: Sitter, shape: LipShape) -> Patch:
+    """The lower face in this shape, or with no generator its draft. The picture's own pixels are
+    resampled once, so its detail survives however small the network is."""
+    box, frontal = moving_box(sitter), sitter.bearing.frontal
+    onto_box = Similarity(1, -complex(box.x, box.y)).after(frontal.inverse)
+    x, y = places_of(onto_box, box.size)
+    mouth = onto_box.covering(MOUTH).within(Box(0, 0, *box.size))
+    onto_mouth = Similarity(1, -complex(mouth.x, mouth.y)).after(onto_box)
+    enlarging = onto_mouth.after(onto_pixels(MOUTH, sitter.size).inverse).matrix
+    flow, gain, paint = (
+        cv2.warpAffine(field, enlarging, mouth.size, borderMode=cv2.BORDER_REPLICATE)
+        for field in _fields(generator, sitter, shape)
+    )
+    x[mouth.area] += flow[..., 0]
+    y[mouth.area] += flow[..., 1]
+
+    draft = sitter.draft(shape, x, y, abs(onto_box.factor))
+    columns, rows = frontal.inverse.of_fields(draft.x, draft.y)
+    picture = cv2.remap(sitter.picture, columns, rows, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+    shade, opening, drawn = (f[mouth.area] for f in (draft.shade, draft.opening, draft.inside))
+    skin = cv2.cvtColor(picture[mouth.area], cv2.COLOR_BGRA2BGR) * gain
+    touched = drawn * gain
+    touched += paint[..., 3:] * (paint[..., :3] - touched)
+    # The network paints as softly as its videos were, which would look smeared in a finer picture.
+    share = 1 - 0.6 * float(smoothstep(1, 2, abs(onto_box.factor)))
+    inside = cv2.addWeighted(touched, share, drawn, 1 - share, 0)
+    colours = skin * (shade * (1 - opening))[..., None]
+    colours += inside * (opening[..., None] * (255 * sitter.light))
+    picture[mouth.area][..., :3] = cv2.convertScaleAbs(colours)
+    return Patch(box.x, box.y, picture)
+
+
+def _fields(generator: Generator | None, sitter: Sitter, shape: LipShape) -> tuple[Field, ...]:
+    """The flow, the gain as a factor, and the paint with its cover."""
+    fields = np.zeros((*sitter.size[::-1], 9), np.float32)
+    if generator:
+        with torch.inference_mode():
+            sketches = Sketches.of([(sitter, shape)], generator.join.weight.device)
+            fields = (
+                torch.cat(touches_for(generator, sketches), 1)[0].permute(1, 2, 0).cpu().numpy()
+            )
+    flow, gain, paint = np.split(fields, (2, 5), axis=2)
+    # It has never been told of a tucked lip or a tongue that shows, and would paint them out.
+    trust = np.float32(1 - 0.8 * smoothstep(0, 0.6, max(shape[MEASURED:])))
+    return flow * trust, np.exp(gain * trust), paint * np.array([1, 1, 1, trust], np.float32)

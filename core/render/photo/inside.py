@@ -1,0 +1,96 @@
+"""Teeth and tongue for a photograph, which does not show them. The network lights and tints them.
+
+Millimetres from the cutting edge of the upper front teeth, y down; BGR under a light of 1.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from core.media.box import Box
+from core.tract.curves import smoothstep
+from core.vision.faces.frontal import Field, onto_pixels, places_of
+from core.vision.faces.outline import MIDDLE, LipShape, Outline
+
+TEETH_EDGE = 1.6  # below the line of the resting lips
+_CAVITY = np.array([0.13, 0.12, 0.25], np.float32)
+_ENAMEL, _NECK_OF_TOOTH = np.array([0.90, 0.95, 0.97]), np.array([0.74, 0.86, 0.94])
+_GUM, _TONGUE = np.array([0.45, 0.45, 0.74]), np.array([0.50, 0.49, 0.80])
+# Seen from the front: where each tooth ends, and how far its edge falls short of the middle one's.
+_UPPER = (0, 8.3, 14.4, 19.4, 23.2, 26.2, 29, 36), (0, 0.55, 0.35, 1.0, 1.5, 2.0, 2.4)
+_LOWER = (0, 5.1, 10.6, 16.2, 20.8, 24.6, 28, 36), (0, 0.1, -0.2, 0.1, -0.1, -0.4, -0.6)
+_AREA, _FINEST = Box(-36, -16, 72, 32), 8  # of each sprite, and its pixels to the millimetre
+
+
+def draw_inside(
+    rest: Outline, shape: LipShape, x: Field, y: Field, under_lip: Field, density: float
+) -> Field:
+    """`under_lip` is how far below the upper lip each place is."""
+    x = x - np.float32(rest.columns[MIDDLE])
+    y = y - np.float32(rest.edges[1, MIDDLE] + TEETH_EDGE)
+    upper, lower, tongue, tip = _sprites(int(np.clip(np.ceil(density), 1, _FINEST)))
+    floor = max(shape.jaw - 1.4, -1) + 1.4 * shape.tip_out
+    lit = float(smoothstep(0, 12, floor))  # little light gets past teeth that are nearly shut
+    picture = np.broadcast_to(_CAVITY, (*x.shape, 3)).copy()
+
+    def lay(sprite: Field, height: float, light: float = 1, share: float = 1) -> None:
+        if share > 0.01:
+            scale = sprite.shape[1] / _AREA.width
+            column, row = (x - _AREA.x) * scale - 0.5, (y - float(height) - _AREA.y) * scale - 0.5
+            layer = cv2.remap(sprite, column, row, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+            picture[:] += share * layer[..., 3:] * (light * layer[..., :3] - picture)
+
+    lay(tongue, 0.36 * floor, 0.55 + 0.3 * lit)
+    lay(tip[::-1], floor - (floor + 3) * shape.tip_up, 0.55 + 0.3 * lit, shape.tip_up)
+    lay(lower, floor, 0.8)
+    lay(tip, (floor + 3.2) * shape.tip_out, 1, min(1, 2 * shape.tip_out))
+    lay(upper, 0)
+    corners = (rest.columns[-1] - rest.columns[0] + shape.width) / 2
+    sides = 1 - 0.72 * smoothstep(0.35 * corners, corners, np.abs(x))
+    pursed = 1 - 0.6 * float(smoothstep(-5, -13, shape.width))
+    shadow = 0.62 + 0.38 * smoothstep(-0.3, 1.8, under_lip)
+    return picture * (sides * pursed * shadow)[..., None]
+
+
+@cache
+def _sprites(density: int) -> tuple[Field, ...]:
+    """Straight BGRA: the upper and lower teeth, the body of the tongue, and its tip."""
+    fine = (_AREA.width * _FINEST, _AREA.height * _FINEST)
+    x, y = places_of(onto_pixels(_AREA, fine), fine)
+    sprites = (
+        _teeth(x, -y - 0.0012 * x**2, *_UPPER, height=9.5),
+        _teeth(x, y + 0.0028 * x**2, *_LOWER, height=8),
+        _tongue(x, y, half_width=23, rise=9) * np.dstack([smoothstep(-5, 6, y)] * 3 + [y * 0 + 1]),
+        _tongue(x, -y, half_width=15.5, rise=7),
+    )
+    size = (_AREA.width * density, _AREA.height * density)
+    return tuple(
+        cv2.resize(sprite.astype(np.float32), size, interpolation=cv2.INTER_AREA)
+        for sprite in sprites
+    )
+
+
+def _teeth(
+    x: Field, rootward: Field, ends: tuple[float, ...], short: tuple[float, ...], height: float
+) -> Field:
+    place = np.interp(np.abs(x), ends, np.arange(len(ends)))
+    tooth = np.minimum(place.astype(int), len(short) - 1)
+    aside = np.abs(2 * (place - tooth) - 1)  # 0 down the middle of a tooth, 1 between two
+    up = rootward - np.take(short, tooth) - 0.55 * aside**6 - 0.25 * (tooth > 1) * aside**2
+    colour = _ENAMEL + smoothstep(1, height, up)[..., None] * (_NECK_OF_TOOTH - _ENAMEL)
+    between = np.exp(-(((1 - aside) * np.diff(ends)[tooth] / 0.6) ** 2))
+    light = (1 - 0.07 * aside**2.5) * (1 - 0.035 * tooth) * (0.88 + 0.12 * smoothstep(0, 1.3, up))
+    colour *= light[..., None] * (1 - between[..., None] * (0.30, 0.26, 0.2))
+    gum = smoothstep(-0.4, 0.4, up - height + 3 * aside**3)[..., None]
+    return np.dstack([colour + gum * (_GUM - colour), smoothstep(-0.25, 0.25, up)])
+
+
+def _tongue(x: Field, inward: Field, half_width: float, rise: float) -> Field:
+    """A mound with its apex at 0."""
+    within = inward - rise * np.abs(x / half_width) ** 3
+    noise = np.random.default_rng(0).standard_normal(x.shape)
+    grain = cv2.GaussianBlur(noise, (0, 0), 0.25 * _FINEST)
+    light = (0.72 + 0.28 * smoothstep(0, 3, within)) * (1 - 0.08 * np.exp(-((x / 1.6) ** 2)))
+    colour = _TONGUE * (light * (1 + 0.16 * grain))[..., None]
+    return np.dstack([colour, smoothstep(-0.4, 0.4, within)])

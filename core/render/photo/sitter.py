@@ -1,0 +1,56 @@
+"""One picture of a face, made ready for the network."""
+
+import cv2
+import numpy as np
+
+from core.media.box import Box
+from core.media.picture import Picture, Size
+from core.render.photo.draft import Draft, draft_mouth
+from core.vision.faces.bearing import Bearing
+from core.vision.faces.frontal import MOUTH, Field, onto_pixels, places_of
+from core.vision.faces.outline import LipShape, at_rest
+from core.vision.faces.similarity import cut_out
+
+NEAR = Box(-50, -32, 100, 90)  # all that the mouth's crop may be warped from
+
+
+def near_size(size: Size) -> Size:
+    """Of a crop of `NEAR` that is as fine as a crop of the mouth of this size."""
+    density = size[0] / MOUTH.width
+    return round(NEAR.width * density), round(NEAR.height * density)
+
+
+def mouth_of(picture: Picture, bearing: Bearing, size: Size) -> Field:
+    """The frontal crop of the mouth: BGR from 0 to 1."""
+    crop = cut_out(picture, onto_pixels(MOUTH, size).after(bearing.frontal), size)
+    return crop[..., :3] * np.float32(1 / 255)
+
+
+class Sitter:
+    """Skin is divided by its own colour and teeth by the light's, so that the network sees every
+    complexion and every lamp alike."""
+
+    def __init__(self, picture: Picture, bearing: Bearing, size: Size) -> None:
+        self.picture, self.bearing, self.size = picture, bearing, size
+        self.rest = at_rest(bearing.outline, bearing.shown)
+        self._onto_near = onto_pixels(NEAR, near_size(size))
+        near = cut_out(picture, self._onto_near.after(bearing.frontal), near_size(size))
+        rows, columns = near.shape[:2]
+        cheeks = near[: rows // 4, columns // 8 : -columns // 8]
+        self.skin = np.array(cv2.mean(cheeks)[:3], np.float32) / 255 + 0.02
+        # Dark skin is partly a dim light and partly its own colour. Teeth follow only the light.
+        level = self.skin.mean()
+        self.light = 1.15 * level**0.6 * (self.skin / level) ** 0.4
+        self._near = near[..., :3] * (1 / (255 * self.skin))
+        self.source = mouth_of(picture, bearing, size) / self.skin
+        self._places = places_of(onto_pixels(MOUTH, size), size)
+
+    def draft(self, shape: LipShape, x: Field, y: Field, density: float) -> Draft:
+        return draft_mouth(self.bearing.outline, self.rest, shape, x, y, density)
+
+    def sketch(self, shape: LipShape) -> Field:
+        """The draft at the network's size: (h, w, 8) of skin, inside, opening and depth."""
+        draft = self.draft(shape, *self._places, self._onto_near.factor.real)
+        columns, rows = self._onto_near.of_fields(draft.x, draft.y)
+        skin = cv2.remap(self._near, columns, rows, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+        return np.dstack([skin * draft.shade[..., None], draft.inside, draft.opening, draft.depth])

@@ -1,0 +1,65 @@
+"""A photograph as the front view, driven by the same pose as the drawn ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.media.box import Box
+from core.media.film import Frame
+from core.media.picture import Picture, Size, blank, fit_size, lay_over, resize, size_of
+from core.networks.lawdnet import Generator
+from core.render.photo.finish import moving_box, spoken
+from core.render.photo.shapes import shape_of
+from core.render.photo.sitter import Sitter
+from core.tract.pose import Pose
+from core.vision.faces.bearing import bearing_of
+from core.vision.faces.frontal import frontalise
+from core.vision.faces.landmarks import Landmarks
+
+# In millimetres: the view's centre, what it shows if the photo is large enough, and at least.
+_CENTRE, _SHOWN, _LEAST = -24j, (150, 180), (110, 170)
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    picture: Picture
+    landmarks: Landmarks
+    generator: Generator
+
+
+class PhotoFront:
+    """The face from brow to chin, filling `size` as far as the photo reaches."""
+
+    def __init__(self, photo: Photo, size: Size) -> None:
+        self.size, self._generator = size, photo.generator
+        box = _framing(photo, size)
+        fitted = fit_size(box.size, size)
+        if max(np.subtract(size, fitted)) <= 0.01 * max(size):  # short only by rounding
+            fitted = size
+        x, y = (size[0] - fitted[0]) // 2, (size[1] - fitted[1]) // 2
+        still = blank(size)
+        lay_over(still, resize(photo.picture[box.area], fitted), x, y)
+        points: Landmarks = photo.landmarks - complex(box.x - 0.5, box.y - 0.5)
+        points = points.real * fitted[0] / box.width + 1j * points.imag * fitted[1] / box.height
+        bearing = bearing_of(points + complex(x - 0.5, y - 0.5))
+        self._sitter = Sitter(still, bearing, self._generator.design.size)
+        live = moving_box(self._sitter)
+        self.moving = (live.x, live.y, live.right, live.bottom)
+
+    def draw(self, pose: Pose) -> Picture:
+        patch = spoken(self._generator, self._sitter, shape_of(pose))
+        return Frame(self._sitter.picture, (patch,)).picture()
+
+    def draw_moving(self, pose: Pose) -> Picture:
+        """Only the pixels within `moving`."""
+        return spoken(self._generator, self._sitter, shape_of(pose)).picture
+
+
+def _framing(photo: Photo, size: Size) -> Box:
+    """The part of the photo that is shown."""
+    back, whole = frontalise(photo.landmarks).inverse, np.array(size_of(photo.picture))
+    shown, least = (max(np.divide(extent, size)) * abs(back.factor) for extent in (_SHOWN, _LEAST))
+    extent = np.minimum(max(least, min(shown, *whole / size)) * np.array(size), whole)
+    centre = back(_CENTRE)
+    corner = np.clip((centre.real, centre.imag) - extent / 2, 0, whole - extent)
+    return Box.between(*corner, *corner + extent)

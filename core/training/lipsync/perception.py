@@ -1,0 +1,53 @@
+"""How unlike two pictures look to the first stages of a ResNet-18."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core.networks.hourglass import Hourglass, convolution
+from core.networks.resnet import start_from_resnet
+from core.runtime.downloads import Download, Offline, fetch
+from core.runtime.errors import InputError
+from core.runtime.progress import QUIET, Progress
+from core.speech.voices import HUB
+
+RESNET = Download(
+    f"{HUB}/timm/resnet18.a1_in1k/resolve/main/model.safetensors",
+    "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612",
+    46_807_446,
+    "faces/resnet18.safetensors",
+)
+
+
+class Perception(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = convolution(3, 64, 7, 2)
+        self.hourglass = Hourglass((64, 128), (2, 2), (1, 1))  # only the way down is used
+        self.requires_grad_(False).eval()
+
+    def forward(self, real: Tensor, fake: Tensor) -> Tensor:
+        """The mean over three depths of 1 - cosine between features, for BGR from 0 to 1."""
+        pairs = zip(self._features(real), self._features(fake), strict=True)
+        return torch.stack(
+            [1 - functional.cosine_similarity(*pair).mean() for pair in pairs]
+        ).mean()
+
+    def _features(self, pictures: Tensor) -> list[Tensor]:
+        rgb = ((pictures.flip(1) - 0.45) / 0.225).contiguous(memory_format=torch.channels_last)
+        first = self.stem(rgb).relu()
+        second = self.hourglass.down[0](functional.max_pool2d(first, 3, 2, 1))
+        return [depth.float() for depth in (first, second, self.hourglass.down[1](second))]
+
+
+def load_perception(
+    device: torch.device, resnet: Path | None = None, progress: Progress = QUIET
+) -> Perception:
+    model = Perception()
+    try:
+        start_from_resnet(model, resnet or fetch(RESNET, progress))
+    except Offline as error:
+        raise InputError(str(error)) from error
+    return model.to(device)

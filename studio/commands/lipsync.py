@@ -1,0 +1,49 @@
+"""`tonguetip lipsync FACE AUDIO -o OUT`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from core.media.audio import read_audio
+from core.media.clip import probe_clip
+from core.media.folder import FRAME_PATTERN
+from core.media.limits import MAX_FRAME_PIXELS, check_pixels
+from core.pipeline.export import FRAMES, STRIP, format_of, write_scenes
+from core.pipeline.say import Delivery, time_text
+from core.runtime.errors import InputError
+from core.runtime.progress import Progress
+from studio.commands import options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("face", metavar="FACE", type=Path, help="a photo or a video of a face, from the front")
+    add("audio", metavar="AUDIO", type=Path, help="a recording, or a video with sound")
+    options.add_output(parser, "a .mp4, .gif or .webm, or FOLDER/ for frames")
+    add("--text", default="", help="what is said, so that the lips show each sound exactly")
+    options.add_accent(parser)
+    fps = options.number_within(*options.FPS_RANGE)
+    add("--fps", type=fps, help="default: the video's own, or 30 for a photo")
+    add("--weights", type=Path, help="your own, from `tonguetip train lawdnet`")
+    options.add_device(parser)
+
+
+def run(args: Namespace, progress: Progress) -> None:
+    form = format_of(args.out)
+    if form == STRIP:
+        raise InputError(f"{args.out} cannot hold speech; end it in .mp4, .gif, .webm or /.")
+    frames = args.face.parent if FRAME_PATTERN.fullmatch(args.face.name) else None
+    options.refuse_overwriting(args.out, args.face, args.audio, args.weights, frames)
+    size = probe_clip(args.face).size
+    if form != FRAMES:
+        check_pixels(size, f"For a video, {args.face}", MAX_FRAME_PIXELS)
+    audio, timeline = read_audio(args.audio), None
+    if args.text.strip():
+        delivery = Delivery(args.accent)
+        timeline, _ = time_text(args.text, delivery, recording=args.audio, progress=progress)
+    # These import PyTorch, which the refusals above need not wait for.
+    from core.networks.lipsync_weights import load_lawdnet
+    from core.pipeline.lipsync import lipsync
+
+    model = load_lawdnet(args.weights, args.device)
+    dubbing = lipsync(args.face, audio, model, timeline, args.fps, progress.within(0, 0.2))
+    write_scenes([dubbing.scene], Path(args.out), fps=dubbing.fps, progress=progress.within(0.2, 1))

@@ -1,0 +1,1 @@
+"""The Lip Sync workspace."""

@@ -1,0 +1,112 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from core.networks.lawdnet import Design, LawDNet
+from core.networks.lipsync_weights import load_lawdnet, load_syncnet
+from core.runtime.errors import Cancelled, InputError
+from core.runtime.progress import Progress
+from core.training.lipsync import perception, train, trial
+from core.training.lipsync.batches import Pool
+from core.training.lipsync.losses import Judges, sobel
+from core.training.lipsync.recordings import read_recordings, videos_in
+from core.training.lipsync.synchrony import CROP, delayed, synchronised
+from core.training.lipsync.train import BOTH, Course, Stage, learn_from
+from core.training.loop import Schedule
+from core.vision.faces.outline import LipShape
+from tests.drawn_face import Finder, use_finder, write_talk
+
+BRIEF = Schedule(2, warm_up=1)
+COURSE = Course(BRIEF, (Stage(BRIEF, 0.5, 2, 1), Stage(BRIEF, 1, 1, 5, BOTH)))
+
+
+@pytest.fixture(scope="module")
+def judges():
+    torch.manual_seed(0)
+    return Judges(perception.Perception(), load_syncnet(device="cpu"))
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, judges):
+    use_finder(monkeypatch)
+    monkeypatch.setattr(trial, "FaceFinder", Finder)
+    monkeypatch.setattr(train, "load_judges", lambda *_: judges)
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    return write_talk(tmp_path_factory.mktemp("faces") / "ann_1.mp4")
+
+
+@pytest.fixture
+def recording(video, judges):
+    return read_recordings([video], judges.syncnet.hearing.filters.numpy(), CROP)[0]
+
+
+def new_model():
+    torch.manual_seed(0)
+    model = LawDNet(Design())
+    model.hearing.filters.copy_(load_syncnet(device="cpu").hearing.filters)
+    return model
+
+
+def test_a_course_stopped_in_its_last_stage_resumes_to_the_same_weights(video, tmp_path):
+    def stop(task, done):
+        if task.startswith("Training") and done > 0.8:
+            raise Cancelled
+
+    whole, resumed, warnings = tmp_path / "whole", tmp_path / "resumed", []
+    learn_from([video], new_model(), COURSE, whole)
+    with pytest.raises(Cancelled):
+        learn_from([video], new_model(), COURSE, resumed, Progress(stop))
+    assert not resumed.exists()
+    learn_from([video], new_model(), COURSE, resumed, Progress(warn=warnings.append))
+    assert whole.read_bytes() == resumed.read_bytes() and "step 1;" in warnings[-1]
+    assert not list(tmp_path.glob("*.checkpoint"))
+    before, after = new_model(), load_lawdnet(whole, "cpu")
+    for old, new in zip(before.parameters(), after.parameters(), strict=True):
+        assert not torch.equal(old.half(), new.half())
+
+
+@pytest.mark.parametrize("shift", [-4, 5])
+def test_sound_that_is_out_of_step_is_put_back(recording, judges, shift):
+    late = replace(recording, power=delayed(recording.power, shift))
+    (mended,) = synchronised([late], judges.syncnet)
+    loudness = [each.power[::4].sum(1) ** 0.5 for each in (late, mended)]
+    before, after = (np.corrcoef(each, recording.shapes[:, 0])[0, 1] for each in loudness)
+    assert before < 0.3 and after > 0.8
+
+
+def test_a_talkative_speaker_does_not_drown_the_others(recording):
+    pool = Pool([recording] * 400 + [replace(recording, speaker="bo")] * 20)
+    drawn = [each.speaker for each in pool.draw(1000, np.random.default_rng(0))]
+    assert 240 < drawn.count("bo") < 340
+
+
+def test_the_measures_rank_the_true_movement_over_a_frozen_mouth(video, judges):
+    one = trial.Trial(video, judges)
+
+    def true(time):
+        gap = np.interp(time, one.times, one.real.gaps)
+        return LipShape(gap, jaw=0.66 * gap)
+
+    real, made, frozen = map(one.scores, (one.real, one.spoken(None, true), one.frozen()))
+    assert (real["r"], real["range"], real["SSIM"]) == pytest.approx((1, 1, 1))
+    assert made["r"] > 0.9 and frozen["r"] == frozen["range"] == 0
+    assert made["SSIM"] > frozen["SSIM"] and made["PSNR"] > frozen["PSNR"]
+    assert made["LSE-C"] > frozen["LSE-C"] and made["perceptual"] < frozen["perceptual"]
+
+
+def test_sobel_gives_the_slopes_along_x_and_y():
+    rows, columns = torch.meshgrid(torch.arange(5.0), torch.arange(6.0), indexing="ij")
+    slopes = sobel((columns + 3 * rows).expand(1, 3, 5, 6))
+    assert slopes[0].flatten(1).unique(dim=1).tolist() == [[2], [6]]
+
+
+def test_data_with_nothing_to_learn_from_is_refused(video, judges, tmp_path):
+    with pytest.raises(InputError, match="no videos but those of ann"):
+        videos_in(video.parent, ["ann"])
+    with pytest.raises(InputError, match="use a longer video"):
+        learn_from([write_talk(tmp_path / "a.mp4", 0.4)], new_model(), COURSE, tmp_path / "out")
