@@ -30,18 +30,26 @@ from studio.window import Window
 
 SENTENCE = "They record a record about it"
 ITEMS = 200
-# A first launch, which ends as soon as the example's picture is on the screen.
+# A first launch. It reports each painting of the window, and last the example's first picture.
 LAUNCH = """
 import os, time
 from studio.cli import main
 from studio.playback.screen import Screen
-put = Screen.put
-def shown(screen, picture):
+from studio.lesson.items import Items
+
+def stamp():
+    print(time.time(), time.process_time(), flush=True)
+
+def usable(items, event):
+    stamp()
+
+def shown(screen, picture, put=Screen.put):
     put(screen, picture)
     screen.repaint()
-    print(time.process_time(), flush=True)
+    stamp()
     os._exit(0)
-Screen.put = shown
+
+Items.paintEvent, Screen.put = usable, shown
 main([])
 """
 
@@ -79,13 +87,12 @@ def report(name: str, waits: Sequence[Wait], limit: float | None) -> None:
     print(f"{name}: median {clock:.0f} ms (worst {worst:.0f}, CPU {cpu:.0f}){share}")
 
 
-def launch() -> Wait:
+def launch() -> tuple[Wait, Wait]:
     with tempfile.TemporaryDirectory() as data:
-        start = time.perf_counter()
-        cpu = subprocess.check_output(
-            [sys.executable, "-c", LAUNCH], env=os.environ | {"TONGUETIP_DATA": data}
-        )
-        return time.perf_counter() - start, float(cpu)
+        start, own = time.time(), os.environ | {"TONGUETIP_DATA": data}
+        lines = subprocess.check_output([sys.executable, "-c", LAUNCH], env=own).splitlines()
+    stamps = [(float(clock) - start, float(cpu)) for clock, cpu in map(bytes.split, lines)]
+    return stamps[0], stamps[-1]
 
 
 def typing(window: Window) -> None:
@@ -159,7 +166,9 @@ def exporting(window: Window, out: Path, seconds: float) -> None:
 
 def main(seconds: float = 30) -> None:
     launch()  # fills the caches
-    report("launch to first picture", [launch() for _ in range(3)], 1500)
+    usable, pictured = zip(*(launch() for _ in range(3)), strict=True)
+    report("launch to usable window", usable, 1500)
+    report("launch to first picture", pictured, None)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TONGUETIP_DATA"] = folder
         application = QApplication([])

@@ -149,6 +149,7 @@ class Window(QMainWindow):
     def _forget(self) -> None:
         self.bench.imports.cancel()
         self.notice.dismiss()
+        self._warned.clear()
         self._front = ""
 
     def _refresh(self) -> None:
@@ -172,7 +173,7 @@ class Window(QMainWindow):
         self._front = name
         self.commands[name].setChecked(True)
         self.commands.enable(False, "hold")
-        for each in WORKSPACES:
+        for each in self.commands.menus.keys() & WORKSPACES:
             self.commands.offer_menu(each, each == name)
         self._stack.setCurrentWidget(self.workspace)
         self.workspace.enter()
@@ -205,7 +206,7 @@ class Window(QMainWindow):
         if not self._leaving and self.bench.exports.busy:
             event.ignore()
             stop = partial(self.projects.leave, self._leave)
-            answers = {"Keep Exporting": None, "Stop and Close": stop, "Cancel": None}
+            answers = {"Keep Exporting": None, "Stop and Close": stop}
             ask(self, "An export is still running.", "Closing now stops it.", answers)
         elif not self._leaving and self.document.modified:
             event.ignore()

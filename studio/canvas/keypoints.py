@@ -10,6 +10,7 @@ from core.tract import reference
 from core.tract.curves import Points, at_shares, nearest, resample, smoothstep
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import ThinPlate
+from core.vision.corrections import ON_CONTOUR
 from core.vision.verdict import DOUBTFUL as DOUBT
 from studio.canvas.overlay import DOUBTFUL, LINE, OWN, SURE, Handle, Overlay, Trace
 
@@ -30,12 +31,7 @@ PLACES = {
     "chin": ("Chin", "The most forward point of the chin."),
     "jaw_base": ("Jaw base", "Where the underside of the jaw turns into the neck."),
 }  # fmt: skip
-# Each contour's keypoints, and how many unnamed handles lie between each of them and the next.
-_THREADS = {
-    "tongue": (("tongue_tip", "tongue_body", "tongue_root"), 2),
-    "palate": (("alveolar_ridge", "palate_end", "uvula"), 2),
-    "pharynx_wall": ((), 2),
-}
+_BEADS = 2  # unnamed handles between one keypoint of a contour and the next
 _SAMPLES = 48
 _FEWEST = 8  # points from which contours can be sketched
 _ASTRAY = 0.08  # of the head's size: a contour this far from its own point is another's
@@ -92,7 +88,7 @@ def without(keypoints: Keypoints, name: str) -> Keypoints:
         keypoints,
         points={key: place for key, place in keypoints.points.items() if key != name},
         contours={
-            key: curve for key, curve in keypoints.contours.items() if name not in _THREADS[key][0]
+            key: curve for key, curve in keypoints.contours.items() if name not in ON_CONTOUR[key]
         },
     )
 
@@ -122,7 +118,7 @@ def sketched_contours(keypoints: Keypoints) -> Mapping[str, Points]:
         np.linalg.norm(nearest(placed[name][None], curve)[0] - placed[name]) > reach
         for contour, curve in keypoints.contours.items()
         if curve is not None
-        for name in placed.keys() & _THREADS[contour][0]
+        for name in placed.keys() & ON_CONTOUR[contour]
     )
     bend = ThinPlate(np.array([known[name] for name in placed]), np.array(list(placed.values())))
     return {
@@ -134,12 +130,12 @@ def sketched_contours(keypoints: Keypoints) -> Mapping[str, Points]:
 
 def _shares(contour: str, keypoints: Keypoints) -> dict[str, float]:
     """How far along a contour each of its handles lies."""
-    curve, (names, between) = keypoints.contours[contour], _THREADS[contour]
+    curve = keypoints.contours[contour]
     assert curve is not None
     even = resample(curve, _SAMPLES)
     shares = {
         name: float(nearest(place[None], even)[1][0]) / (_SAMPLES - 1)
-        for name in names
+        for name in ON_CONTOUR[contour]
         if (place := keypoints.points.get(name)) is not None
     }
     stops = sorted(shares.values())
@@ -149,6 +145,6 @@ def _shares(contour: str, keypoints: Keypoints) -> dict[str, float]:
             stops.insert(number, share)
     for piece, (low, high) in enumerate(pairwise(stops)):
         if high - low > 0.2:
-            inner = np.linspace(low, high, between + 2)[1:-1]
+            inner = np.linspace(low, high, _BEADS + 2)[1:-1]
             shares |= {f"{contour} {piece}.{n}": float(share) for n, share in enumerate(inner)}
     return shares

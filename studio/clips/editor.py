@@ -60,13 +60,11 @@ class Editor(QObject):
         self._asked = None
 
     def refresh(self) -> None:
-        clip, lesson = (
-            self._document.clip,
-            replace(self._document.lesson, items=(), title="", clips=()),
-        )
+        clip = self._document.clip
+        lesson = replace(self._document.lesson, items=(), title="", clips=())
         if self.viewing and (clip is None or clip.id != self.viewing.clip.id):
             self._bench.previews.cancel()
-            self.frame = 0
+            self.frame, self._asked = 0, None
             self._refuse("")
         side = min(self._screen.pixels_for((1, 1))[0], 900)
         if clip and (asked := (lesson, clip, (side, side))) != self._asked:
@@ -86,9 +84,8 @@ class Editor(QObject):
     def correct(self, name: str, correction: Keypoints, gesture: Hashable = None) -> None:
         """Replace this frame's correction."""
         kept = [each for each in self.clip.corrections if each.frame != self.frame]
-        kept += (
-            [Correction(self.frame, correction)] if correction.points or correction.contours else []
-        )
+        if correction.points or correction.contours:
+            kept.append(Correction(self.frame, correction))
         self.change(name, gesture, corrections=tuple(kept))
 
     def set_edge(self, lane: str, number: int, frame: int) -> None:
@@ -120,17 +117,12 @@ class Editor(QObject):
         footage, performance, rig = viewing.footage, viewing.performance, viewing.rig
         start, end = (float(footage.times[frame]) for frame in viewing.frames_of(viewing.clip))
         player, before = self._bench.player, self.viewing
-        time = (
-            player.time + footage.times[before.frames_of(before.clip)[0]] - start if before else 0.0
-        )
+        now = player.time + footage.times[before.frames_of(before.clip)[0]] if before else start
 
         def draw(time: float) -> tuple[int, Picture, Picture | None]:
-            index = footage.index(start + time)
-            styled = (
-                rig.draw(performance.pose(footage.times[index] - start))
-                if rig and performance
-                else None
-            )
+            index, styled = footage.index(start + time), None
+            if rig and performance:
+                styled = rig.draw(performance.pose(footage.times[index] - start))
             return index, footage.picture(index), styled
 
         def show(drawn: tuple[int, Picture, Picture | None]) -> None:
@@ -144,4 +136,4 @@ class Editor(QObject):
 
         self.viewing, self.fault = viewing, ""
         reel = Reel(end - start, draw, show, sound if performance else None, fps=footage.fps)
-        player.load(reel, time)
+        player.load(reel, now - start)

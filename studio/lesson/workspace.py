@@ -26,7 +26,7 @@ from studio.shell.chips import Chips
 from studio.shell.controls import button, column, inspector, menu_button, pane, splitter
 from studio.shell.empty import EmptyState
 
-_CONTROLS = "play previous_sound previous_frame next_frame next_sound hold loop"
+_CONTROLS = "play previous_sound previous_frame next_frame next_sound hold loop mute"
 _PARTS = {"speech": ("Once", "Pattern"), "comparison": ("First", "Second", "Both")}
 _HINTS = {
     "speech": "Choose Once to see and edit the sounds.",

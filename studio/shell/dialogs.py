@@ -11,15 +11,16 @@ from studio.shell.controls import button, column
 def ask(
     parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object] | None]
 ) -> None:
-    """Three answers, in this order: the safe default, the one that loses something, and Escape."""
+    """In order: the safe default, the one that loses something, and perhaps one for Escape."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Tonguetip", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     kinds = QMessageBox.ButtonRole
     roles = (kinds.AcceptRole, kinds.DestructiveRole, kinds.RejectRole)
-    buttons = [box.addButton(text, role) for text, role in zip(answers, roles, strict=True)]
+    buttons = [box.addButton(text, role) for text, role in zip(answers, roles, strict=False)]
     box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[2 if len(buttons) > 2 else 0])
     follow_ups = dict(zip(buttons, answers.values(), strict=True))
 
     def answered() -> None:

@@ -53,7 +53,7 @@ def draw_cells(lesson: Lesson, progress: Progress) -> list[Cell]:
     for number, sound in enumerate(sounds := inventory(accent)):
         progress.report("Drawing every sound", number / len(sounds))
         clip, model = clips.clip(sound.symbol, accent), built_in_clip(sound.symbol, accent)
-        picture = flatten(rig.draw(clip.pose))
+        picture = flatten(rig.draw(clip.pose, labelled=False))
         why = fault(model, clip.pose) or _drawn_fault(clip, picture, rig)
         thumb = resize(
             picture[top : top + height, left : left + width],

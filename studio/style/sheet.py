@@ -98,9 +98,9 @@ class Sheet(QWidget):
 
     def _draw(self) -> None:
         assert self._asked
-        self.lane.overtake(partial(draw_cells, self._asked), self._show, lambda _: self._show([]))
+        self.lane.overtake(partial(draw_cells, self._asked), self._show, partial(self._show, []))
 
-    def _show(self, cells: list[Cell]) -> None:
+    def _show(self, cells: list[Cell], otherwise: str = "Every contact is made.") -> None:
         if len(cells) != len(self.cells):
             self.grid.clear()
             self.grid.addItems([""] * len(cells))
@@ -110,6 +110,5 @@ class Sheet(QWidget):
             self.grid.item(number).setToolTip(cell.fault or f"Reshape /{cell.symbol}/")
         self.grid.viewport().update()
         missed = " ".join(f"/{cell.symbol}/" for cell in cells if cell.fault)
-        good = "Every contact is made." if cells else "Appears once the points are placed."
-        self.verdict.setText(f"Check {missed}" if missed else good)
+        self.verdict.setText(f"Check {missed}" if missed else otherwise)
         set_role(self.verdict, "flag" if missed else "hint")

@@ -96,7 +96,8 @@ def test_a_reshaped_sound_is_flagged_and_as_a_variant_changes_one_place_only(per
     for handle in ("tongue 14", "tongue 19"):
         person.drag_handle(handle, 0, 22)
     assert "closure" in space.sounds.fault.text()
-    person.until(lambda: [cell.symbol for cell in space.sheet.cells if cell.fault] == ["k"])
+    person.until(lambda: "/k/" in space.sheet.verdict.text())
+    assert [cell.symbol for cell in space.sheet.cells if cell.fault] == ["k"]
     person.click(space.sounds.save)
     person.type(person.dialog.focusWidget(), "lazy")
     person.answer("Save")
@@ -144,6 +145,9 @@ def test_a_folder_of_clips_loads_past_a_bad_one_and_is_trimmed_marked_and_reused
     person.type(person.space.panel.name, "my k")
     clip = person.document.clip
     assert clip.trim == pytest.approx((0.08, 0.32)) and clip.marks.end == 7
+    person.press("Delete", person.space.list)
+    person.press("Ctrl+Z")
+    assert person.space.canvas.picture is not None
     person.will_choose(tmp_path / "set")
     person.window.commands["export_clips"].trigger()
     person.settle()
