@@ -87,11 +87,9 @@ class _Shoot:
     progress: Progress
 
     def joined(self, take_of: Callable[[Step], Take], steps: tuple[Step, ...]) -> Take:
-        @cache
-        def made(step: Step) -> Take:
-            return self._turn(made("normal").scene) if step == "pause" else take_of(step)
-
-        return join([made(step) for step in steps], self.lesson.appearance.fps)
+        made = cache(take_of)
+        takes = [self._turn(made("normal").scene) if s == "pause" else made(s) for s in steps]
+        return join(takes, self.lesson.appearance.fps)
 
     def title(self) -> Take:
         heading, note = self.item.said.text, self.item.note

@@ -1,7 +1,8 @@
 """Draw the caption of a moment, with the sound being said lit."""
 
+import weakref
 from bisect import bisect_right
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -45,7 +46,8 @@ class Caption:
             for old, new in pairwise(self._pages)
         ]
         self._phones = timeline.phones
-        self._drawn = lru_cache(maxsize=4)(self._draw)
+        # Weakly, so that its pictures go with their scene and do not wait for the collector.
+        self._drawn = lru_cache(maxsize=4)(partial(Caption._draw, weakref.proxy(self)))
         self._traced = lru_cache(maxsize=64)(pitch_line.trace_word)
 
     def at(self, time: float) -> Picture:
