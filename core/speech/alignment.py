@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.animation.timeline import Timeline
 from core.media.audio import Audio
@@ -51,16 +52,15 @@ def fit_to(excerpt: Excerpt, timeline: Timeline, progress: Progress) -> tuple[Ti
     next_end = np.searchsorted(ends + 0.05, speech)
     unexplained = np.mean(speech < np.append(starts - 0.05, np.inf)[next_end])
     misfit = misfits.sum() / ((ends - starts).sum() * RATE / STEP) + UNEXPLAINED * unexplained**2
-    # Speech that fills the recording can spill into the margins that the excerpt adds.
-    span = (max(starts[0], 0), min(ends[-1], excerpt.duration))
-    times = np.column_stack([starts, ends])
-    knots = [
-        starts[0],
-        *(t for t in np.unique(times) if span[0] + 0.01 < t < span[1] - 0.01),
-        ends[-1],
-    ]
-    times = np.interp(times, knots, [span[0], *knots[1:-1], span[1]])
-    return timeline.at_speed(1).with_times(times.tolist(), excerpt.duration), misfit < MISFIT
+    times = _within(np.column_stack([starts, ends]), excerpt.duration)
+    return timeline.at_speed(1).with_times(times, excerpt.duration), misfit < MISFIT
+
+
+def _within(times: NDArray[np.float64], duration: float) -> list[tuple[float, float]]:
+    """Speech that fills a recording can spill into the margins that the excerpt adds."""
+    first, last = max(times.min(), 0), min(times.max(), duration)
+    kept = np.unique(times[(times > first + 0.01) & (times < last - 0.01)])
+    return np.interp(times, [times.min(), *kept, times.max()], [first, *kept, last]).tolist()
 
 
 def _align(excerpt: Excerpt, words: Sequence[Word], progress: Progress) -> list[Timed]:

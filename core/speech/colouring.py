@@ -17,14 +17,14 @@ FRICATIVES = {
     "ʂ": (0.4, (-40, -30, -14, -2, 0, -5, -9, -15, -22, -32)),  # lower than ʃ
     "ɸ": (0.08, (-25, -6, 0, -4, -7, -10, -13, -16, -19, -26)),  # weak, and falling
 }
-VOICE_BAR = (350, 650)  # Hz, between which it fades out
+VOICE_BAR = 500  # Hz; voicing lies below it
 TRILL = 27  # beats a second
 EDGE = 0.012  # seconds
 
 
 def colour(samples: Floats, rate: int, phone: Phone, loudness: float) -> None:
     """Change the phone in place. `samples` starts at time 0, and a vowel's RMS is `loudness`."""
-    said = samples[round(phone.start * rate) : round(phone.end * rate)]
+    said = span(samples, rate, phone.start, phone.end)
     if len(said) < 2:
         return
     time = np.arange(len(said)) / rate
@@ -36,18 +36,21 @@ def colour(samples: Floats, rate: int, phone: Phone, loudness: float) -> None:
         noise = np.fft.irfft(spectrum, len(said))
         wanted = noise * level * loudness / noise.std()
         if SOUNDS[phone.symbol].voiced:
-            wanted = with_voicing(wanted, said, rate)
+            wanted += np.fft.irfft(np.fft.rfft(said) * (hertz < VOICE_BAR), len(said))
     elif phone.symbol == "r":
         wanted = said * (1 - 0.9 * np.sin(np.pi * TRILL * time) ** 4)
     elif phone.symbol == "ʔ":
         wanted = np.zeros_like(said)
     else:
         return
+    blend(said, wanted, rate)
+
+
+def span(samples: Floats, rate: int, start: float, end: float) -> Floats:
+    return samples[round(start * rate) : round(end * rate)]
+
+
+def blend(said: Floats, wanted: Floats, rate: int) -> None:
+    """Turn `said` into `wanted` in place, with no click at either end."""
+    time = np.arange(len(said)) / rate
     said += (wanted - said) * np.minimum(np.minimum(time, time[::-1]) / EDGE, 1)
-
-
-def with_voicing(friction: Floats, voiced: Floats, rate: int) -> Floats:
-    """The upper part of one sound over the voice bar of another, equally long."""
-    share = np.interp(np.fft.rfftfreq(len(friction), 1 / rate), VOICE_BAR, (1, 0))
-    spectrum = np.fft.rfft(friction) * (1 - share) + 0.6 * np.fft.rfft(voiced) * share
-    return np.fft.irfft(spectrum, len(friction))

@@ -28,7 +28,12 @@ def retime(reading: Reading, phones: Sequence[Phone], network: Network, speed: f
     marks = expect_landmarks(phones, reading.bounds)
     expected = np.interp([mark.token for mark in marks], range(len(prior.edges)), prior.edges)
     own = network.flow(prior.draw(np.arange(0.5, prior.edges[-1]), CHANCE))
-    places = find_landmarks(marks, expected, levels(own, network))
+    heard = levels(own, network)
+    places = find_landmarks(marks, expected, heard)
+    if marks[0].sound == "fricative":
+        # A faint first sound is easily placed in the silence before it, which would be held too.
+        friction = heard[int(places[0]) : int(places[1]), 1:].mean(axis=1)
+        places[0] += np.argmax(friction >= friction.max() / 2)
     frames = _with_whole_bursts(marks, places / speed, pace)
     clock = np.arange(0.5, frames[-1] + TAIL * pace)
     chances = np.array([CHANCE, *(NOISY.get(mark.sound, CHANCE) for mark in marks)])

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.animation.durations import release_time
 from core.animation.timeline import Timeline
 from core.media.audio import Audio
 from core.phonetics.inventory import SOUNDS, is_nucleus
 from core.phonetics.words import Phone, Word
 from core.runtime.progress import QUIET, Progress
-from core.speech.colouring import colour, with_voicing
+from core.speech.clarity import clarify
+from core.speech.colouring import colour
 from core.speech.network import Floats, Network, load_network
 from core.speech.retiming import LEAD, retime
-from core.speech.script import BLENDS, read_phrase
+from core.speech.script import BLENDS, SHORT, read_phrase
 from core.speech.transcript import phrases
 from core.speech.voices import Voice
 
@@ -62,10 +64,15 @@ def _say(words: Sequence[Word], network: Network, timeline: Timeline) -> tuple[f
     samples *= min(
         LOUDNESS / _loudest(samples, network.rate), 0.95 / np.abs(samples).max(initial=1e-6)
     )
+    # Before the first sound there is only the carrier's breath or echo.
+    first = release_time(phones[0]) - 0.01 if SOUNDS[phones[0].symbol].is_stop else LEAD
+    end = len(samples) / network.rate
+    samples = _gated(samples, network.rate, (first - 0.015, first, end - 0.055, end))
     for phone in phones:
         colour(samples, network.rate, phone, LOUDNESS / 1.5)
-    end = len(samples) / network.rate
-    return begins, _gated(samples, network.rate, (LEAD - 0.03, LEAD - 0.01, end - 0.055, end))
+    if len(words) <= SHORT:
+        clarify(samples, network.rate, phones)
+    return begins, samples
 
 
 def _say_alone(words: Sequence[Word], network: Network, timeline: Timeline) -> tuple[float, Floats]:
@@ -77,10 +84,6 @@ def _say_alone(words: Sequence[Word], network: Network, timeline: Timeline) -> t
     after = Phone("ə" if closes else "ʌ", None, "", not closes, 1, start=end, end=end + HIDDEN)
     word = Word("", (before, *(replace(phone, syllable=1) for phone in phones), after))
     begins, samples = _say([word], network, timeline)
-    if len(phones) == 1 and last.voiced and last.manner == "fricative":
-        # The voices let a long one fall voiceless, so its buzz is taken from a hum.
-        hummed = replace(word, phones=(before, replace(word.phones[1], symbol="m"), after))
-        samples = with_voicing(samples, _say([hummed], network, timeline)[1], network.rate)
     # A voiced stop is only heard as it opens into a vowel.
     fade = (end + 0.01, end + 0.05) if last.is_stop and last.voiced else (end - 0.035, end - 0.01)
     corners = np.array([start + 0.01, start + 0.035, *fade]) - begins

@@ -75,8 +75,9 @@ def test_a_voiceless_sound_on_its_own_has_no_vowel(voice, sound):
     assert voicing(audio, 0, timeline.duration) < 0.02
 
 
-def test_a_voiced_fricative_on_its_own_is_voiced_throughout(voice):
-    timeline = plan_timeline("/z/")
+@pytest.mark.parametrize("text", ["/z/", "zoo"])
+def test_a_voiced_fricative_is_voiced_even_if_the_voice_is_not(voice, text):
+    timeline = plan_timeline(text)
     assert voicing(speak(timeline, voice), *middle(timeline.phones[0])) > 0.2
 
 
