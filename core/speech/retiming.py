@@ -49,7 +49,8 @@ def retime(reading: Reading, phones: Sequence[Phone], network: Network, speed: f
     bursts = [index for index, mark in enumerate(marks) if mark.release]
     if bursts and len(clock) > len(marks):
         found = find_landmarks(marks, frames, levels(latent, network), 0.7 / min(speed, 1))
-        places[bursts] = np.interp(found[bursts], clock, path)
+        # The last frame before it: to err into the long closure would be to err by several.
+        places[bursts] = np.interp(found[bursts] - 0.5, clock, path)
         places = np.maximum.accumulate(places)
         path, latent = take()
     return latent
