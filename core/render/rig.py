@@ -61,13 +61,14 @@ class Rig:
         self._corner, self._back = (left, top), self.parts.back[top:bottom, left:right].copy()
         self._raised = self._with_velum(0)
 
-    def draw(self, pose: Pose) -> Picture:
+    def draw(self, pose: Pose, *, labelled: bool = True) -> Picture:
+        """An arrow across the airway is no closure, so that is judged on frames not `labelled`."""
         left, top, right, bottom = self.moving
         picture = self.still.copy()
-        picture[top:bottom, left:right] = self.draw_moving(pose)
+        picture[top:bottom, left:right] = self.draw_moving(pose, labelled=labelled)
         return picture
 
-    def draw_moving(self, pose: Pose) -> Picture:
+    def draw_moving(self, pose: Pose, *, labelled: bool = True) -> Picture:
         """The box `moving` alone."""
         posture = self._head.posture(pose)
         picture = self._raised.copy() if pose.velum < _RAISED else self._with_velum(pose.velum)
@@ -80,7 +81,7 @@ class Rig:
             for cutout in self._cutouts:
                 cutout.draw(painter, posture.stance)
             self._tongue.join(painter, posture.tongue)
-            if self._labels is not None:
+            if labelled and self._labels is not None:
                 painter.drawImage(0, 0, as_qimage(self._labels))
         left, top, right, bottom = self.moving
         return picture if self._zoom == 1 else resize(picture, (right - left, bottom - top))

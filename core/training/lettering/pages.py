@@ -24,6 +24,7 @@ from core.training.lettering.plates import Quill, draw_head
 from core.vision.lettering.network import DENSITY
 
 SIDE = 416
+TOUCHED = 50  # of 255: the cover from which a pixel counts as a label's
 _PEN_AND_INK = Inks("line", WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, (0, 0, 0), 1, 0)
 _CENTRE = (38, 10)  # of the page, in the head's millimetres
 

@@ -13,14 +13,13 @@ from torch.nn import functional
 
 from core.networks.weights import write_tensors
 from core.runtime.progress import QUIET, Progress
-from core.training.lettering.pages import SIDE, invent_page
+from core.training.lettering.pages import SIDE, TOUCHED, invent_page
 from core.training.loop import Schedule, mixed_precision, train
 from core.vision.lettering.network import MULTIPLE, WIDTHS, hourglass, levelled
 
 SCHEDULE = Schedule(12_000, rate=4e-3, decay=0.6, checkpoint_every=500)
 BATCH, CROP = 6, 160
 STEPS_A_PAGE = 7
-_TOUCHED = 50  # of 255: the cover from which a pixel counts as a label's
 
 
 class Marker(nn.Module):
@@ -92,5 +91,5 @@ def _crop(
     strength = random.uniform(0.6, 1.1) * random.choice([1, -1], p=[0.9, 0.1])
     colours = levelled(crop[..., :3], page)[..., random.permutation(3)]
     cover = crop[..., 3]
-    wanted = np.stack([cover > _TOUCHED, cover / 255]).astype(np.float32)
+    wanted = np.stack([cover > TOUCHED, cover / 255]).astype(np.float32)
     return colours * np.float32(strength), wanted

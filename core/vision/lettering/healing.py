@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from core.media.picture import Picture, resize, size_of
 from core.vision.parts.air import contrast
-from core.vision.parts.sheet import Mask, blend, over, shrunk, spread
+from core.vision.parts.sheet import Mask, blend, over, shrunk, spread, touching
 
 _WAYS = np.exp(1j * np.linspace(0, np.pi, 20, endpoint=False))
 _FINEST = 6.5  # pixels to a millimetre
+_STANDS_OUT = 20  # levels
+_SCRAP = 2.5  # millimetres
 _LONGEST = 7.0  # millimetres from a hidden pixel to where its line shows again
 _PROBES = np.array([0.15, 0.9, 1.7])  # millimetres beyond that, for which the line must run on
 _LENGTH_COST = 7.0  # levels of colour for each millimetre that is bridged
@@ -26,16 +28,45 @@ def healed(picture: Picture, hidden: Mask, density: float) -> Picture:
         mended = healed(small, gaps, min(density * to_small.scale, _FINEST))
         return blend(picture, resize(mended, size_of(picture)), hidden)
     plain = spread(picture, ~hidden)
-    small = shrunk(plain, min(1, 2.2 / density))[0]
-    ground = resize(cv2.medianBlur(small, 9), size_of(picture))
+    ground = _ground(plain, density)
     # Bridges start from whatever stands out from the ground, as lines and sharp edges do.
     reach = np.ones((2 * round(_NEAR * density) + 1,) * 2, np.uint8)
-    busy = cv2.dilate(over(contrast(picture, ground), 20) & ~hidden, reach) & hidden
+    busy = cv2.dilate(over(contrast(picture, ground), _STANDS_OUT) & ~hidden, reach) & hidden
     result = blend(picture, ground, hidden)
     rows, columns = np.nonzero(busy)
     if len(rows):
         result[rows, columns] = _bridged(plain, hidden, ground[rows, columns], busy, density)
     return result
+
+
+def exact_marks(picture: Picture, marked: Mask, density: float) -> tuple[Mask, Mask]:
+    """The labels' own pixels, given about where they are, and those with their faint halo."""
+    ground, reach = _ground(picture, density), np.ones((2 * round(0.3 * density + 0.2) + 1,) * 2)
+    apart = contrast(picture, ground)
+    left, beside = over(apart, _STANDS_OUT) & ~marked, cv2.dilate(marked, reach)
+    # Soft edges and the tips of strokes are just missed; a line that passes has another tint.
+    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(left)
+    small = np.asarray(boxes)[:, 2:4].max(axis=1) < _SCRAP * density
+    missed = beside | touching(left * small[np.asarray(pieces, np.int32)], beside)
+    where = np.nonzero(left & missed)
+    tint = cv2.subtract(picture, ground, dtype=cv2.CV_16S)
+    usual = cv2.blur(cv2.copyTo(tint, marked), (2 * round(1.5 * density) + 1,) * 2)
+    own, label = tint[where].astype(float), usual[where].astype(float)
+    lengths = np.linalg.norm(own, axis=1) * np.linalg.norm(label, axis=1)
+    likeness = np.zeros(marked.shape, np.float32)
+    likeness[where] = (own * label).sum(axis=1) / (lengths + 1e-6)
+    marked = marked | over(likeness, 0.93)
+    # The rim that sharpening or a JPEG leaves round a stroke is weak beside the stroke itself.
+    weak = np.asarray(cv2.dilate(apart & marked, reach, iterations=4), np.uint8) // 3
+    firm: Mask = cv2.dilate(over(apart, np.maximum(weak, 2 * _STANDS_OUT)) & ~marked, reach)
+    firm |= over(contrast(cv2.dilate(ground, reach), cv2.erode(ground, reach)), _STANDS_OUT)
+    return marked, marked | cv2.dilate(marked, reach, iterations=2) & ~firm
+
+
+def _ground(picture: Picture, density: float) -> Picture:
+    """The picture without anything narrower than about three millimetres."""
+    small = shrunk(picture, min(1, 1.9 / density))[0]
+    return resize(cv2.medianBlur(small, 11), size_of(picture))
 
 
 def _bridged(

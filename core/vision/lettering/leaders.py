@@ -15,20 +15,23 @@ from core.vision.parts.air import contrast
 from core.vision.parts.sheet import Grid, Mask, Sheet, over
 
 _SHORTEST = round(12 * DENSITY)  # pixels
-_HINTED = 0.04  # the chance along a line that, with its straightness, makes it a pointer
-_BELIEVED = 0.4  # and the chance that does so wherever it ends
+_HINTED = 0.1  # the chance along a line that, with its straightness, makes it a pointer
+_BELIEVED = 0.55  # and the chance that does so wherever it ends
 _WOBBLE = 0.3  # pixels by which a ruled line may stray
 _FAINTEST = 25  # levels by which a line stands out from both its sides
 _ACROSS = np.arange(-4, 4.01, 0.25)
 _PIXELS = Affine.zoom(1)
 
 
-def ruled_leaders(colours: Picture, touched: Features, sure: Mask) -> Features:
-    """The cover of each straight line that the network hints at and that ends at a sure mark."""
+def ruled_leaders(colours: Picture, touched: Features, sure: Mask, head: Mask) -> Features:
+    """The cover of each straight line that the network hints at and that ends at a sure mark.
+
+    `head` is where the head's own lines are known to run.
+    """
     grid, picture = Grid(size_of(colours), _PIXELS), Sheet(colours, _PIXELS)
     strokes = over(contrast(colours, cv2.medianBlur(colours, 9)), _FAINTEST)
     hints = cv2.HoughLinesP(
-        strokes & over(touched, _HINTED / 2),
+        strokes & over(touched, _HINTED / 3),
         1,
         np.pi / 180,
         _SHORTEST // 2,
@@ -45,6 +48,8 @@ def ruled_leaders(colours: Picture, touched: Features, sure: Mask) -> Features:
         if (ruled := _ruled(picture, segment)) is None:
             continue
         line, width = ruled
+        if Sheet(head, _PIXELS).at(resample(line, 40)).mean() > 0.7 * 255:
+            continue
         chances = Sheet(touched, _PIXELS).at(resample(line, 40))
         at_marks = marked.at(line)[:, 0] > 0
         free_ends = (

@@ -34,10 +34,8 @@ def paint_air(picture: Sheet, anatomy: Anatomy, low: Points, high: Points) -> Sh
 def _wash(picture: Sheet, anatomy: Anatomy, grid: Grid, guess: Points) -> Points | float:
     """What a guess lacks where the page shades smoothly away from before the lips."""
     lip, chin = anatomy.points["lower_lip"], anatomy.points["chin"]
-    seen, start = (
-        picture.on(grid),
-        grid.place(lip - (14, 0)).clip(0, np.subtract(grid.size, 1)).astype(int),
-    )
+    seen = picture.on(grid)
+    start = grid.place(lip - (14, 0)).clip(0, np.subtract(grid.size, 1)).astype(int)
     # A neck may fade into the page as smoothly, so the flood stays well ahead of it.
     reached = np.pad(~grid.polygon(corners(np.array([-99, -30]), chin + (12, 35))) // 255, 1)
     flags = 4 | cv2.FLOODFILL_MASK_ONLY | 255 << 8
@@ -46,8 +44,10 @@ def _wash(picture: Sheet, anatomy: Anatomy, grid: Grid, guess: Points) -> Points
     )
     known = (reached[1:-1, 1:-1, None] == 255) * 1.0
     lack = (seen - guess) * known
+    ahead = np.s_[:, : int(start[0] + 6 * grid.place.scale) + 1]
+    shaded = np.mean(np.abs(lack[ahead]).max(axis=2) > TOLERANCE / 3) > 0.05
     # A flood that starts far from the guess has started on something else.
-    if np.abs(lack).max() < TOLERANCE / 3 or np.abs(lack[start[1], start[0]]).max() > 2 * TOLERANCE:
+    if not shaded or np.abs(lack[start[1], start[0]]).max() > 2 * TOLERANCE:
         return 0.0
     sums, weights = (cv2.GaussianBlur(values, (0, 0), 2.5) for values in (lack, known))
     return np.where(known, lack, sums / (weights[..., None] + 0.01))

@@ -97,14 +97,12 @@ class Cutter:
         return self.grid.grow(touching(apart, self.grid.grow(apart, -4)), 1) & ahead
 
     def _jaw_seeds(self) -> Mask:
-        anatomy = self.head.anatomy
-        names = ("lower_teeth", "lower_lip", "chin", "jaw_base", "tongue_root")
-        body = self.grid.polygon(
-            np.vstack([[anatomy.points[name] for name in names], anatomy.tongue[::-1]])
-        )
-        return self.grid.grow(body, 1) | self.grid.stroke(
-            [anatomy.points["vocal_folds"] + np.outer([-1, 1], (4, 0))], 8
-        )
+        """What is joined to these goes with the jaw, even if its line is broken here and there."""
+        points, tongue = self.head.anatomy.points, self.head.anatomy.tongue
+        profile = np.array([points[name] for name in ("lower_lip", "chin", "jaw_base")])
+        body = self.grid.polygon(np.vstack([points["lower_teeth"], profile, tongue[::-1]]))
+        folds = points["vocal_folds"] + np.outer([-1, 1], (4, 0))
+        return self.grid.grow(body, 1) | self.grid.stroke([profile + (0, 2), folds], 8)
 
     def _take_layers(self, layers: Mapping[str, Picture]) -> tuple[Picture, Picture]:
         back, lower = stacked(layers, _TISSUE[:2]), stacked(layers, _TISSUE[2:])

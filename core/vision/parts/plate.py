@@ -11,7 +11,7 @@ from core.tract.anatomy import corners, extent, place_head, sketch_anatomy
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
 from core.vision.parts.layers import LAYERS, stacked
-from core.vision.parts.sheet import shrunk
+from core.vision.parts.sheet import Sheet, shrunk
 
 FINEST = 15.0  # pixels to a millimetre, a little more than a 4K frame shows
 _MARGIN = 10.0  # millimetres round all that moves
@@ -32,7 +32,8 @@ def cut_plate(
     to_head = place_head(keypoints, facing)
     density = 2 ** (round(4 * math.log2(1 / to_head.scale)) / 4)
     thinning = math.ceil(density / FINEST)
-    low, high = extent(sketch_anatomy(keypoints.moved(to_head)))
+    anatomy = sketch_anatomy(keypoints.moved(to_head))
+    low, high = extent(anatomy)
     spots = to_head.inverse()(corners(low - _MARGIN, high + _MARGIN))
     step, page = thinning * math.ceil(_SNAP * density / thinning), np.array(size_of(picture))
     left, top = np.clip(spots.min(axis=0) // step * step, 0, page - 1).astype(int)
@@ -45,7 +46,8 @@ def cut_plate(
     if not layers:
         from core.vision.lettering.lifting import lift_lettering
 
-        layers = lift_lettering(piece, density / thinning, facing)
+        sheet = Sheet(piece, to_style.then(to_head).inverse())
+        layers = lift_lettering(sheet, density / thinning, anatomy)
     if "labels" in layers:
         piece = stacked(layers, LAYERS[:-1])
     return Plate(piece, layers, to_style)

@@ -8,6 +8,7 @@ from core.tract.curves import Points, distances_along, normals, smoothed, spaced
 from core.vision.parts.sheet import Grid, Mask, Sheet, over, touching
 
 _THICKEST = 24.0
+_GAP = 0.6  # half the widest break in its line that does not let the air in
 _LEAST_FLAP = 8.0  # millimetres that the nose must reach over the soft palate for it to swing
 
 
@@ -32,9 +33,9 @@ def trace_velum_back(
 
     # In line art the inside is the colour of air: it is the piece that lies along the mouth side.
     within = grid.stroke([(velum + inward * (line / 2 + 0.9))[2 : 2 * len(velum) // 3]], 0.3)
-    inside = touching(~solid & zone, within) & ~touching(
-        ~solid & zone, sky | grid.stroke([np.array(foot)], 1)
-    )
+    hollow = ~grid.grow(grid.grow(solid, _GAP), -_GAP) & zone
+    outside = touching(hollow, sky | grid.stroke([np.array(foot)], 1))
+    inside = grid.grow(touching(hollow, within) & ~outside, _GAP) & ~outside
     # So is every cell of hatching: any piece too narrow to be the nose.
     inside |= ~touching(~solid & zone, grid.grow(~solid, -1.2) & zone)
     body = grid.grow(grid.grow((solid | inside) & zone, -0.9), 0.9)

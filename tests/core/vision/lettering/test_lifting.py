@@ -30,7 +30,7 @@ def labelled(name):
     x, y = style.keypoints.points["tongue_tip"].astype(int)
     cv2.putText(ink, "tongue", (x + 55, y + 8), cv2.FONT_HERSHEY_SIMPLEX, 0.8, 255, 2, cv2.LINE_AA)
     cv2.putText(ink, "jaw", (x - 130, y + 150), cv2.FONT_HERSHEY_SIMPLEX, 0.8, 255, 2, cv2.LINE_AA)
-    cv2.arrowedLine(ink, (x - 85, y + 135), (x + 70, y + 45), 255, 1, cv2.LINE_AA, tipLength=0.08)
+    cv2.arrowedLine(ink, (x - 85, y + 135), (x + 70, y + 45), 255, 2, cv2.LINE_AA, tipLength=0.08)
     share = ink[..., None] / 255
     picture = (style.picture * (1 - share) + share * BLACK).round().astype(np.uint8)
     return replace(style, picture=picture), ink > 230
@@ -45,6 +45,13 @@ def test_labels_stay_still_and_whole_and_leave_nothing_on_the_moving_parts(name)
     elsewhere = cv2.dilate(ink.astype(np.uint8), np.ones((7, 7))) == 0
     strays = (frame[..., 1].astype(int) < bare[..., 1] - 110.0) & elsewhere
     assert strays.sum() < 0.1 * ink.sum()
+
+
+def test_a_frame_can_be_drawn_without_its_labels():
+    style, ink = labelled("textbook")
+    frame = build_rig(style).draw(built_in_clip("ə").pose, labelled=False)
+    x = int(style.keypoints.points["tongue_tip"][0])
+    assert np.mean(frame[:, x:][ink[:, x:]][:, :3].max(axis=1) < 60) < 0.05
 
 
 def test_labels_are_no_part_of_what_lies_behind():
