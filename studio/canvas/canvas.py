@@ -38,6 +38,10 @@ class Canvas(Viewport):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Picture")
 
+    @property
+    def dragging(self) -> bool:
+        return self._held is not None
+
     def lay(self, overlay: Overlay) -> None:
         self.overlay = overlay
         self.update()

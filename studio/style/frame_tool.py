@@ -1,7 +1,6 @@
 """Key the pose on any frame of one word of the lesson."""
 
 from dataclasses import replace
-from functools import partial
 
 from core.phonetics.words import Word
 from core.pipeline.performance import Performance
@@ -13,10 +12,6 @@ from studio.shell.controls import PANEL_MARGINS, button, column, form, heading, 
 from studio.shell.fields import Choice
 from studio.style.easel import Easel
 from studio.style.pose_tool import PoseTool, Subject
-
-
-def _subject(performance: Performance, time: float, skins: tuple[float, ...]) -> Subject:
-    return Subject(performance.pose(time), tuple(performance.pose(time + by) for by in skins))
 
 
 def _span(word: Word) -> tuple[float, float]:
@@ -73,9 +68,9 @@ class FrameTool(PoseTool):
         self._advice.setText(
             f"Frame {round(time / step)}. Step with , and . then drag a handle to key this frame."
         )
-        self.study(
-            partial(_subject, performance, time, () if self._player.playing else (-step, step))
-        )
+        skins = () if self._player.playing else (time - step, time + step)
+        pose = keys[here][1].pose if here >= 0 else performance.pose(time)
+        self.study(lambda: Subject(pose, tuple(map(performance.pose, skins))))
 
     def on_grabbed(self, handle: str) -> None:
         self._player.pause()

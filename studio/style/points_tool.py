@@ -100,7 +100,6 @@ class PointsTool(Tool):
 
     def on_released(self) -> None:
         self._dragging = False
-        self.refresh()
 
     def on_clicked(self, place: Points) -> None:
         self._place("Place Point", place)

@@ -17,6 +17,7 @@ from studio.style.face_tool import FaceTool
 from studio.style.frame_tool import FrameTool
 from studio.style.library import Library
 from studio.style.points_tool import PointsTool
+from studio.style.pose_tool import PoseTool
 from studio.style.repair_tool import RepairTool
 from studio.style.sheet import Sheet
 from studio.style.sound_tool import SoundTool
@@ -55,6 +56,7 @@ class StyleWorkspace(Workspace):
         for name in _SIGNALS:
             getattr(self.canvas, name).connect(partial(self._pass_on, name))
         self.canvas.released.connect(self.document.end_gesture)
+        self.canvas.released.connect(self._refresh_in_front)
         actions.on({"walk": partial(self._begin_points, True)})
         self.tabs.currentChanged.connect(self._change_tool)
         self.sheet.picked.connect(self.sounds.choose)
@@ -81,7 +83,8 @@ class StyleWorkspace(Workspace):
             "&Remove Style" if style.picture else "&Reset Style"
         )
         self.tool.refresh()
-        self.speaking.say(self._test_words(), front=self.tool is self.face)
+        if not (self.canvas.dragging and isinstance(self.tool, PoseTool)):  # the pose goes first
+            self.speaking.say(self._test_words(), front=self.tool is self.face)
         self.sheet.follow(lesson)
 
     def zoom(self, factor: float | None) -> None:
