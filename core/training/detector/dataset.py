@@ -15,7 +15,7 @@ from core.media.picture import Picture, flatten, read_picture
 from core.runtime.errors import InputError
 from core.runtime.folders import RESOURCES
 from core.tract.keypoints import Track
-from core.tract.marks import MARKS, marks_of
+from core.tract.marks import INDEX, MARKS, marks_of
 from core.tract.points_file import read_points
 from core.training.detector import mri
 from core.training.detector.augment import cropped, reprinted, rescanned
@@ -28,9 +28,9 @@ from core.vision.crop import SIDE, standardised
 # Drawings whose terms allow training, and the user's own. All others are for evaluation only.
 TRAINING_DRAWINGS = ("wright-", "openstax", "ccn", "servier", "own-")
 SHARES = {
-    "invented": 0.525,
-    "scans": 0.18,
-    "masked_scans": 0.17,
+    "invented": 0.48,
+    "scans": 0.265,
+    "masked_scans": 0.13,
     "drawings": 0.06,
     "mouthless": 0.04,
     "photos": 0.025,
@@ -68,6 +68,8 @@ class Dataset:
         else:
             example = (invent_mouthless if source == "mouthless" else invent_drawing)(random)
         example = cropped(example, random)
+        if example.rough_lips and example.marks is not None:
+            example.marks[[INDEX["upper_lip"], INDEX["lower_lip"]]] = np.nan
         if random.random() < MIRRORED:
             turned = np.rot90(example.colours[:, ::-1], int(random.choice([0, 0, 0, 0, 1, 2, 3])))
             return Example(turned.copy(), None, scan=example.scan)
@@ -88,7 +90,7 @@ def load_dataset(data: Path) -> Dataset:
     faces = sorted(data.glob("faces/grid/**/*.mp4"))[::4]
     return Dataset(
         scans,
-        [example for clip in masked_clips(data) for example in _scans(clip, read_masks(clip))],
+        [replace(e, rough_lips=True) for c in masked_clips(data) for e in _scans(c, read_masks(c))],
         [_drawing(read_picture(picture), read_points(points)) for picture, points in drawings],
         [Example(next(read_clip(face)).picture[..., :3].copy(), None) for face in faces],
     )

@@ -40,16 +40,14 @@ def invent_drawing(random: Generator) -> Example:
     if "pharynx_wall" in missing:
         shown[CHAIN_INDICES["pharynx_wall"]] = 0
     if inks.kind == "scan":
-        # Scans are labelled at the lips' outer corners.
-        marks[INDEX["upper_lip"]] = head["upper_lip"][3 * STEP + 1]
-        marks[INDEX["lower_lip"]] = head["lower_face"][2 * STEP + 2]
         side = int(random.integers(80, 220))
         page = cv2.resize(cv2.resize(page, (side, side), interpolation=cv2.INTER_AREA), (SIZE,) * 2)
     elif random.random() < 0.4:
         shown[~_trim(page, parts, marks, inks, random)] = 0
     if inks.kind != "scan" and random.random() < 0.7:
         annotate(page, marks, inks.line if random.random() < 0.6 else (0, 0, 0), random)
-    return Example(page, canvas.pixels(marks), parts, shown, inks.kind == "scan")
+    scan = inks.kind == "scan"  # real scans are labelled further out on the lips
+    return Example(page, canvas.pixels(marks), parts, shown, scan, rough_lips=scan)
 
 
 def invent_mouthless(random: Generator) -> Example:

@@ -21,3 +21,4 @@ class Example:
     parts: MatLike | None = None  # indices of PARTS, at any multiple of the size
     shown: NDArray[np.float64] = field(default_factory=lambda: np.ones(len(MARKS)))  # NaN: unknown
     scan: bool = False
+    rough_lips: bool = False  # good enough to crop by, but not to learn from
