@@ -58,10 +58,10 @@ class SoftPart:
         even = spaced(outline, 0.5)
         across = np.linspace(-0.8, 0.8, 25)[:, None, None] * width * normals(smoothed(even, 2))
         ink = Sheet(self._ink_coloured, self.grid.place).at(even + across).sum(axis=(0, 2))
-        usual = max(float(np.median(ink)), 1)
-        # Where another line meets this one, the ink measures more than either.
-        weights = np.where(ink < 1.25 * usual, np.maximum(ink / usual, 0.65), np.nan)
-        along, known = distances_along(even), np.isfinite(weights)
+        weights, along = (ink + 1) / (np.median(ink) + 1), distances_along(even)
+        # Where another line meets this one or it is missing, the ink says nothing of its weight.
+        known = (weights > 0.35) & (weights < 1.25)
+        known[np.abs(weights - 1).argmin()] = True
         weights = np.clip(smoothed(np.interp(along, along[known], weights[known]), 5), 0.65, 1.15)
         return width * np.interp(distances_along(outline), along, weights)
 
