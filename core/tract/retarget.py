@@ -82,10 +82,11 @@ def poses_from_track(track: Track) -> list[Pose]:
 def _touching(apart: NDArray[np.float64], share: float, widest: float) -> float:
     """The gap that means contact in this clip: tissues that touch are still found a little apart.
 
-    Speech has them in contact on about `share` of its frames. If they never come within
+    Speech has them in contact on up to `share` of its frames. If they never come within
     `widest`, they do not touch at all.
     """
-    least = float(np.quantile(apart, share)) + 0.4
+    narrowest, usual = np.quantile(apart, [0.05, share])
+    least = float(min(usual, max(narrowest, 0) + 1.2)) + 0.4
     return max(least, 0.4) if least < widest + 0.4 else 0.6 * widest
 
 
