@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+import core  # noqa: F401  It sets the environment that numpy and onnxruntime read on import.
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
