@@ -66,6 +66,7 @@ MENUS = (
         Command("load_clips", "Load &Clips…", "file-video-camera", "Ctrl+Shift+L"),
         Command("load_folder", "Load a &Folder of Clips…", "folder-plus"),
         Command("detect_clip", "&Track Again", "scan-search"),
+        Command("split_clip", "S&plit into Sounds", "scissors"),
         LINE,
         Command("clip_to_lesson", "&Add to Lesson", "list-plus"),
         Command("export_clip", "Export in This &Style…", "share"),

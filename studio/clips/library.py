@@ -1,16 +1,19 @@
 """Bring clips into the lesson, track them, and send them out."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from natsort import natsorted
 
+from core.pipeline.split import write_sounds
 from core.project.arranging import insert_items, with_clip
 from core.project.assets import UserClip
-from core.project.clips import detect_clip, import_clip
+from core.project.clips import detect_clip, import_clip, track_of
 from core.project.files import CLIPS_SUFFIX, open_clips, save_clips
 from core.project.lesson import Item, Utterance
+from core.project.media import on_disk, read_media
 from core.runtime.progress import Progress
 from studio.bench import Bench
 from studio.drops import PICTURES, VIDEOS
@@ -26,6 +29,16 @@ def _clips_in(path: Path) -> list[Path]:
     return [
         each for each in inside if each.is_dir() or each.suffix.lower() in (*VIDEOS, ".gif")
     ] or [path]
+
+
+def _split(clip: UserClip, progress: Progress) -> tuple[UserClip, ...]:
+    """Each sound of a long recording as a short clip, not yet tracked."""
+    with on_disk(clip.media) as path:
+        write_sounds(path, track_of(clip), folder := path.with_name("sounds"), progress)
+        pieces = enumerate(natsorted(folder.glob("*.mp4")), 1)
+        return tuple(
+            UserClip(f"{clip.name} {n}", read_media(each), clip.crop) for n, each in pieces
+        )
 
 
 def _item_of(clip: UserClip) -> Item:
@@ -48,6 +61,9 @@ class Library:
                 ),
                 "export_clips": self._export_set,
                 "detect_clip": lambda: self._track(self._clip),
+                "split_clip": lambda: bench.imports.queue(
+                    partial(_split, self._clip), partial(self._add, object())
+                ),
                 "clip_to_lesson": self._add_to_lesson,
                 "export_clip": self._export,
                 "remove_clip": self._remove,
@@ -74,7 +90,7 @@ class Library:
     def _load_one(self, path: Path | None) -> None:
         self.load([path] if path else [])
 
-    def _add(self, batch: tuple[Path, ...], clips: tuple[UserClip, ...]) -> None:
+    def _add(self, batch: Hashable, clips: tuple[UserClip, ...]) -> None:
         for clip in clips:
             self._document.edit(
                 "Load Clips", with_clip(self._document.lesson, clip), batch, clip=clip.id
@@ -82,7 +98,7 @@ class Library:
             if clip.detected is None:
                 self._track(clip, batch)
 
-    def _track(self, clip: UserClip, batch: tuple[Path, ...] | None = None) -> None:
+    def _track(self, clip: UserClip, batch: Hashable = None) -> None:
         def keep(found: UserClip) -> None:
             # Edits made meanwhile stay; only what was detected is taken.
             lesson = self._document.lesson

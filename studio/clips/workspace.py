@@ -104,7 +104,17 @@ class ClipsWorkspace(Workspace):
         )
         left = pane(column(column(self.list, margins=(8, 8, 8, 0)), tools, spacing=0))
         again = action_button(actions["detect_clip"], "plain", named=True)
-        bar = pane(row(self.modes, again, None, self.choice, margins=(12, 6, 12, 6)), "header")
+        bar = pane(
+            row(
+                self.modes,
+                again,
+                action_button(actions["split_clip"]),
+                None,
+                self.choice,
+                margins=(12, 6, 12, 6),
+            ),
+            "header",
+        )
         pair = splitter("clips/pair", {self.canvas: 470, self.preview: 390})
         middle = pane(column(bar, pair, self.transport, pane(row(self.strip), "footer"), spacing=0))
         pair.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -134,7 +144,7 @@ class ClipsWorkspace(Workspace):
         self._pages.setCurrentIndex(clip is not None)
         self.list.put([_row(each) for each in self.document.lesson.clips], clip.id if clip else "")
         actions.enable(clip, "detect_clip", "export_clips", "remove_clip")
-        actions.enable(clip and clip.detected, "clip_to_lesson", "export_clip")
+        actions.enable(clip and clip.detected, "split_clip", "clip_to_lesson", "export_clip")
         self.choice.refresh()
         self.editor.refresh()
         self._show()

@@ -171,3 +171,14 @@ def test_an_artists_face_takes_the_front_view_and_follows_its_points(person, tmp
     person.drag_handle("Left corner", -15, 0)
     assert person.lesson.appearance.face.mouth[0][0] < 76
     assert not np.array_equal(person.still(0.3), before)
+
+
+def test_a_recording_is_split_into_tracked_clips_in_one_undoable_step(person, scan):
+    person.begin()
+    person.drop(scan)
+    person.window.commands["split_clip"].trigger()
+    person.settle()
+    whole, *sounds = person.lesson.clips
+    assert sounds[0].name == "scan 1" and all(each.detected for each in sounds)
+    person.press("Ctrl+Z")
+    assert person.lesson.clips == (whole,)
