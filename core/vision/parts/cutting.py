@@ -172,7 +172,9 @@ class Cutter:
         hole = self.grid.blank()
         if self.head.anatomy.has_nose:
             hole, solid = soft.hole(np.zeros((0, 2))), over(contrast(back, behind), 2 * TOLERANCE)
-            hole = self._with_crumbs(hole & before_wall, solid, self.grid.grow(hole, 4))
+            # What is left at the hinge is no crumb: it joins the new outline to the old.
+            hinge = self.grid.stroke([velum.drawn[[0, -1]]], 3)
+            hole = self._with_crumbs(hole & before_wall, solid, self.grid.grow(hole, 4) & ~hinge)
             hole = self.brush.mended("soft_palate", hole)
         hide = soft.hide(velum.drawn, velum.skirt - (2, 0))
         return hide, blend(back, behind, cv2.blur(hole, (3, 3))), hole

@@ -201,3 +201,12 @@ def test_any_points_give_a_frame_or_a_clear_refusal(seed):
         assert spread > 2 and "points" in str(refusal)
     else:
         assert frame.shape == style.picture.shape
+
+
+def test_the_outline_runs_on_unbroken_over_the_hinge_of_the_soft_palate():
+    style = load_style("line")
+    hinge = style.tracing.place(
+        style.head.velum.drawn[-1] + np.outer(np.arange(-3, 1, 0.1), (1, 0))
+    )
+    frame = build_rig(style).draw(pose("k"))
+    assert max(patch(frame, spot, 0)[..., 1].item() for spot in hinge) < 60
