@@ -1,8 +1,6 @@
 """Write many files into a folder, all or none, and leave its other files alone."""
 
 import re
-import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 from core.media.film import Frame, ahead
 from core.media.picture import encode_png
 from core.runtime.errors import InputError
+from core.runtime.files import draft_for
 
 # The product's name marks a frame as ours, to be replaced or removed by the next export.
 FRAME_NAME = "tonguetip-{:06d}.png"
@@ -20,13 +19,10 @@ FRAME_PATTERN = re.compile(r"tonguetip-\d{6}\.png")
 def write_folder(path: Path) -> Iterator[Path]:
     """Yield a draft folder, whose files move into `path` only if the block succeeds."""
     try:
-        draft = (path if path.exists() else path.parent) / f".{uuid.uuid4().hex[:12]}.draft"
-        draft.mkdir(parents=True)
-        try:
+        with draft_for(path, path if path.exists() else path.parent) as draft:
+            draft.mkdir()
             yield draft
             _move_into(draft, path)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         cause = error.strerror or error
         raise InputError(f"Cannot write in {path}: {cause}; choose another place.") from error

@@ -7,7 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from core.media.film import Scene
@@ -17,7 +16,7 @@ from core.project.lesson import Item, Lesson, Utterance
 from core.project.speaking import perform
 from core.project.staging import font_faults, stage_for
 from core.runtime.errors import Cancelled, InputError
-from core.runtime.files import replacing
+from core.runtime.files import draft_for, replacing
 from core.runtime.progress import Progress
 
 AT_ONCE = 2  # items being written; each also draws and encodes on several threads
@@ -35,8 +34,9 @@ class Place:
 @contextmanager
 def drafting(out: Path) -> Iterator[tuple[Path, Path]]:
     """A draft of `out`, and a folder for its parts on the same disk."""
-    with replacing(out) as draft, TemporaryDirectory(".draft", ".", out.parent) as folder:
-        yield draft, Path(folder)
+    with replacing(out) as draft, draft_for(out, out.parent) as folder:
+        folder.mkdir()
+        yield draft, folder
 
 
 class Batch:
