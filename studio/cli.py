@@ -5,6 +5,7 @@ import atexit
 import gc
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
+from core.phonetics.tables import rows_by
 from core.runtime.errors import Cancelled, InputError
 from studio.commands.terminal import Terminal
 
@@ -26,6 +28,7 @@ COMMANDS = {
     "train": "train or fine-tune a model",
     "evaluate": "print a model's figures beside the baselines",
 }
+READ_TEXT = ("say", "phones")
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
@@ -89,9 +92,23 @@ def _run_command(name: str, words: Sequence[str], terminal: Terminal) -> None:
     # A polite kill removes unfinished files just as Ctrl-C does.
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        command.run(parser.parse_args(words), terminal.progress)
+        command.run(
+            parser.parse_args(_as_text(words) if name in READ_TEXT else words), terminal.progress
+        )
     finally:
         signal.signal(signal.SIGTERM, usual)
+
+
+def _as_text(words: Sequence[str]) -> list[str]:
+    """A space keeps "-ed" and "-5°C" from being taken for options. "-s" after a text is more
+    likely a mistaken option than an ending."""
+    parts = rows_by("word_parts", "part")
+    marked = list(words)
+    for index, word in enumerate(words):
+        head = re.match(r"-[a-z]+|-\d+[^\d.]", word)
+        if head and (head[0][1].isdigit() or head[0] in parts) and (len(word) > 2 or not index):
+            marked[index] = f" {word}"
+    return marked
 
 
 def _open_window(words: Sequence[str]) -> int:

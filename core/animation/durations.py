@@ -51,8 +51,9 @@ def durations(word: Word, ends_phrase: bool, timing: Timing) -> list[float]:
         lengths.append(max(length, _SHORTEST_SCHWA) if phone.symbol in STRESSED_FORM else length)
     if timing.context and ends_phrase:
         _draw_out_weak_ending(word.phones, lengths, timing)
-    lone = word.phones[0] if len(word.phones) == 1 and word.typed and ends_phrase else None
-    if lone and timing.context and not SOUNDS[lone.symbol].is_stop:
+    sound = SOUNDS[word.phones[0].symbol]
+    lone = len(word.phones) == 1 and ends_phrase and (word.typed or not sound.is_vowel)
+    if lone and timing.context and not sound.is_stop:
         return [max(lengths[0], _ALONE)]
     return lengths
 

@@ -54,14 +54,6 @@ class Timeline:
         times = [(phone.start * stretch, phone.end * stretch) for phone in self.phones]
         return replace(self.with_times(times, self.duration * stretch), speed=speed)
 
-    def locate(self, time: float) -> tuple[int, int] | None:
-        """The word being said and the phone within it, or None at rest."""
-        for word_index, word in enumerate(self.words):
-            for phone_index, phone in enumerate(word.phones):
-                if phone.start <= time < phone.end:
-                    return word_index, phone_index
-        return None
-
     def to_json(self) -> dict[str, Any]:
         return {
             "duration": round(self.duration, 4),

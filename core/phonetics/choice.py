@@ -7,7 +7,9 @@ from core.phonetics.classes import DETERMINERS, word_class
 from core.phonetics.homographs import ranked_readings
 from core.phonetics.lexicon import Entry, pronounce, spell
 from core.phonetics.personal import personal_entries, personal_key
+from core.phonetics.phonics import word_part
 from core.phonetics.stress import marked_syllable, stress_on
+from core.phonetics.tables import rows_by
 from core.phonetics.tokens import Token
 from core.phonetics.transcriptions import read_sounds
 from core.phonetics.words import Accent, Pronunciation
@@ -43,6 +45,9 @@ def _entry(tokens: list[Token], index: int, cased: bool, accent: Accent) -> Entr
     word = tokens[index].text
     before = tokens[index - 1].text if index and not tokens[index - 1].pause else ""
     after = tokens[index + 1].text if index + 1 < len(tokens) and not tokens[index].pause else ""
+    abbreviates = (before or after) and word in rows_by("abbreviations", "written")  # "main st"
+    if not abbreviates and (part := word_part(word, accent)):
+        return Entry(part, strong=True)
     entry = pronounce(word, accent)
     readings = ranked_readings(tokens, index, accent) or entry.readings
     if word.isupper() and word.isascii() and word.isalpha() and 1 < len(word) <= 4:

@@ -37,6 +37,7 @@ def _starts_with_vowel(said: Pronunciation) -> bool:
 def _conditions(before: str, word: str, after: str) -> dict[str, bool]:
     """The conditions that weak_forms.tsv names."""
     left, right = word_class(before), word_class(after)
+    subject = word_class(after.partition("'")[0])
     asks = right in SUBJECTS and (not before or left == "question") and after != "it"
     perfect = right in ("adverb", "participle") or after == "been" or after.endswith("ed")
     governed = left in ("preposition", "of", "to", "do", "conjunction")
@@ -48,7 +49,8 @@ def _conditions(before: str, word: str, after: str) -> dict[str, bool]:
         "": True,
         "to": after == "to",
         "auxiliary": asks or (perfect and left != "to" and word_class(word) == "have"),
-        "clause": bool(before) and not governed and right in SUBJECTS | DETERMINERS,
+        "be": after in ("is", "are", "was", "were") and left != "preposition" and before != "out",
+        "clause": bool(before) and not governed and subject in SUBJECTS | DETERMINERS,
         "object": bool(before) and right in ("", "adjective", "quantifier"),
         "verb": not noun,
     }

@@ -16,6 +16,9 @@ _WEAK = ("ə", "ɚ", "ɪ")
 _ALIKE = {"ɪ": "ə", "ɚ": "əɹ"}
 _LAX = {"i": "ɪ", "u": "ʊ"}
 _BRITISH_SCHWA = re.compile("(?:it(?:y|ies)|ness|less|ibl[ey]|ily)$")
+# A weak British vowel, the American one in its place, and what dictionaries now print.
+_NEWER = {("ɪ", "i"): "iː", ("ʊ", "ə"): "ə", ("ʊ", "ɚ"): "ə"}
+_COALESCED = {"t": "tʃ", "d": "dʒ"}
 _SHORT_PREFIXES = ("un", "up", "out", "sub", "non", "off", "mid", "bed", "hot")
 
 
@@ -32,6 +35,19 @@ def likeness(one: Pronunciation, other: Pronunciation) -> float:
     return SequenceMatcher(None, first, second).ratio()
 
 
+def with_full_vowels(american: Pronunciation, british: Pronunciation) -> Pronunciation:
+    """The American lexicon has a schwa for the full vowels of "everyone" and "universe" too. The
+    British one tells them apart, and they get a lesser stress."""
+    segments = list(american)
+    places, model = _vowel_places(segments), [s for s in british if s.symbol in VOWELS]
+    if len(places) != len(model):
+        return american
+    for index, like in zip(places[1:], model[1:], strict=True):
+        if segments[index].symbol in STRESSED_FORM and like.symbol in ("ʌ", "ɒ", "ɜː"):
+            segments[index] = replace(segments[index], stress=2)
+    return tuple(segments)
+
+
 def american_conventions(said: Pronunciation, guide: Pronunciation, word: str) -> Pronunciation:
     """A CMU entry, with the lesser stresses and weak vowels of `guide` where the two line up."""
     segments = _without_glides(list(said), word.lower())
@@ -44,10 +60,12 @@ def american_conventions(said: Pronunciation, guide: Pronunciation, word: str) -
         segments = list(stressed(tuple(segments)))
         if segments[-1].stress == 2 and segments[-1].symbol in ("i", "oʊ"):
             segments[-1] = Segment(segments[-1].symbol)
-    inflected = re.search("([td]ed|[sxzcgh]es)$", word.lower()) and len(vowels) > 1
-    if inflected and segments[-2].symbol == "ə":
+    ending = re.search("([td]ed|[sxzcgh]es|age)$", word.lower()) and len(vowels) > 1
+    if ending and segments[-2].symbol == "ə":
         segments[-2] = Segment("ɪ")
-    if word.lower().startswith("un") and segments[0].symbol == "ə" and word.lower() != "until":
+    if word.lower().endswith("ically") and segments[-3].symbol == "ə":
+        del segments[-3]
+    if word.lower().startswith("un") and segments[0].symbol == "ə":
         segments[0] = Segment("ʌ")
     for index, (vowel, after) in enumerate(pairwise(segments)):
         # CMU has "here" with the vowel of "he" but "near" with that of "nip"; they rhyme.
@@ -59,24 +77,39 @@ def american_conventions(said: Pronunciation, guide: Pronunciation, word: str) -
 def british_conventions(
     said: Pronunciation, american: tuple[Pronunciation, ...], word: str
 ) -> Pronunciation:
-    """The lexicon has the older /ɪ/ in "ladies", "anyone" and "ability", and /j/ in "issue"."""
+    """The lexicon has the older /ɪ/ of "ladies" and "ability", /ʊ/ of "police" and "useful" and
+    /j/ of "issue" and "situation", and a schwa that "lightning" and "opera" have lost."""
     segments = list(said)
     vowels = _vowel_places(segments)
     model = [s for each in american for s in each if s.symbol in VOWELS]
     if len(model) == len(vowels):
-        for index, like in list(zip(vowels, model, strict=True))[1:]:
-            if (segments[index].symbol, segments[index].stress, like.symbol) == ("ɪ", 0, "i"):
-                segments[index] = replace(segments[index], symbol="iː")
+        for index, like in zip(vowels, model, strict=True):
+            pair = segments[index].symbol, like.symbol
+            if not segments[index].stress and (index != vowels[0] or pair[0] != "ɪ"):
+                segments[index] = replace(segments[index], symbol=_NEWER.get(pair, pair[0]))
     if (ending := _BRITISH_SCHWA.search(word.lower())) and len(vowels) > 1:
         index = vowels[-1 if ending[0].endswith("ess") else -2]
         if segments[index].symbol == "ɪ" and not segments[index].stress:
             segments[index] = replace(segments[index], symbol="ə")
+    sounds = " ".join(s.symbol for each in american for s in each)
+    return divide_compound(_without_older_sounds(segments, sounds), word)
+
+
+def _without_older_sounds(segments: list[Segment], american: str) -> Pronunciation:
     for index in reversed(range(1, len(segments) - 1)):
-        before, glide, vowel = segments[index - 1 : index + 2]
-        lost = before.symbol in ("ʃ", "ʒ") or (before.symbol == "l" and vowel.stress == 1)
-        if glide.symbol == "j" and vowel.symbol in ("uː", "ʊ") and lost:
-            del segments[index]
-    return divide_compound(tuple(segments), word)
+        before, sound, after = segments[index - 1 : index + 2]
+        merged = _COALESCED.get(before.symbol, "?")
+        if sound.symbol == "j" and after.symbol in ("uː", "ʊ", "ə"):
+            if not after.stress and merged in american:
+                segments[index - 1 : index + 1] = [replace(before, symbol=merged)]
+            elif before.symbol in ("ʃ", "ʒ") or (before.symbol == "l" and after.stress == 1):
+                del segments[index]
+        elif sound.symbol == "ə" and before.symbol in "ptθf" and after.symbol in ("n", "l", "ɹ"):
+            inside = index + 2 < len(segments) and segments[index + 2].symbol in _WEAK
+            with_it = any(f"{before.symbol} {weak}" in american for weak in _WEAK)
+            if inside and f"{before.symbol} {after.symbol}" in american and not with_it:
+                del segments[index]
+    return tuple(segments)
 
 
 def divide_compound(said: Pronunciation, word: str) -> Pronunciation:
@@ -126,11 +159,13 @@ def _following(vowel: Segment, like: Segment, word: str, first: bool) -> Segment
 
 
 def _without_glides(segments: list[Segment], word: str) -> list[Segment]:
-    """CMU has "hw" in "nowhere", and "əw" for the weak u of "usual"."""
+    """CMU has "hw" in "nowhere", "əw" for the weak u of "usual", and "ntʃ" in "ancient"."""
     for index in reversed(range(len(segments) - 1)):
         pair = segments[index].symbol + segments[index + 1].symbol
         if pair == "hw" and "wh" in word:
             del segments[index]
         elif pair == "əw" and "w" not in word and re.search("[^qg]u[aeio]", word):
             segments[index : index + 2] = [Segment("u")]
+        elif pair == "ntʃ" and re.search("n[tsc]i[aeo]", word):
+            segments[index + 1] = Segment("ʃ")
     return segments

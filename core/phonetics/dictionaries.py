@@ -10,6 +10,7 @@ from core.phonetics.conventions import (
     british_conventions,
     divide_compound,
     likeness,
+    with_full_vowels,
 )
 from core.phonetics.inventory import is_nucleus
 from core.phonetics.ipa import read_ipa
@@ -25,11 +26,15 @@ _RESPELLINGS = {
     "us": (
         (f"(?<=...)our{_OUR}", "or"), ("(?<=[^c][tb])re(?=s?$)", "er"),
         ("(?<=...[iy])s(?=e[ds]?$|ing|ation)", "z"), ("gramme", "gram"),
+        ("(?<=.)[ao]e(?=[dmn]..|tus)", "e"), ("oeuvre", "euver"), ("^scept", "skept"),
+        ("^pyj", "paj"), ("ghurt", "gurt"), ("ellery", "elry"), ("(?<=m)ould", "old"),
+        ("lette(?=s?$)", "let"), ("(?<=...[io])l(?=s?$)|(?<=i)l(?=ful|ment)", "ll"),
+        ("gne$", "gna"),
     ),
     "gb": (
         (f"or{_OUR}", "our"), ("(?<=[tb])er(?=s?$)", "re"), ("ense", "ence"),
         ("(?<=i)s(?=e|ing|ation)", "z"), ("(?<=y)z", "s"), ("(?<=e)l(?=ed|ing|er)", "ll"),
-        ("gram$", "gramme"), ("og$", "ogue"),
+        ("gram$", "gramme"), ("og$", "ogue"), ("euver", "oeuvre"), ("^must(?=ache)", "moust"),
     ),
 }  # fmt: skip
 _VERB_ENDINGS = ("ed", "ing")
@@ -83,15 +88,16 @@ def _american(word: str) -> Readings:
     if not variants:
         return guides or cmu_entries(word) or _misaki(word, "us", "silver")
     guide = guides[0] if guides else ()
-    settled = [american_conventions(said, guide, word) for said in variants]
+    british = _misaki(word, "gb", "gold")[:1]
+    model = with_full_vowels(guide, british[0]) if british else guide
+    settled = [american_conventions(said, model, word) for said in variants]
     # The earlier entry wins unless a later one is clearly nearer.
     scores = [likeness(said, guide) - 0.02 * place for place, said in enumerate(settled)]
     ranked = tuple(sorted(settled, key=lambda said: -scores[settled.index(said)]))
-    if guide and _beat(ranked[0]) != _beat(guide) and in_misaki(word.lower(), "us"):
-        # Where the American and British lexicons agree on the stress, they outvote CMU.
-        british = _misaki(word, "gb", "gold")[:1]
-        if british and _beat(british[0]) == _beat(to_british(guide, word)):
-            return (divide_compound(guide, word), *ranked)
+    disputed = guide and _beat(ranked[0]) != _beat(guide) and in_misaki(word.lower(), "us")
+    # Where the American and British lexicons agree on the stress, they outvote CMU.
+    if disputed and british and _beat(british[0]) == _beat(to_british(guide, word)):
+        return (divide_compound(guide, word), *ranked)
     return ranked
 
 

@@ -17,7 +17,7 @@ from core.phonetics.affixes import PREFIXES, with_ending, with_prefix
 from core.phonetics.conventions import divide_compound
 from core.phonetics.ipa import read_ipa
 from core.phonetics.sources import misaki_entries
-from core.phonetics.surroundings import surroundings
+from core.phonetics.surroundings import is_dated_past, is_heading, surroundings
 from core.phonetics.syllables import stressed
 from core.phonetics.tables import rows_by, table
 from core.phonetics.tokens import Token
@@ -28,6 +28,7 @@ WEIGHTS = RESOURCES / "weights" / "homographs.safetensors"
 SLOTS = 2**19
 Weights = NDArray[np.floating]
 _LABELS = {"n": "noun", "noun": "noun", "v": "verb", "verb": "verb", "adjective": "adjective"}
+_NATIONAL = ("adjective", "name")
 # The lexicon also lists rare readings, such as the verb "concert", so its usual one starts ahead.
 _HEAD_START = 1.5
 
@@ -62,11 +63,23 @@ def rank(
     )
     if alone or token.quoted:
         # Only the capital tells "Polish" from "polish".
-        national = ("adjective", "name") if token.text.istitle() else ()
+        national = _NATIONAL if token.text.istitle() else ()
         return sorted(places, key=lambda n: readings[n].kinds != national)
     scores = [weights[each].sum(dtype=float) for each in slots(readings, tokens, index)]
     scores[0] += _HEAD_START * (not readings[0].name)
-    return sorted(places, key=lambda n: -scores[n])
+    return sorted(places, key=lambda n: (-_certainty(readings, n, tokens, index), -scores[n]))
+
+
+def _certainty(readings: Sequence[Reading], place: int, tokens: Sequence[Token], index: int) -> int:
+    """What the writing settles is not left to the model: 1 for this reading, -1 against it."""
+    kinds, word = readings[place].kinds, tokens[index].text
+    if "past" in kinds:
+        return int(is_dated_past(tokens, index))
+    if "name" not in kinds:
+        return 0
+    if word.islower() or (place and kinds != _NATIONAL and is_heading(tokens, index)):
+        return -1
+    return int(kinds == _NATIONAL and word.istitle() and index > 0 and not tokens[index - 1].pause)
 
 
 def slots(readings: Sequence[Reading], tokens: Sequence[Token], index: int) -> list[list[int]]:

@@ -83,7 +83,7 @@ def _spellings(accent: Accent) -> tuple[dict[str, Pronunciation], re.Pattern[str
     spellings["ɫ"] = (Segment("l", traits=frozenset({"dark"})),)
     # "ɔːɪ" of "drawing" and "uːɪ" are two vowels: the longest spelling wins.
     longest_first = sorted(spellings, key=len, reverse=True)
-    return spellings, re.compile("|".join(longest_first) + "|.", re.DOTALL)
+    return spellings, re.compile("|".join(longest_first) + "|[a-z][\u0300-\u036f]*|.", re.DOTALL)
 
 
 def _colour_with_r(segments: list[Segment]) -> list[Segment]:
@@ -118,7 +118,8 @@ def _settled(segments: list[Segment], index: int) -> Segment:
 
 def _refusal(piece: str, before: list[Segment], text: str) -> InputError:
     if before and unicodedata.category(piece) in ("Mn", "Lm"):
-        piece = unicodedata.normalize("NFC", before[-1].symbol + piece)
+        piece = before[-1].symbol + piece
+    piece = unicodedata.normalize("NFC", piece)
     way_out = (
         "write ARPAbet in braces, as in {TH IH1 NG K}, or IPA in small letters"
         if piece.isupper()

@@ -31,7 +31,9 @@ _LETTERS = str.maketrans(
     | {"Æ": "Ae", "Œ": "Oe", "Ø": "O", "Ł": "L", "Đ": "D", "Þ": "Th", "ˈ": "", "ˌ": "", "ʻ": ""}
 )
 # In capitals these are letters, though the dictionary has a word with the same spelling.
-_INITIALISMS = frozenset(("AI", "BA", "ID", "LA", "UN", "PE", "ETA", "MA", "OS", "ER", "AD"))
+_INITIALISMS = frozenset(
+    ("ABC", "AD", "AI", "BA", "ER", "ETA", "EU", "ID", "LA", "MA", "OS", "PE", "UN")
+)
 
 
 @dataclass(frozen=True)

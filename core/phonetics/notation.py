@@ -11,6 +11,7 @@ NOTATIONS: tuple[Notation, ...] = ("ipa", "narrow", "spelling")
 _STRESS_MARKS = ("", "ˈ", "ˌ")
 # Two sounds that would read as one without a dot between them.
 _RUN_TOGETHER = frozenset(("tʃ", "dʒ", "ɪə", "ʊə", "eə", "əʊ", "eɪ", "ʌɪ", "əu", "ei"))
+_CLOSING = frozenset(("aɪ", "eɪ", "ɔɪ", "aʊ", "oʊ", "əʊ"))  # nothing runs on from these
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,7 @@ def _transcription(phones: tuple[Phone, ...], accent: Accent, narrow: bool) -> C
             text = f"{text[:-1]}{mark}r"  # "around"
             spans[-1] = (spans[-1][0], len(text))
         else:
-            joined = before is not None and before.symbol not in (
-                "aɪ",
-                "eɪ",
-                "ɔɪ",
-                "aʊ",
-                "oʊ",
-                "əʊ",
-            )
+            joined = before is not None and before.symbol not in _CLOSING
             text += mark or ("." if joined and text[-1] + letters[0] in _RUN_TOGETHER else "")
         spans.append((len(text), len(text) + len(letters)))
         text += letters
@@ -73,13 +67,8 @@ def _printed(phones: tuple[Phone, ...], index: int, accent: Accent) -> str:
         final_u = printed == "uː" and ending and phone.syllable > 0
         closed = after and not ending and phones[index + 1].syllable == phone.syllable
         return printed if final_u or closed else printed[0]
-    if (
-        phone.symbol == "ɹ"
-        and accent == "gb"
-        and not after
-        and index
-        and "linking" not in phone.traits
-    ):
+    final_r = phone.symbol == "ɹ" and not after and "linking" not in phone.traits
+    if final_r and accent == "gb" and index and phones[index - 1].symbol in VOWELS:
         return "ɹ"  # a final r would be read as the silent one of British dictionaries
     if "syllabic" in phone.traits and after in VOWELS:
         return printed + "\u0329"

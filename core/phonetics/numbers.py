@@ -166,7 +166,14 @@ def _rules() -> tuple[tuple[re.Pattern[str], Rule], ...]:
     sign, cents = f"(?P<sign>[{signs}])", rf"(?P<amount>\d+,\d\d(?!\d)|{_NUMBER})"
     scale = r"(?:\s?(?P<scale>thousand|[mb]illion|trillion|(?<=\d)(?i:bn|[kmb]))\b)?"
     day = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
+    clock = r"(?:2[0-3]|[01]?\d)\.[0-5][05]"
+    amount = rf"\d| ?(?:[%{signs}]|(?:{units}|each|per|percent|[a-z]+[^su\W]s)\b)"
     rules: list[tuple[str, Rule]] = [
+        (
+            rf"\b(?i:(?:at|until|till) {clock}|(?:from|between) {clock}(?: to | and |[-–]){clock})"
+            rf"(?!{amount})",
+            lambda match, accent: match[0].replace(".", ":"),
+        ),
         (r"(?<![\d,.])(?<!\d )[1-9]\d{0,2}( \d{3})* 0\d\d\b(?! \d)", _regrouped),
         (r"(?<![\d,.])[1-9]\d{0,2}(\.\d{3})+,\d+", _regrouped),
         (r"(?<=[Cc]all |[Dd]ial )\d{3}\b(?![ ,.-]?\d)", _telephone),

@@ -4,7 +4,7 @@ import re
 
 from core.phonetics.ipa import parse_ipa, read_ipa
 from core.phonetics.sources import in_cmu, in_misaki
-from core.phonetics.tables import table
+from core.phonetics.tables import rows_by, table
 from core.phonetics.words import Accent, Pronunciation
 
 _CLUSTER = "s?qu|thr|shr|s?[pc][lr]|s?tr|[bfgk][lr]|dr|[tds]w|s[pctkmnl]"
@@ -24,6 +24,14 @@ def sound_out(letters: str) -> Pronunciation:
     if onset == "c" and match[2][0] in "eiy":
         onset = "s"
     return parse_ipa(f"{_consonants(onset)}ˈ{peak}{_consonants(magic or coda or '')}", "us")
+
+
+def word_part(letters: str, accent: Accent) -> tuple[Pronunciation, ...]:
+    """The sounds of "-tion", "re-", "th" or "str"; none for anything else."""
+    if row := rows_by("word_parts", "part").get(letters):
+        return tuple(read_ipa(ipa, accent) for ipa in row[accent].split())
+    group = len(letters) > 1 and re.fullmatch(f"{_ONSET}|n[gk]|ck|tch|dge", letters)
+    return (parse_ipa(_consonants(letters), accent),) if group else ()
 
 
 def babble(word: str, accent: Accent) -> Pronunciation:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
-from core.phonetics.classes import word_class
+from core.phonetics.classes import SUBJECTS, word_class
 from core.phonetics.sources import in_cmu
 from core.phonetics.tokens import Token
 
@@ -16,6 +17,36 @@ _SUFFIXES = re.compile(
 _SKIPPED = ("adverb", "-adverb", "not")
 _TOPICAL = ("", "adjective", "adverb", "past", "participle", "article")
 _TENSES = {"be", "have", "modal", "do", "to", "-ed", "past"}
+_SMALL_IN_HEADINGS = ("number", "article", "conjunction", "of")
+_CLAUSE_STARTS = SUBJECTS - {"it"} | {
+    "relative",
+    "question",
+    "subordinator",
+    "that",
+    "to",
+    "of",
+    ".",
+}
+_PAST_TIME = re.compile(
+    r"\b(yesterday|ago|"
+    r"(?<!the )last (night|week(end)?|month|year|term|time|summer|winter|\w+day))\b"
+)
+
+
+def is_heading(tokens: Sequence[Token], index: int) -> bool:
+    """As in "Unit 3 Reading", where every word has a capital and so none marks a name."""
+    near = tokens[max(index - 4, 0) : index + 5]
+    return all(t.text[0].isupper() or word_class(t.text) in _SMALL_IN_HEADINGS for t in near)
+
+
+def is_dated_past(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a verb straight after its subject has "yesterday" or the like in its own clause."""
+    left = _outward(tokens, range(index - 1, max(index - 3, -1), -1), before=True)
+    if word_class(left[0]) not in SUBJECTS or word_class(left[1]) in ("do", "modal"):
+        return False
+    right = _outward(tokens, range(index, min(index + 25, len(tokens))), before=False)[1:]
+    clause = takewhile(lambda word: _kind(word) not in _CLAUSE_STARTS, right)
+    return bool(_PAST_TIME.search(" ".join(clause).lower()))
 
 
 def surroundings(tokens: Sequence[Token], index: int) -> tuple[list[str], list[str]]:

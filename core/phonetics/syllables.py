@@ -60,10 +60,6 @@ def stressed(segments: Pronunciation) -> Pronunciation:
     )
 
 
-def unstressed(segments: Pronunciation) -> Pronunciation:
-    return tuple(replace(segment, stress=0) for segment in segments)
-
-
 def _start(segments: Pronunciation, before: int, nucleus: int) -> int:
     between = range(before + 1, nucleus + 1)
     marked = [index for index in between if segments[index].opens]

@@ -8,6 +8,7 @@ from core.phonetics.classes import word_class
 from core.phonetics.ipa import read_ipa
 from core.phonetics.lexicon import hyphenated_parts, is_known
 from core.phonetics.prose import spell_out
+from core.phonetics.tables import rows_by
 from core.phonetics.transcriptions import IPA_ONLY, read_transcription, split_transcriptions
 from core.phonetics.words import Accent, Pause, Pronunciation
 from core.runtime.errors import InputError
@@ -64,6 +65,8 @@ def _add_prose(tokens: list[Token], prose: str, accent: Accent) -> None:
             following = re.match(r" +([A-Z]\w*+)(?!\.)", after)
             ends = piece[-1] == "." and following and word_class(following[1])
             tokens.append(Token(piece, "stop" if ends else ""))
+        elif part := match["word"] and _affix(match):
+            tokens.append(Token(part))
         elif match["word"]:
             quoted = prose[match.start() - 1 : match.start()] == '"' == after[:1]
             _add_word(tokens, piece.replace("\n", ""), quoted, accent)
@@ -75,6 +78,15 @@ def _add_prose(tokens: list[Token], prose: str, accent: Accent) -> None:
         elif piece not in _SILENT:
             _refuse_unreadable(piece)
             _pause(tokens, _PAUSES.get(piece, "comma"))
+
+
+def _affix(word: re.Match[str]) -> str:
+    """ "-ed" or "re-" with its hyphen, which before any other word is a bullet."""
+    before, after = word.string[: word.start()][-2:], word.string[word.end() :][:1]
+    part = (
+        "-" * bool(re.search(r"(?<![\w-])[-–]$", before)) + word[0].lower() + "-" * (after == "-")
+    )
+    return part if "-" in part and part in rows_by("word_parts", "part") else ""
 
 
 def _runs_on(line: str, after: str) -> bool:

@@ -57,8 +57,6 @@ def test_the_mouth_rests_at_both_ends_and_at_punctuation_alone():
     assert len(gaps) == 2 and 0 < gaps[0] < gaps[1]
     assert timeline.phones[0].start == LEAD_IN
     assert timeline.duration == pytest.approx(timeline.phones[-1].end + LEAD_OUT)
-    assert timeline.locate(0.1) is None
-    assert timeline.locate(timeline.words[2].phones[1].start) == (2, 1)
 
 
 def test_slow_motion_stretches_every_time():
@@ -91,3 +89,7 @@ def test_pitch_moves_from_the_last_stress_by_sentence_type(text, rises):
     rest, stress, end = pitch_contour(timeline, [0, (vowel.start + vowel.end) / 2, ending.end])
     assert np.isnan(rest)
     assert (end - stress) * (1 if rises else -1) > 3
+
+
+def test_a_consonant_named_by_its_letters_is_held_like_one_typed_in_ipa():
+    assert lengths("th") == lengths("/θ/") > lengths("I")

@@ -45,6 +45,20 @@ def symbols(text, accent="us"):
         ("NASA", "ˈnæsə", "ˈnæsə"),
         ("résumé", "ˈrezəmeɪ", "ˈrezjumeɪ"),
         ("aba", "ɑːˈbɑː", "ɑːˈbɑː"),
+        ("police", "pəˈliːs", "pəˈliːs"),
+        ("useful", "ˈjuːsfəl", "ˈjuːsfəl"),
+        ("situation", "ˌsɪtʃuˈeɪʃən", "ˌsɪtʃuˈeɪʃən"),
+        ("lightning", "ˈlaɪtnɪŋ", "ˈlaɪtnɪŋ"),
+        ("everyone", "ˈevriwʌn", "ˈevriwʌn"),
+        ("village", "ˈvɪlɪdʒ", "ˈvɪlɪdʒ"),
+        ("ancient", "ˈeɪnʃənt", "ˈeɪnʃənt"),
+        ("typically", "ˈtɪpɪkli", "ˈtɪpɪkli"),
+        ("yoghurt", "ˈjoʊɡərt", "ˈjɒɡət"),
+        ("manoeuvre", "məˈnuːvər", "məˈnuːvə"),
+        ("Hal", "hæl", "hæl"),
+        ("-tion, -ture, re-", "ʃən tʃər riː", "ʃən tʃə riː"),
+        ("th, ng, str, ee", "θ ŋ str iː", "θ ŋ str iː"),
+        ("-apple, main st", "ˈæpəl meɪn striːt", "ˈæpəl meɪn striːt"),
     ],
 )
 def test_each_accent_has_its_own_pronunciation(word, american, british):
@@ -74,6 +88,12 @@ def test_only_words_that_no_dictionary_holds_are_marked_as_guessed():
         ("We read every night", "wi riːd ˈevri naɪt"),
         ("They live for live music", "ðeɪ lɪv fər laɪv ˈmjuːzɪk"),
         ("He re-read it", "hi ˌriːˈred ɪt"),
+        ("I read a poem two days ago", "aɪ red ə ˈpoʊəm tuː deɪz əˈɡoʊ"),
+        ("Did you read it yesterday?", "dɪd ju riːd ɪt ˈjestərdeɪ"),
+        ("We speak Polish", "wi spiːk ˈpoʊlɪʃ"),
+        ("Good boys polish shoes", "ɡʊd bɔɪz ˈpɑːlɪʃ ʃuːz"),
+        ("Part 3 Reading", "pɑːrt θriː ˈriːdɪŋ"),
+        ("She is in Reading", "ʃi ɪz ɪn ˈredɪŋ"),
         ("I used to swim", "aɪ juːst tə swɪm"),
         ("wind, read, record, live, lead", "wɪnd riːd ˈrekərd lɪv liːd"),
         ("Polish, polish", "ˈpoʊlɪʃ ˈpɑːlɪʃ"),
@@ -88,6 +108,7 @@ def test_the_reading_suits_the_sentence(text, expected):
 
 def test_other_readings_are_offered():
     assert read_text("wind")[0].others == ("waɪnd",)
+    assert read_text("-ed")[0].others == ("d", "t")
     assert read_text("either", "gb")[0].others == ("ˈiːðə",)
 
 
@@ -102,6 +123,8 @@ def test_other_readings_are_offered():
         ("Where are you from?", "gb", "weər ə ju frɒm"),
         ("I have a car", "gb", "aɪ hæv ə kɑː"),
         ("far away, far. Away", "gb", "fɑːr əˈweɪ fɑː əˈweɪ"),
+        ("There is a cat there", "gb", "ðər ɪz ə kæt ðeə"),
+        ("Say that it's into you", "gb", "seɪ ðət ɪts ˈɪntə ju"),
         ("to, of, and", "us", "tuː ʌv ænd"),
     ],
 )
@@ -148,6 +171,7 @@ def test_learners_errors_keep_their_symbols_and_a_typed_r_is_english():
     [
         ("/ʁuː/", "“ʁ”"),
         ("/t̼/", "“t̼”"),
+        ("/ç/", "“ç”"),
         ("/th/", "spelling"),
         ("/yes/", "write j"),
         ("/θɪŋk", "no matching slash"),

@@ -42,6 +42,8 @@ def sounds(text):
         ("€2.5 million", "two point five million euros"),
         ("a $5 bill", "a five dollar bill"),
         ("3:00, 3:05 or 10.30am", "three o'clock three oh five or ten thirty a.m"),
+        ("at 9.30, from 2.15 to 4.00", "at nine thirty from two fifteen to four o'clock"),
+        ("at 1.25 km", "at one point two five kilometers"),
         ("50%", "fifty percent"),
         ("2½ or 3/4", "two and a half or three quarters"),
         ("1 km, 5kg", "one kilometer five kilograms"),

@@ -36,3 +36,10 @@ def test_bad_text_ends_with_status_2_and_no_output(capsys):
     assert main(["phones", "think /ʁ/", "--json"]) == 2
     printed = capsys.readouterr()
     assert printed.out == "" and "ʁ" in printed.err
+
+
+def test_an_ending_is_text_but_a_mistaken_option_is_not(capsys):
+    for ending, ipa in (("-ed", "/ɪd/"), ("-ous", "/əs/"), ("-s", "/s/"), ("-5°C", "minus")):
+        assert main(["phones", ending, "--accent", "gb"]) == 0
+        assert ipa in capsys.readouterr().out
+    assert main(["phones", "think", "-json"]) == main(["phones", "think", "-s", "2"]) == 2

@@ -226,3 +226,13 @@ def test_ctrl_c_stops_cleanly_and_keeps_the_old_film(tmp_path):
         errors = process.communicate()[1]
     assert (process.returncode, errors.splitlines()[-1]) == (130, "Stopped.")
     assert files(tmp_path) == {"a.mp4": b"mine"}
+
+
+def test_a_clip_that_misses_its_contact_is_named(tmp_path, monkeypatch, capsys):
+    resting = read_points(STYLES / "textbook" / "points.json")
+    monkeypatch.setattr("core.pipeline.clip_folder.track_clip", lambda *_: resting)
+    monkeypatch.setattr("core.pipeline.clip_folder.poses_from_track", lambda _: [Pose(lip_gap=20)])
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "P.mp4").touch()
+    assert say("/p/", "--clips", "own", *SMALL, "-o", "own.png") == 0
+    assert "P.mp4: /p/ needs a full closure" in capsys.readouterr().err
