@@ -71,6 +71,7 @@ def _names_letters(before: str, word: str) -> bool:
 def _is_letter_a(before: str, capital: bool, after: str) -> bool:
     """As in "plan A", "an A in maths" and "a b c"; otherwise it is the article."""
     in_a_row = len(after) == 1 and (after.lower() in "be" or (len(before) == 1 and before != "I"))
-    if in_a_row or word_class(after) in _NEVER_AFTER_AN_ARTICLE or word_class(before) == "article":
+    named = word_class(after) in _NEVER_AFTER_AN_ARTICLE or word_class(before) == "article"
+    if in_a_row or named or (capital and after in ("plus", "minus")):
         return True
     return capital and bool(before) and (word_class(before) == "label" or after.islower())

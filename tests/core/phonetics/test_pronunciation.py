@@ -99,6 +99,7 @@ def test_only_words_that_no_dictionary_holds_are_marked_as_guessed():
         ("Polish, polish", "ˈpoʊlɪʃ ˈpɑːlɪʃ"),
         ("reCORD, REcord, reˈcord", "rɪˈkɔːrd ˈrekərd rɪˈkɔːrd"),
         ("the US told us", "ðə ˌjuːˈes toʊld əs"),
+        ("A+ is a plus", "eɪ plʌs ɪz ə plʌs"),
         ("plan A is a plan", "plæn eɪ ɪz ə plæn"),
     ],
 )
