@@ -29,18 +29,6 @@ TO_DRAW_BREATH = 0.7
 LEAST_TO_COMPARE = 0.5
 
 
-def item_scene(
-    lesson: Lesson,
-    item: Item,
-    size: Size | None = None,
-    steps: tuple[Step, ...] | None = None,
-    sound: bool = True,
-    progress: Progress = QUIET,
-) -> Scene:
-    """`steps` take the place of the item's pattern. Without `sound` it is quick to make."""
-    return item_take(lesson, item, size, steps, sound, progress).scene
-
-
 def item_take(
     lesson: Lesson,
     item: Item,
@@ -49,6 +37,7 @@ def item_take(
     sound: bool = True,
     progress: Progress = QUIET,
 ) -> Take:
+    """`steps` take the place of the item's pattern. Without `sound` it is quick to make."""
     look = look_of(lesson.appearance)
     size = stage_for(lesson).size if look.bare else size or look.size
     shoot = _Shoot(lesson, item, replace(look, size=size), sound, progress)

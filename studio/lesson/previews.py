@@ -9,7 +9,7 @@ from core.media.picture import Size
 from core.pipeline.performance import Performance
 from core.project.drills import held
 from core.project.lesson import Item, Lesson
-from core.project.scenes import item_scene
+from core.project.scenes import item_take
 from core.project.speaking import perform, timeline_of
 from core.project.staging import picture_of, stage_for
 from core.runtime.progress import Progress
@@ -31,7 +31,7 @@ class Cut:
         speech = self.lesson.speech
         slowed = replace(speech, speed=speech.speed * speed, hold=speech.hold / speed)
         lesson = replace(self.lesson, speech=slowed)
-        return item_scene(lesson, self.item, size=size, sound=sound, progress=progress)
+        return item_take(lesson, self.item, size=size, sound=sound, progress=progress).scene
 
     def once(self, speed: float, sound: bool, progress: Progress) -> Performance:
         said, longer = self.item.utterances[self.part], None

@@ -11,7 +11,7 @@ from core.project.exports.names import Namer, numbered
 from core.project.exports.options import Each, ExportOptions
 from core.project.exports.subtitles import Line, write_subtitles
 from core.project.lesson import Item
-from core.project.scenes import item_scene
+from core.project.scenes import item_take
 from core.project.speaking import transcription
 from core.project.takes import shown_length
 
@@ -60,7 +60,7 @@ def write_files(
 
 
 def _scene(batch: Batch, item: Item) -> Scene:
-    return item_scene(batch.lesson, item, sound=batch.sound, progress=batch.progress)
+    return item_take(batch.lesson, item, sound=batch.sound, progress=batch.progress).scene
 
 
 def _scenes(batch: Batch, lines: list[Line]) -> Iterator[Scene]:

@@ -17,7 +17,7 @@ from core.project.files import open_lesson, save_lesson
 from core.project.lesson import Item, Lesson, Utterance
 from core.project.media import on_disk
 from core.project.pairing import pair
-from core.project.scenes import item_scene, item_take
+from core.project.scenes import item_take
 from core.project.speaking import perform, perform_pair, timeline_of
 from core.project.staging import font_faults
 from core.project.styles import detect_style, from_shown, keypoints_of, style_of, to_shown
@@ -40,12 +40,12 @@ def test_a_pattern_plays_its_steps_in_turn(lesson_of):
     lesson = lesson_of("think", fps=30)
     item = lesson.items[0]
     once, slow, hold, pause = (
-        item_scene(lesson, item, steps=(step,)) for step in ("normal", "slow", "hold", "pause")
+        item_take(lesson, item, steps=(step,)).scene for step in ("normal", "slow", "hold", "pause")
     )
     assert slow.duration == pytest.approx(once.duration / lesson.speech.slow)
     assert hold.duration == pytest.approx(once.duration + lesson.speech.hold)
     assert pause.duration > once.duration and pause.frame(0) is pause.frame(1)
-    both = item_scene(lesson, item, steps=("normal", "slow"))
+    both = item_take(lesson, item, steps=("normal", "slow")).scene
     start = np.ceil(once.duration * 30) / 30
     assert np.array_equal(both.frame(start + 0.6).picture(), slow.frame(0.6).picture())
 

@@ -8,7 +8,7 @@ from core.media.picture import blank, write_png
 from core.networks.lipsync_weights import load_syncnet
 from core.project.files import open_lesson, save_lesson
 from core.project.portraits import with_portrait
-from core.project.scenes import item_scene
+from core.project.scenes import item_take
 from core.project.speaking import timeline_of
 from core.runtime.errors import InputError
 from core.training.lipsync import train
@@ -30,7 +30,7 @@ def teacher(person, tmp_path, monkeypatch):
 def front_views(lesson):
     """On the two sounds of its word."""
     lesson = replace(lesson, appearance=replace(lesson.appearance, view="front", captions=False))
-    scene = item_scene(lesson, lesson.items[0], steps=("normal",), sound=False)
+    scene = item_take(lesson, lesson.items[0], steps=("normal",), sound=False).scene
     phones = timeline_of(lesson, lesson.items[0].said).phones
     return [scene.frame((phone.start + phone.end) / 2).picture() for phone in phones]
 
