@@ -14,7 +14,8 @@ from core.tract.marks import NAMED
 # The detector's mistake at a point is taken to have three parts: one that lasts the whole clip,
 # one that returns whenever the articulator is in the same place, and one of that frame alone.
 # These are their sizes in mouth lengths. A large correction is put down to the first two.
-LASTING, RETURNING, PASSING = 0.02, 0.012, 0.014
+LASTING, RETURNING, PASSING = 0.018, 0.012, 0.008
+CLICK = 0.8  # pixels: in a coarse clip, nobody can place a point more exactly
 SAME_PLACE = 0.08  # mouth lengths
 ALONG_CONTOUR = 0.12  # how far a corrected point drags its contour, in mouth lengths
 LATEST = 0.1  # seconds by which a corrected frame's time may be off
@@ -103,17 +104,18 @@ def _spread(
     count = seen[0].size // 2
     detected = np.array([_as_points(place, count) for place in seen]) / mouth
     misses = np.array([_as_points(p, count) / mouth - detected[i] for i, p in placed.items()])
-    spread = (detected + _expected_misses(detected, list(placed), misses)) * mouth
+    passing = float(np.hypot(PASSING, CLICK / mouth))
+    spread = (detected + _expected_misses(detected, list(placed), misses, passing)) * mouth
     return [given.get(at, place.reshape(seen[0].shape)) for at, place in enumerate(spread)]
 
 
-def _expected_misses(detected: Points, rows: list[int], misses: Points) -> Points:
+def _expected_misses(detected: Points, rows: list[int], misses: Points, passing: float) -> Points:
     """Gaussian-process regression from the corrected rows to all, for each point of a contour."""
     apart = np.linalg.norm(detected[:, None] - detected[rows], axis=-1).transpose(2, 0, 1)
     shared = LASTING**2 + RETURNING**2 * np.exp(-0.5 * (apart / SAME_PLACE) ** 2)
-    surprise = np.square(misses).mean(axis=(0, 2)) / (LASTING**2 + RETURNING**2)
+    surprise = np.square(misses).mean(axis=(0, 2)) / (LASTING**2 + RETURNING**2 + passing**2)
     shared *= np.maximum(surprise, 1)[:, None, None]
-    noisy = shared[:, rows] + PASSING**2 * np.eye(len(rows))
+    noisy = shared[:, rows] + passing**2 * np.eye(len(rows))
     return (shared @ np.linalg.solve(noisy, misses.transpose(1, 0, 2))).transpose(1, 0, 2)
 
 

@@ -15,7 +15,7 @@ from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.marks import PARTS, marks_of
 from core.vision.crop import Crop, colours_of, extent
 from core.vision.verdict import DOUBTFUL as DOUBTFUL
-from core.vision.verdict import keypoints_of
+from core.vision.verdict import keypoints_of, shown_throughout
 
 # Size, turn and shift of each look at the mouth. Where the looks disagree, confidence falls.
 LOOKS = (
@@ -61,7 +61,8 @@ def _detect(picture: Picture, name: str, device: str, weights: Path | None) -> T
     places = (vote[..., None] * seen.places).sum(axis=0) / vote.sum(axis=0)[:, None]
     scatter = np.linalg.norm(seen.places - places, axis=-1).mean(axis=0) / crop.mouth
     error = np.hypot(np.median(seen.error, axis=0), scatter)
-    keypoints = keypoints_of(places, error, np.median(seen.shown, axis=0), size_of(picture))
+    shown = shown_throughout(np.hypot(seen.error, scatter), seen.shown)
+    keypoints = keypoints_of(places, error, shown, size_of(picture))
     return Track(*size_of(picture), crop.facing, (keypoints,))
 
 

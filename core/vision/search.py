@@ -15,7 +15,7 @@ from core.vision.sighting import ESSENTIAL, run, sight
 SIZES = (0.42, 0.65, 0.27, 0.175, 0.115, 0.075)
 SMALLEST_MOUTH = 14  # pixels
 PLAIN = 0.48  # a score that ends the search
-FAINT = 0.25  # the least that counts as a mouth
+FAINT = 0.15  # the least that counts as a mouth
 FACINGS: tuple[Facing, ...] = ("left", "right")
 
 
@@ -24,7 +24,9 @@ def find_mouth(model: Detector, colours: MatLike) -> tuple[float, Crop] | None:
     best: tuple[float, Crop] | None = None
     for guess in _guesses(model, colours):
         score, crop = settle(model, colours, guess)
-        if score > (best[0] if best else FAINT):
+        # A patch of few pixels can look like a mouth by chance, so it must look more like one.
+        least = np.interp(crop.mouth, (MOUTH / 2, MOUTH), (0.9 * PLAIN, FAINT))
+        if score > max(least, best[0] if best else 0):
             best = score, crop
         if score > PLAIN:
             break

@@ -14,10 +14,11 @@ from core.media.picture import read_picture
 from core.runtime.device import on_device
 from core.runtime.progress import QUIET, Progress
 from core.tract.keypoints import Track
+from core.vision.contacts import with_contacts
 from core.vision.crop import Crop, colours_of, moving_region
 from core.vision.detect import detect_picture, no_mouth
 from core.vision.steadying import steadied
-from core.vision.verdict import keypoints_of
+from core.vision.verdict import keypoints_of, shown_throughout
 
 if TYPE_CHECKING:
     from core.networks.detector import Detector
@@ -61,7 +62,8 @@ def _track(path: Path, progress: Progress, device: str, weights: Path | None) ->
         0,
         steadied(seen.places[plain], times[plain], crop.mouth),
     )
-    errors, shown = np.where(plain[:, None], seen.error, 1), np.median(seen.shown[plain], axis=0)
+    errors = np.where(plain[:, None], seen.error, 1)
+    shown = shown_throughout(seen.error[plain], seen.shown[plain])
     frames = (
         keypoints_of(marks, error, shown, clip.size, float(time))
         for marks, error, time in zip(places, errors, times, strict=True)
@@ -122,4 +124,7 @@ def _follow(
         if not crop.is_near(moved, 0.2):
             crop = moved
             seen = seen.or_plainer(sight(model, [(frame, crop) for frame in colours]))
-        yield [frame.time for frame in batch], seen
+        closed = [
+            with_contacts(*view, crop.mouth) for view in zip(seen.places, colours, strict=True)
+        ]
+        yield [frame.time for frame in batch], replace(seen, places=np.array(closed))

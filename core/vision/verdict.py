@@ -8,7 +8,8 @@ from core.tract.keypoints import Keypoints, Track
 from core.tract.marks import CHAIN_INDICES, INDEX, NAMED
 
 DOUBTFUL = 0.5
-DOUBTFUL_ERROR = 0.05  # the expected error, in mouth lengths, at which confidence is DOUBTFUL
+DOUBTFUL_ERROR = 0.042  # the expected error, in mouth lengths, at which confidence is DOUBTFUL
+WILD_ERROR = 0.13
 CONTOUR_POINTS = {"tongue": 33, "palate": 25, "pharynx_wall": 9}
 # A picture may leave these out. The rest are given wherever there is a mouth.
 OPTIONAL = ("upper_teeth", "lower_teeth", "uvula", "vocal_folds", "chin", "jaw_base", "nose_tip")
@@ -40,6 +41,11 @@ def keypoints_of(
     return Keypoints(points, contours, confidence, time)
 
 
+def shown_throughout(error: NDArray[np.float64], shown: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From several looks or frames, the chance that each mark is drawn. A wild guess is none."""
+    return np.where(np.median(error, axis=0) < WILD_ERROR, np.median(shown, axis=0), 0)
+
+
 def _untangled(places: Points, error: NDArray[np.float64]) -> tuple[Points, NDArray[np.float64]]:
     """Marks are found one by one, so some may lie out of order. Those go back into line."""
     places, error = places.copy(), error.copy()
@@ -58,6 +64,10 @@ def _untangled(places: Points, error: NDArray[np.float64]) -> tuple[Points, NDAr
             places[chain] = np.transpose(lined)
             strays = [mark for mark in chain if mark not in kept]
             error[strays] = np.maximum(error[strays], 1.2 * DOUBTFUL_ERROR)
+    # An end of the tongue is no surer than the stretch of contour that leads to it.
+    tongue = CHAIN_INDICES["tongue"]
+    for half in (tongue[:6], tongue[:-7:-1]):
+        error[half[0]] = max(error[half[0]], error[half].mean())
     return places, error
 
 

@@ -56,13 +56,14 @@ def drawn_clips(
 ) -> list[Clip]:
     """Each drawing rigged by its labels, posed for `SOUNDS` and tracked, unless it is refused."""
     poses = [built_in_clip(symbol).pose for symbol in SOUNDS]
+    silent = Progress(warn=lambda _: None)
     clips: list[Clip] = []
     for index, (picture, points) in enumerate(drawings):
         progress.report(f"Animating {picture.name}", index / len(drawings))
         with TemporaryDirectory() as folder, suppress(InputError):
-            rig = build_rig(load_style(picture, points), (256, 256))
+            rig = build_rig(load_style(picture, points, silent), (256, 256))
             for number, pose in enumerate(poses):
                 write_png(rig.draw(pose), Path(folder) / f"{number}.png")
             truth = {n: Keypoints(rig.shape(pose).points, {}) for n, pose in enumerate(poses)}
-            clips.append((track_clip(Path(folder), device=device, weights=weights), truth))
+            clips.append((track_clip(Path(folder), silent, device, weights), truth))
     return clips

@@ -65,10 +65,10 @@ def test_drawings_that_it_never_met_are_marked_well():
 def test_what_is_cut_off_or_covered_is_not_claimed(drawn):
     picture, points = drawn
     covered = picture[: int(points["vocal_folds"][1]) - 45].copy()
-    cv2.circle(covered, points["nose_tip"].astype(int).tolist(), 55, (90, 200, 90, 255), -1)
+    cv2.circle(covered, points["tongue_tip"].astype(int).tolist(), 55, (90, 200, 90, 255), -1)
     found = detect_picture(covered).frames[0]
     assert found.points["vocal_folds"] is None
-    assert found.confidence.get("nose_tip", 0) < DOUBTFUL < found.confidence["tongue_tip"]
+    assert found.confidence["tongue_tip"] < DOUBTFUL < found.confidence["nose_tip"]
 
 
 def test_masks_put_the_tongue_under_the_air(drawn):

@@ -115,3 +115,16 @@ def test_the_command_leaves_its_output_alone_when_it_refuses(tmp_path, capsys):
     assert main(["detect", str(tmp_path / "empty.png"), "-o", str(tmp_path / "out.json")]) == 2
     assert "empty.png" in capsys.readouterr().err
     assert (tmp_path / "out.json").read_text() == "mine"
+
+
+def test_a_closure_is_found_shut_and_a_fricative_open(tmp_path):
+    rig = build_rig(load_style("textbook"), (360, 360))
+    track = track_clip(save((rig.draw(built_in_clip(s).pose) for s in "kkkxxx"), tmp_path))
+    shut, narrow = (
+        np.linalg.norm(
+            nearest(f.contours["tongue"], f.contours["palate"])[0] - f.contours["tongue"], axis=1
+        ).min()
+        / f.mouth_length()
+        for f in (track.frames[0], track.frames[-1])
+    )
+    assert shut < 0.005 and narrow > 0.015
