@@ -20,6 +20,7 @@ from core.tract.points_file import read_points
 from core.vision.parts.layers import LAYERS, stacked
 
 _ENOUGH = {*NEEDED, "tongue", "palate"}  # with these, average places serve for the rest
+_HARMLESS = {"palate_end", "tongue_body"}  # a rig takes these from the contours
 
 
 def load_style(
@@ -107,7 +108,7 @@ def _completed(
         raise
     if given and known >= _ENOUGH and not _agree(given, found):
         return given  # the detector took something else for the mouth
-    if doubtful := [point for point in doubtful_points(found) if point not in known]:
+    if doubtful := [point for point in doubtful_points(found) if point not in known | _HARMLESS]:
         progress.warn(
             f"In {name}, {', '.join(doubtful)} may be misplaced; check them in the window."
         )

@@ -55,7 +55,7 @@ def poses_from_track(track: Track) -> list[Pose]:
         "lip_protrusion": np.clip(-change("upper_lip")[:, 0] / 3.5, -0.2, 1),
         "lip_tuck": smoothstep(4.5, 2, np.hypot(*(lower - at["upper_teeth"]).T))
         * smoothstep(3, 5.5, lower[:, 0] - upper[:, 0]),
-        "velum": smoothstep(1.2, 4.5, port - min(np.quantile(port, 0.2), 9)),
+        "velum": smoothstep(0.9, 3.5, port - min(np.quantile(port, 0.2), 9)),
         "larynx": np.clip(-change("vocal_folds")[:, 1], -6, 6),
     }
     tops = [head.tongue.sampled(place(tongue)) for tongue in tongues]
@@ -67,7 +67,7 @@ def poses_from_track(track: Track) -> list[Pose]:
         ]
     )
     mouth = 2 * clear.shape[1] // 3
-    touch = _touching(clear[:, :mouth].min(axis=1), 0.25, max(3.2, 1.2 * place.scale))
+    touch = _touching(clear[:, :mouth].min(axis=1), 0.25, max(1.8, 1.2 * place.scale))
     clear = np.maximum(clear - touch * smoothstep(touch + 8, touch, clear), -0.3)
     clear[:, mouth:] = np.maximum(clear[:, mouth:], _THROAT)
     return [
