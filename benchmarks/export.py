@@ -12,7 +12,6 @@ from pathlib import Path
 import av
 
 from core.media.film import Scene, frame_count
-from core.media.video_writing import MP4
 from core.media.yuv import YuvFrame
 from core.pipeline.export import SIZES, export
 from core.pipeline.say import SILENT, Delivery, perform
@@ -52,9 +51,9 @@ def converted(scene: Scene) -> list[av.VideoFrame]:
 
 
 def encode_alone(frames: list[av.VideoFrame], path: Path) -> None:
-    """The export's own encoder and settings, on frames that are already drawn and converted."""
+    """Plain libx264 `veryfast` at CRF 20, on frames that are already drawn and converted."""
     with av.open(str(path), "w") as file:
-        stream = file.add_stream(MP4.video, FPS, MP4.video_options)
+        stream = file.add_stream("libx264", FPS, {"preset": "veryfast", "crf": "20"})
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height, stream.thread_type = frames[0].width, frames[0].height, "FRAME"
         for frame in [*frames, None]:

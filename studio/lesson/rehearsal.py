@@ -52,7 +52,8 @@ class Rehearsal(QObject):
 
     def _resize(self) -> None:
         if self._asked and self.screen.isVisible():
-            self.show(self._asked[0].item, self._asked[0].part)
+            cut = self._asked[0]
+            self.show(cut.item, cut.part, hold=cut.hold)
 
     def _clear(self, message: str) -> None:
         self._bench.previews.cancel()
