@@ -18,6 +18,12 @@ PALETTE_FRAMES = 7
 PALETTE_SAMPLES = 20_000
 EXACT_COLOURS = 16  # the commonest, which fill the large flat areas
 LEAVE_IN_PLACE = 1
+BAYER = (
+    np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16)[..., None]
+    * 3
+    // 4
+    - 5
+)
 
 
 def write_gif(shots: Iterable[tuple[Scene, int, Frame]], path: Path, fps: float) -> None:
@@ -76,13 +82,29 @@ def _changed_pixels(
     whole = reduce(Box.joined, boxes)
     old = shown[whole.area].copy()
     for box in boxes:
-        image = Image.fromarray(_rgb(frame.picture(box)))
-        shown[box.area] = image.quantize(palette=palette, dither=Image.Dither.NONE)
+        shown[box.area] = _dithered(_rgb(frame.picture(box)), box, palette)
     differs = shown[whole.area] != old
     x, y, width, height = cv2.boundingRect(differs.view(np.uint8))
     least = Box(x, y, max(width, 1), max(height, 1))
     box = least.moved(whole.x, whole.y)
     return box, np.where(differs[least.area], shown[box.area], UNCHANGED)
+
+
+def _dithered(rgb: Picture, box: Box, palette: Image.Image) -> Picture:
+    """Palette indices. Gradients get a pattern that is fixed to the frame, so it cannot crawl."""
+
+    def nearest(pixels: Picture) -> Picture:
+        return np.asarray(
+            Image.fromarray(pixels).quantize(palette=palette, dither=Image.Dither.NONE)
+        )
+
+    plain = nearest(rgb)
+    table = np.frombuffer(bytes(palette.getpalette() or []).ljust(768, b"\0"), np.uint8)
+    error = cv2.absdiff(rgb, cv2.applyColorMap(plain, table.reshape(256, 1, 3)))
+    tile = np.roll(BAYER, (-box.y, -box.x), (0, 1))
+    pattern = np.tile(tile, (box.height // 4 + 1, box.width // 4 + 1, 3))[: box.height, : box.width]
+    shaken = nearest(cv2.add(rgb, pattern, dtype=cv2.CV_8U))
+    return np.where(cv2.inRange(error, (0, 0, 0), (3, 3, 3)), plain, shaken)
 
 
 def _indexed(pixels: Picture, palette: Image.Image) -> Image.Image:
