@@ -69,13 +69,13 @@ def _trace_tongue(
 ) -> tuple[Anatomy, Line]:
     top, line = snap(sheet, air, anatomy.tongue, REACH)
     teeth, tip = anatomy.points["lower_teeth"], anatomy.points["tongue_tip"]
-    pocket = find_pocket(tissue, teeth, tip, 1)
-    if pocket is None or distances_along(pocket.back)[-1] < 2:
+    pocket, rim = _pocket_under(tissue, teeth, tip, top)
+    if pocket is None:
         underside, gum = anatomy.underside + top[0] - anatomy.underside[-1], anatomy.gum
     else:
         pocket = pocket.lined(line.width)
         gum = spaced(np.vstack([teeth, pocket.front[min(2, len(pocket.front) - 1) :]]), 1)
-        whole = _round_the_tip(sheet, air, top, pocket, line)
+        whole = _round_the_tip(sheet, air, top[rim:], pocket, line)
         apex = index_near(whole, tip)
         underside, top = whole[: apex + 1], whole[apex:]
 
@@ -85,6 +85,22 @@ def _trace_tongue(
     return replace(
         anatomy, tongue=top, underside=underside, gum=gum, points=points, line=line.width
     ), line
+
+
+def _pocket_under(
+    tissue: Sheet, teeth: Points, tip: Points, top: Points
+) -> tuple[Pocket | None, int]:
+    """The pocket under the tip, and the point of `top` at which it opens.
+
+    Detected points miss by a millimetre or two, and a scanned line has pinholes.
+    """
+    mended = Sheet(tissue.grid.grow(tissue.pixels, 0.5), tissue.place)
+    for sheet in (tissue, mended):
+        for rim, ends in ((0, (teeth, tip)), (3, (teeth + (-1.5, 1.5), top[3]))):
+            pocket = find_pocket(sheet, *ends, 1)
+            if pocket and distances_along(pocket.back)[-1] >= 2:
+                return pocket, rim
+    return None, 0
 
 
 def _round_the_tip(sheet: Sheet, air: Sheet, top: Points, pocket: Pocket, line: Line) -> Points:
