@@ -14,6 +14,8 @@ from core.tract.keypoints import CONTOURS, Keypoints, Track
 from core.tract.pose import Pose
 
 _CONTOUR_POINTS = 32
+_MRI_PIXEL = 1.5  # millimetres: a clip this coarse is a scan, in which teeth do not show
+_TOOTH = 1.5  # how far a tooth stands out from the line between its edge and the gum
 _THROAT = 2.0  # English never shuts the throat with the tongue, however a blurred clip looks
 _PRESS = 1.2  # a contact is carried this far through the roof, so that it outlasts its one frame
 
@@ -59,17 +61,7 @@ def poses_from_track(track: Track) -> list[Pose]:
         "larynx": np.clip(-change("vocal_folds")[:, 1], -6, 6),
     }
     tops = [head.tongue.sampled(place(tongue)) for tongue in tongues]
-    roofs = (np.vstack([head.anatomy.palate[0], place(palate)]) for palate in palates)
-    clear = np.array(
-        [
-            gaps(top, ceiling(roof, head.anatomy.wall))[0]
-            for top, roof in zip(tops, roofs, strict=True)
-        ]
-    )
-    mouth = 2 * clear.shape[1] // 3
-    touch = _touching(clear[:, :mouth].min(axis=1), 0.25, max(1.8, 1.2 * place.scale))
-    clear = np.maximum(clear - touch * smoothstep(touch + 8, touch, clear), -0.3)
-    clear[:, mouth:] = np.maximum(clear[:, mouth:], _THROAT)
+    clear = _clearances(head, tops, [place(palate) for palate in palates], place.scale)
     return [
         Pose(
             **{name: float(values[index]) for name, values in channels.items()},
@@ -77,6 +69,27 @@ def poses_from_track(track: Track) -> list[Pose]:
         )
         for index, top in enumerate(tops)
     ]
+
+
+def _clearances(
+    head: Head, tops: list[Points], palates: list[Points], pixel: float
+) -> NDArray[np.float64]:
+    """For each frame, how far each point of the tongue is from the roof; 0 or less is contact."""
+    tooth, wall, mouth = head.anatomy.palate[0], head.anatomy.wall, 2 * len(tops[0]) // 3
+    frames = list(zip(tops, palates, strict=True))
+    clear = np.array(
+        [gaps(top, ceiling(np.vstack([tooth, roof]), wall))[0] for top, roof in frames]
+    )
+    on_palate = np.array([distances(top, roof) for top, roof in frames])
+    if pixel > _MRI_PIXEL:  # the tooth is only a guess, so the tip is not known to touch it
+        to_tooth = np.maximum(clear, np.minimum(on_palate, 2 * pixel))
+    else:
+        to_tooth = clear - _TOOTH * smoothstep(0, _TOOTH, on_palate - clear)
+    clear = np.where(on_palate > np.abs(clear) + 0.05, to_tooth, clear)
+    touch = _touching(clear[:, :mouth].min(axis=1), 0.25, max(1.8, 1.2 * pixel))
+    clear = np.maximum(clear - touch * smoothstep(touch + 8, touch, clear), -0.3)
+    clear[:, mouth:] = np.maximum(clear[:, mouth:], _THROAT)
+    return clear
 
 
 def _touching(apart: NDArray[np.float64], share: float, widest: float) -> float:

@@ -9,6 +9,7 @@ from studio.commands.options import add_device
 
 JOBS = {
     "detector": Job("core.training.detector.evaluate:evaluate_detector", ("weights", "device")),
+    "transfer": Job("core.training.transfer_evaluation:evaluate_transfer", ("device",)),
     "lettering": Job("core.training.lettering.evaluate:evaluate_lettering", needs_data=False),
     "homographs": Job("core.training.homographs:evaluate"),
     "voice": Job("core.training.voice_evaluation:evaluate_voice", needs_data=False),

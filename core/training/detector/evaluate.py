@@ -122,8 +122,8 @@ def _scan_figures(scans: list[Scan]) -> Figures:
         "Lips and uvula, mean error over the width": f"{labelled:.2%}",
         "Tongue contour to the labelled outline": f"{onto:.2f} px",
         "Labelled tongue to the contour": f"{back:.2f} px",
-        "Lip gap, mean correlation in a clip": follows(_lip_gap),
-        "Tongue-to-palate gap, mean correlation in a clip": follows(_palate_gap),
+        "Lip gap, mean correlation in a clip": follows(lip_gap),
+        "Tongue-to-palate gap, mean correlation in a clip": follows(palate_gap),
         "Equation 4 (the paper: 12.3%)": f"{np.mean(squares):.2%}",
     }
 
@@ -209,11 +209,11 @@ def _off(points: Points, curve: Points) -> float:
     return float(np.linalg.norm(nearest(points, curve)[0] - points, axis=1).mean())
 
 
-def _lip_gap(frame: Keypoints) -> float:
+def lip_gap(frame: Keypoints) -> float:
     return float(np.linalg.norm(np.diff(marks_of(frame)[LABELLED_MARKS[:2]], axis=0)))
 
 
-def _palate_gap(frame: Keypoints) -> float:
+def palate_gap(frame: Keypoints) -> float:
     tongue = resample(_tongue(frame), 33)[:20]
     roof = np.asarray(frame.contours["palate"])
     return float(np.linalg.norm(nearest(tongue, roof)[0] - tongue, axis=1).min())
