@@ -39,7 +39,9 @@ def face(gap=0.0, place=UPRIGHT, size=SIZE, skin=LIGHT):
     fill(72 * turn.real + 1j * ((92 + 0.33 * gap) * turn.imag - 46 + 0.33 * gap), skin)
     top, upper, lower, bottom = points[8:52].reshape(4, -1)
     fill(np.r_[top, bottom[::-1]], np.multiply(skin, (0.7, 0.6, 0.85)))
-    fill(np.r_[upper, lower[::-1]], np.multiply(skin, 0.4) if gap < 1 else (20, 15, 35))
+    fill(
+        np.r_[upper, lower[::-1]], np.multiply(skin, (0.42, 0.36, 0.5)) if gap < 1 else (20, 15, 35)
+    )
     freckles = np.random.default_rng(0).integers(-6, 7, picture.shape[:2])[..., None]
     picture[..., :3] = (picture[..., :3] + freckles).clip(0, 255)
     for eye, colour in zip(_EYES, ((255, 0, 0), (0, 255, 0)), strict=True):
@@ -63,13 +65,18 @@ def midline(picture):
 
 
 def gap_of(picture):
-    """Millimetres between the first and last place much darker than lips, or as grey as teeth."""
+    """Millimetres between the lips that hold anything much darker or greyer than they are."""
     colours = midline(picture)
-    skin = colours[0]
-    dark = colours.sum(1) < 0.34 * skin.sum()
-    teeth = colours[:, 1] / colours[:, 2] > 1.04 * skin[1] / skin[2]
-    inside = np.flatnonzero(dark | teeth)
+    greyness = colours[:, 1] / colours[:, 2] / (colours[0, 1] / colours[0, 2])
+    lips = np.flatnonzero(greyness < 0.8)
+    unlike = (colours.sum(1) < 0.34 * colours[0].sum()) | (greyness > 0.9)
+    inside = np.flatnonzero(unlike[lips[0] : lips[-1]])
     return (np.ptp(inside) + 1) / 4 if len(inside) else 0
+
+
+def dark_share(picture):
+    """Of a picture that may not show the eyes: only an open mouth is this dark."""
+    return np.mean((picture[..., :3].sum(2) < 170) & (picture[..., 3] == 255))
 
 
 class Finder:

@@ -29,8 +29,10 @@ from core.vision.faces.tracking import FaceTrack, track_face
 Speech = Callable[[float], LipShape]
 
 PHOTO_FPS = 30.0
-# The hearing hedges toward a half-open mouth. This restores the range, and shuts it in earnest.
-_BOLDNESS, _NEARLY_SHUT = 1.3, 0.5
+# The hearing hedges toward a half-open mouth, and learned from landmarks that understate a gap.
+# These restore the range of each measure, and shut in earnest a mouth that is nearly shut.
+_BOLDNESS, _NEARLY_SHUT = np.array([1.7, 1.3, 0.45, 1.3, 1.2], np.float32), 0.8
+_WIDEST = 20  # mm
 _POSE_SHARE = 0.6  # with the text known; the rest is the speaker's own way of saying it
 
 
@@ -92,7 +94,10 @@ def _heard(model: LawDNet, audio: Audio) -> NDArray[np.float32]:
     with torch.inference_mode():
         shapes = model.listen(filters.new_tensor(log_mel(power))[None])[0].cpu().numpy()
     shapes[:, 0] = np.maximum(shapes[:, 0] - _NEARLY_SHUT, 0)
-    return _BOLDNESS * shapes * speaking(power)[:, None]
+    gap, width, jaw, lift, fullness = np.minimum(_BOLDNESS * shapes, _WIDEST).T
+    # The jaw mostly follows the gap, and the upper lip bares the teeth as it parts.
+    shapes = np.array([gap, width, jaw + 0.5 * gap, lift + 0.2 * np.minimum(gap, 8), fullness]).T
+    return shapes * speaking(power)[:, None]
 
 
 def _rate(track: FaceTrack) -> float:

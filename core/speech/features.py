@@ -16,7 +16,7 @@ FPS = 25  # of the networks' video frames
 STEPS_A_FRAME = RATE // STEP // FPS
 _WINDOW, _FFT = 400, 2 * (BINS - 1)
 _RANGE = 1e-5  # of power under the loud parts; whatever is fainter is silence
-_ABOVE_NOISE, _BELOW_PEAK, _FAINTEST = 10, 36, -55  # dB
+_ABOVE_NOISE, _BELOW_PEAK, _FAINTEST = 8, 45, -55  # dB
 _REACH = 25  # steps: lips begin to move this long before a sound, and take as long to settle
 
 
@@ -44,11 +44,11 @@ def mel_filters() -> NDArray[np.float32]:
     return librosa.filters.mel(sr=RATE, n_fft=_FFT, n_mels=BANDS, fmin=80, fmax=7600, norm=None)
 
 
-def speaking(power: Spectrum) -> NDArray[np.float32]:
+def speaking(power: Spectrum) -> NDArray[Any]:
     """For each frame, 1 in or near speech, falling smoothly to 0 in a silence."""
     # From 300 Hz up leaves out hum, and a median leaves out clicks.
     level = 10 * np.log10(power[:, 5:].mean(axis=1) + 1e-12).astype(np.float32)
     level = cv2.medianBlur(level[:, None], 5)
-    loud = level > max(level.min() + _ABOVE_NOISE, level.max() - _BELOW_PEAK, _FAINTEST)
+    loud = level > max(np.percentile(level, 5) + _ABOVE_NOISE, level.max() - _BELOW_PEAK, _FAINTEST)
     near = cv2.dilate(loud.astype(np.float32), np.ones((2 * _REACH + 1, 1)))
     return cv2.blur(near, (1, _REACH), borderType=cv2.BORDER_REPLICATE)[::STEPS_A_FRAME, 0]

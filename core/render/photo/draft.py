@@ -18,7 +18,8 @@ _STEP = 0.5  # mm between the columns of a table
 _COLUMNS = np.arange(LOWER_FACE.x, LOWER_FACE.right + _STEP, _STEP)
 _CHEEK = 64  # mm from the midline, where all movement has died away
 _NECK = 32  # mm below the chin, likewise
-_MARGIN = 1.0  # mm of an open mouth's lips that is dropped, since it may really be teeth
+_MARGINS = (0.7, 1.0)  # mm of each parted lip that is dropped, since it may really be teeth
+_SEAM = 0.55  # the depth of the shadow between shut lips
 
 
 class Draft(NamedTuple):
@@ -75,14 +76,15 @@ def _tables(source: Outline, target: Outline) -> Field:
     fade = smoothstep(-_CHEEK, left, _COLUMNS) * smoothstep(_CHEEK, right, _COLUMNS)
     apart = source.edges[2] - source.edges[1]
     was_open = smoothstep(0, 2, apart)
-    margin = np.minimum(_MARGIN * was_open, 0.3 * (source.edges[3] - source.edges[2]))
-    moves = source.edges - target.edges + np.outer([0, -0.7, 1, 0], margin)
+    moves = source.edges - target.edges
+    moves[1] -= np.minimum(_MARGINS[0] * was_open, 0.35 * (source.edges[1] - source.edges[0]))
+    moves[2] += np.minimum(_MARGINS[1] * was_open, 0.35 * (source.edges[3] - source.edges[2]))
     edges = target.edges + np.array([[-0.8], [0], [0], [0.8]])
     aside = ((_COLUMNS - (left + right) / 2) / _CHEEK) ** 2
     chin = np.maximum(target.chin - 34 * aside, along(edges[3]) + 12)
     drop = (source.chin - target.chin) * smoothstep(_CHEEK, 16, np.abs(_COLUMNS))
     # Lips that were apart have no shadow between them in the picture.
-    seam = 0.55 * was_open * smoothstep(1, 0.85, np.abs(ACROSS))
+    seam = _SEAM * was_open * smoothstep(1, 0.85, np.abs(ACROSS))
     rows = [
         *map(along, edges),
         *(along(move) * fade for move in moves),

@@ -19,6 +19,9 @@ from core.vision.faces.frontal import LOWER_FACE, MOUTH, Field, onto_pixels, pla
 from core.vision.faces.outline import MEASURED, LipShape
 from core.vision.faces.similarity import Similarity
 
+_GREY = np.full(3, 1 / 3, np.float32)
+_DIM, _BRIGHTEST = 0.06, 1.4  # these keep paint from lighting up what is drawn nearly black
+
 
 class Sketches(NamedTuple):
     """A batch for the generator."""
@@ -55,7 +58,7 @@ def touches_for(generator: Generator, sketches: Sketches) -> Touches:
 
 
 def finished(sketches: Sketches, touches: Touches) -> Tensor:
-    """The mouth's crop, over the skin's colour. `spoken` does the same at full size."""
+    """The mouth's crop, over the skin's colour. `spoken` is its like at full size."""
     height, width = sketches.layers.shape[2:]
     unit = touches.flow.new_tensor([2, 2 * width / height])[:, None, None] / MOUTH.width
     moved = warp(sketches.layers[:, :7], (touches.flow * unit)[:, None])
@@ -91,28 +94,29 @@ def spoken(generator: Generator | None, sitter: Sitter, shape: LipShape) -> Patc
     columns, rows = frontal.inverse.of_fields(draft.x, draft.y)
     picture = cv2.remap(sitter.picture, columns, rows, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
     shade, opening, drawn = (f[mouth.area] for f in (draft.shade, draft.opening, draft.inside))
-    skin = cv2.cvtColor(picture[mouth.area], cv2.COLOR_BGRA2BGR) * gain
-    touched = drawn * gain
-    touched += paint[..., 3:] * (paint[..., :3] - touched)
-    # The network paints as softly as its videos were, which would look smeared in a finer picture.
-    share = 1 - 0.6 * float(smoothstep(1, 2, abs(onto_box.factor)))
-    inside = cv2.addWeighted(touched, share, drawn, 1 - share, 0)
-    colours = skin * (shade * (1 - opening))[..., None]
-    colours += inside * (opening[..., None] * (255 * sitter.light))
+    # Paint gives the inside its brightness and leaves it its hue: GRID's teeth are greenish.
+    painted, cover = paint[..., 0], paint[..., 1]
+    lit = gain @ _GREY * (1 - cover) + cover * painted / (drawn @ _GREY + _DIM)
+    lit = np.minimum(lit, _BRIGHTEST)
+    colours = cv2.cvtColor(picture[mouth.area], cv2.COLOR_BGRA2BGR) * gain
+    colours *= (shade * (1 - opening))[..., None]
+    colours += drawn * (opening * lit)[..., None] * (255 * sitter.light)
     picture[mouth.area][..., :3] = cv2.convertScaleAbs(colours)
     return Patch(box.x, box.y, picture)
 
 
 def _fields(generator: Generator | None, sitter: Sitter, shape: LipShape) -> tuple[Field, ...]:
-    """The flow, the gain as a factor, and the paint with its cover."""
-    fields = np.zeros((*sitter.size[::-1], 9), np.float32)
+    """The flow, the gain as a factor, and the paint's brightness with its cover."""
+    fields: Field = np.zeros((*sitter.size[::-1], 9), np.float32)
     if generator:
         with torch.inference_mode():
             sketches = Sketches.of([(sitter, shape)], generator.join.weight.device)
-            fields = (
-                torch.cat(touches_for(generator, sketches), 1)[0].permute(1, 2, 0).cpu().numpy()
-            )
-    flow, gain, paint = np.split(fields, (2, 5), axis=2)
+            touches = torch.cat(touches_for(generator, sketches), 1)
+            fields = touches[0].permute(1, 2, 0).cpu().numpy()
+    flow, gain, paint, cover = np.split(fields, (2, 5, 8), axis=2)
     # It has never been told of a tucked lip or a tongue that shows, and would paint them out.
-    trust = np.float32(1 - 0.8 * smoothstep(0, 0.6, max(shape[MEASURED:])))
-    return flow * trust, np.exp(gain * trust), paint * np.array([1, 1, 1, trust], np.float32)
+    trust = 1 - 0.8 * float(smoothstep(0, 0.6, max(shape[MEASURED:])))
+    # Its light and paint are as soft as its videos were, and would smear a finer picture.
+    soft = trust * (1 - 0.55 * float(smoothstep(0.9, 1.5, 1 / abs(sitter.bearing.frontal.factor))))
+    gain = (gain + (gain @ _GREY)[..., None]) / 2
+    return flow * trust, np.exp(soft * gain), np.dstack([paint @ _GREY, soft * soft * cover])

@@ -1,4 +1,4 @@
-"""Teeth and tongue for a photograph, which does not show them. The network lights and tints them.
+"""Teeth and tongue for a photograph, which does not show them. The network lights them.
 
 Millimetres from the cutting edge of the upper front teeth, y down; BGR under a light of 1.
 """
@@ -17,6 +17,7 @@ TEETH_EDGE = 1.6  # below the line of the resting lips
 _CAVITY = np.array([0.13, 0.12, 0.25], np.float32)
 _ENAMEL, _NECK_OF_TOOTH = np.array([0.90, 0.95, 0.97]), np.array([0.74, 0.86, 0.94])
 _GUM, _TONGUE = np.array([0.45, 0.45, 0.74]), np.array([0.50, 0.49, 0.80])
+_BOUNCED = np.array([-0.15, -0.15, 0.35], np.float32)
 # Seen from the front: where each tooth ends, and how far its edge falls short of the middle one's.
 _UPPER = (0, 8.3, 14.4, 19.4, 23.2, 26.2, 29, 36), (0, 0.55, 0.35, 1.0, 1.5, 2.0, 2.4)
 _LOWER = (0, 5.1, 10.6, 16.2, 20.8, 24.6, 28, 36), (0, 0.1, -0.2, 0.1, -0.1, -0.4, -0.6)
@@ -39,18 +40,23 @@ def draw_inside(
             scale = sprite.shape[1] / _AREA.width
             column, row = (x - _AREA.x) * scale - 0.5, (y - float(height) - _AREA.y) * scale - 0.5
             layer = cv2.remap(sprite, column, row, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-            picture[:] += share * layer[..., 3:] * (light * layer[..., :3] - picture)
+            picture[:] += share * layer[..., 3:] * (_warmed(light) * layer[..., :3] - picture)
 
     lay(tongue, 0.36 * floor, 0.55 + 0.3 * lit)
     lay(tip[::-1], floor - (floor + 3) * shape.tip_up, 0.55 + 0.3 * lit, shape.tip_up)
-    lay(lower, floor, 0.8)
+    lay(lower, floor, 0.84)
     lay(tip, (floor + 3.2) * shape.tip_out, 1, min(1, 2 * shape.tip_out))
     lay(upper, 0)
     corners = (rest.columns[-1] - rest.columns[0] + shape.width) / 2
     sides = 1 - 0.72 * smoothstep(0.35 * corners, corners, np.abs(x))
-    pursed = 1 - 0.6 * float(smoothstep(-5, -13, shape.width))
-    shadow = 0.62 + 0.38 * smoothstep(-0.3, 1.8, under_lip)
-    return picture * (sides * pursed * shadow)[..., None]
+    pursed = 1 - 0.68 * float(smoothstep(-5, -13, shape.width))
+    shadow = 0.68 + 0.32 * smoothstep(-0.3, 1.8, under_lip)
+    return picture * _warmed((sides * pursed * shadow)[..., None])
+
+
+def _warmed(light: Field | float) -> Field:
+    """What little light there is deep in a mouth has bounced off flesh."""
+    return light * (1 + (1 - light) * _BOUNCED)
 
 
 @cache

@@ -16,8 +16,9 @@ from core.vision.faces.bearing import bearing_of
 from core.vision.faces.frontal import frontalise
 from core.vision.faces.landmarks import Landmarks
 
-# In millimetres: the view's centre, what it shows if the photo is large enough, and at least.
-_CENTRE, _SHOWN, _LEAST = -24j, (150, 180), (110, 170)
+# In millimetres: what the view shows if the photo is large enough, and what it shows at least.
+_SHOWN, _LEAST = (132, 124), (90, 116)
+_LOWEST = 70  # below the mouth; a tall view gains mostly brow
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Photo:
 
 
 class PhotoFront:
-    """The face from brow to chin, filling `size` as far as the photo reaches."""
+    """The face from nose to chin, filling `size` as far as the photo reaches."""
 
     def __init__(self, photo: Photo, size: Size) -> None:
         self.size, self._generator = size, photo.generator
@@ -60,6 +61,7 @@ def _framing(photo: Photo, size: Size) -> Box:
     back, whole = frontalise(photo.landmarks).inverse, np.array(size_of(photo.picture))
     shown, least = (max(np.divide(extent, size)) * abs(back.factor) for extent in (_SHOWN, _LEAST))
     extent = np.minimum(max(least, min(shown, *whole / size)) * np.array(size), whole)
-    centre = back(_CENTRE)
+    height = extent[1] / abs(back.factor)
+    centre = back(1j * (_LOWEST - height / 2 + 0.15 * (height - _SHOWN[1])))
     corner = np.clip((centre.real, centre.imag) - extent / 2, 0, whole - extent)
     return Box.between(*corner, *corner + extent)

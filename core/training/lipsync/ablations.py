@@ -21,7 +21,7 @@ from core.vision.faces.frontal import TEMPLATE, frontalise
 from core.vision.faces.landmarks import STEADY, Landmarks
 from core.vision.faces.similarity import Similarity
 
-STEPS = 400
+STEPS = 200
 _TRIALS = 14
 _PIXELS = 0.8  # to the millimetre, in GRID's videos
 
@@ -66,7 +66,7 @@ def evaluate_ablations(data: Path, progress: Progress = QUIET, *, device: str = 
             recordings = {to: read_recordings(videos, filters.cpu().numpy(), size, part, to)}
         torch.manual_seed(variant.seed)
         model = LawDNet(variant.design).to(filters.device)
-        stage = Stage(Schedule(STEPS, 2e-3, warm_up=30), 1, 4, WINDOW, variant.critics)
+        stage = Stage(Schedule(STEPS, 2e-3, warm_up=20), 1, 4, WINDOW, variant.critics)
         with tempfile.TemporaryDirectory() as folder:
             train_generator(model, recordings[to], judges, [stage], [Path(folder, "step")], part)
         scores[name] = [

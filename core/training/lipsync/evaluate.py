@@ -28,7 +28,7 @@ def evaluate_lawdnet(
     videos, model = videos_in(data, TRAINED_ON), load_lawdnet(weights, device)
     judges = load_judges(model.hearing.filters.device, progress)
     scores, by_speaker = defaultdict(list), defaultdict(list)
-    closed: dict[str, list[bool]] = defaultdict(list)
+    closed: dict[str, list[float]] = defaultdict(list)
     offsets = []
     for index, video in enumerate(videos):
         progress.report(f"Measuring {video.name}", index / len(videos))
@@ -57,13 +57,17 @@ def evaluate_lawdnet(
         raise InputError(f"No video in {data} shows a face for {SHORTEST / FPS:g} s; use others.")
     progress.report("Timing", 1)
     dubbing, copying = pipeline_rates(videos[0], model)
-    shut = (f"  {name:15}{np.mean(c):6.1%} of {len(c)}" for name, c in closed.items() if c)
+    shut = (
+        f"  {name:15}{np.less(gaps, 1).mean():7.1%}{np.less(gaps, 2).mean():8.1%} of {len(gaps)}"
+        for name, gaps in closed.items()
+        if gaps
+    )
     return "\n".join([
         f"{len(offsets)} clips of {len(by_speaker)} speakers left out of training, each made from "
         "its first frame. r and range are of the mouth's opening, by landmarks.",
         "", table(scores),
         "", "LawDNet from the audio alone, by speaker", table(by_speaker),
-        "", "Lips closed on /p b m/", *shut, "",
+        "", "Lips closed on /p b m/: the landmarks put them within 1 mm, and within 2", *shut, "",
         f"Audio shifted by {SHIFTS[0]} to {SHIFTS[-1]} frames, found to within 1: "
         f"{np.mean(offsets):.1%} of shifts, and all in {np.all(offsets, 1).mean():.1%} of clips",
         f"Frames a second: {dubbing:.0f} for the whole pipeline at 720p (copying the video: "
@@ -78,5 +82,5 @@ def table(scores: Scores) -> str:
     lines = [" " * width + "".join(f"{column:>11}" for column in columns)]
     for name, rows in scores.items():
         means = (np.mean([row[column] for row in rows]) for column in columns)
-        lines.append(f"{name:{width}}" + "".join(f"{mean:11.3f}" for mean in means))
+        lines.append(f"{name:{width}}" + "".join(f"{mean:11.4f}" for mean in means))
     return "\n".join(lines)

@@ -22,6 +22,7 @@ from core.speech.features import STEPS_A_FRAME, log_mel, mel_filters
 from core.training.lipsync.batches import Pool, retold, revoiced
 from core.training.lipsync.losses import Clips, Contest, Judges, picture_losses, shape_loss
 from core.training.lipsync.perception import load_perception
+from core.training.lipsync.readings import synthetic_readings
 from core.training.lipsync.recordings import HELD_OUT, Recording, read_recordings, videos_in
 from core.training.lipsync.synchrony import synchronised
 from core.training.loop import Schedule, mixed_precision, train
@@ -42,6 +43,7 @@ class Stage:
 class Course:
     hearing: Schedule
     stages: tuple[Stage, ...]
+    readings: bool = False  # whether the hearing also learns from the built-in voices
 
     def lasting(self, steps: int) -> "Course":
         """In the same proportions, with about this many batches in all."""
@@ -52,7 +54,7 @@ class Course:
             return replace(schedule, steps=count, warm_up=min(schedule.warm_up, 1 + count // 10))
 
         stages = (replace(stage, schedule=scaled(stage.schedule)) for stage in self.stages)
-        return Course(scaled(self.hearing), tuple(stages))
+        return Course(scaled(self.hearing), tuple(stages), self.readings)
 
 
 BOTH = ("spatial", "temporal")
@@ -63,6 +65,7 @@ ANEW = Course(
         Stage(Schedule(2000, rate=2e-3, warm_up=30, decay=0.3), 1, 16, 1, ("spatial",)),
         Stage(Schedule(1000, rate=7e-4, warm_up=30, decay=0.8), 1, 4, WINDOW, BOTH),
     ),
+    readings=True,
 )
 FINE_TUNING = Course(
     Schedule(200, rate=3e-4, warm_up=20, decay=0.7),
@@ -106,7 +109,8 @@ def learn_from(
     checkpoints = [
         out.with_name(f"{out.name}.{n}.checkpoint") for n in range(len(course.stages) + 1)
     ]
-    train_hearing(model, recordings, course.hearing, checkpoints[0], progress.within(0.15, 0.25))
+    heard = recordings + (synthetic_readings(filters, progress) if course.readings else [])
+    train_hearing(model, heard, course.hearing, checkpoints[0], progress.within(0.15, 0.25))
     train_generator(
         model, recordings, judges, course.stages, checkpoints[1:], progress.within(0.25, 1)
     )
@@ -131,7 +135,7 @@ def train_hearing(
     gaps: dict[str, list[float]] = defaultdict(list)
     for recording in recordings:
         gaps[recording.speaker] += recording.shapes[:, 0].tolist()
-    gains = {speaker: SHAPE_SPREAD[0] / max(np.std(own), 1) for speaker, own in gaps.items()}
+    gains = {speaker: SHAPE_SPREAD[0] / max(float(np.std(own)), 1) for speaker, own in gaps.items()}
 
     def example(recording: Recording, random: Generator) -> tuple[np.ndarray, np.ndarray]:
         frames, tempo = np.arange(len(recording.shapes)), np.exp(random.uniform(-0.4, 0.28))

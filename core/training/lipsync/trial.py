@@ -29,7 +29,6 @@ from core.vision.faces.bearing import Bearing, Frontaliser, bearing_of, bearings
 from core.vision.faces.frontal import frontalise
 from core.vision.faces.landmarks import FaceFinder
 
-SHUT = 1.0  # mm: lips that the landmarks put closer than this are closed
 SHIFTS = range(-5, 6)
 _LETTERS = {"a": "{EY1}"}  # GRID says letters, and this one is also a word
 
@@ -121,15 +120,15 @@ class Trial:
             "LSE-D": timing.distance,
         }
 
-    def closures(self, showing: Showing) -> list[bool]:
-        """For each /p b m/, whether a frame on screen during it has the lips closed."""
+    def closures(self, showing: Showing) -> list[float]:
+        """For each /p b m/, the least gap in a frame that is on screen during it."""
         phones = self.timeline.phones if self.timeline else ()
         during = [
             (self.times + 1 / FPS > phone.start) & (self.times < phone.end)
             for phone in phones
             if phone.symbol in ("p", "b", "m")
         ]
-        return [bool(showing.gaps[frames].min() < SHUT) for frames in during if frames.any()]
+        return [showing.gaps[frames].min() for frames in during if frames.any()]
 
     def offsets_found(self) -> list[bool]:
         """For each of `SHIFTS` of the sound, whether SyncNet finds it to within a frame."""

@@ -53,7 +53,7 @@ class FaceFinder:
 
     def find(self, picture: Picture) -> Landmarks | None:
         """The landmarks of the face last seen if it is still there, or else of the largest."""
-        mesh = self._last and self._measure(picture, self._last)
+        mesh = self._measure(picture, self._last) if self._last else None
         # After a cut or a jump the face lies askew in the old view, and is measured badly.
         if mesh is None or (self._last and _moved(self._last, _view_of_mesh(mesh))):
             mesh = self._search(picture)

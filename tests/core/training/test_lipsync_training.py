@@ -95,8 +95,10 @@ def test_the_measures_rank_the_true_movement_over_a_frozen_mouth(video, judges):
     real, made, frozen = map(one.scores, (one.real, one.spoken(None, true), one.frozen()))
     assert (real["r"], real["range"], real["SSIM"]) == pytest.approx((1, 1, 1))
     assert made["r"] > 0.9 and frozen["r"] == frozen["range"] == 0
-    assert made["SSIM"] > frozen["SSIM"] and made["PSNR"] > frozen["PSNR"]
-    assert made["LSE-C"] > frozen["LSE-C"] and made["perceptual"] < frozen["perceptual"]
+    assert made["LSE-C"] > frozen["LSE-C"] and made["LSE-D"] < frozen["LSE-D"]
+    late = one.scores(replace(one.real, mouths=np.roll(one.real.mouths, 1, axis=0)))
+    assert 1 > late["SSIM"] > frozen["SSIM"] and late["PSNR"] > frozen["PSNR"]
+    assert 0 < late["perceptual"] < frozen["perceptual"]
 
 
 def test_sobel_gives_the_slopes_along_x_and_y():

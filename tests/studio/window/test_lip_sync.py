@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from core.media.audio import write_wav
@@ -14,7 +15,7 @@ from core.runtime.errors import InputError
 from core.training.lipsync import train
 from core.training.lipsync.losses import Judges
 from core.training.lipsync.perception import Perception
-from tests.drawn_face import SIZE, face, gap_of, place_of, use_finder, vowels, write_talk
+from tests.drawn_face import LIGHT, SIZE, dark_share, face, gap_of, use_finder, vowels, write_talk
 
 
 @pytest.fixture
@@ -35,6 +36,12 @@ def front_views(lesson):
     return [scene.frame((phone.start + phone.end) / 2).picture() for phone in phones]
 
 
+def skins(picture):
+    """The colours that fill much of it."""
+    colours, counts = np.unique(picture[..., :3].reshape(-1, 3), axis=0, return_counts=True)
+    return set(map(tuple, colours[counts > 200].tolist()))
+
+
 def test_a_photo_says_a_recording_in_the_preview_and_in_the_export(teacher, tmp_path):
     write_wav(vowels(lambda times: (times > 0.5) & (times < 0.8), 1), tmp_path / "ah.wav")
     teacher.drop(tmp_path / "ah.wav")
@@ -48,9 +55,9 @@ def test_a_photo_says_a_recording_in_the_preview_and_in_the_export(teacher, tmp_
 def test_the_face_is_the_lessons_front_view_until_it_is_switched_off(teacher, tmp_path):
     save_lesson(teacher.lesson, tmp_path / "a.tonguetip")
     shut, wide = front_views(open_lesson(tmp_path / "a.tonguetip"))
-    assert gap_of(shut) < 1 and gap_of(wide) > 10
+    assert dark_share(wide) > 0.002 > 10 * dark_share(shut) and LIGHT in skins(shut)
     teacher.click(teacher.space.shown)
-    assert place_of(front_views(teacher.lesson)[0]) is None
+    assert LIGHT not in skins(front_views(teacher.lesson)[0])
 
 
 def test_a_picture_with_no_face_is_refused_and_the_old_face_stays(teacher, tmp_path):
