@@ -96,8 +96,8 @@ def _pocket_under(
     """
     mended = Sheet(tissue.grid.grow(tissue.pixels, 0.5), tissue.place)
     for sheet in (tissue, mended):
-        for rim, ends in ((0, (teeth, tip)), (3, (teeth + (-1.5, 1.5), top[3]))):
-            pocket = find_pocket(sheet, *ends, 1)
+        for rim, front, back in ((0, teeth, tip), (3, teeth + (-1.5, 1.5), top[3])):
+            pocket = find_pocket(sheet, front, back, 1)
             if pocket and distances_along(pocket.back)[-1] >= 2:
                 return pocket, rim
     return None, 0
