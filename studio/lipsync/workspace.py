@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 _FACES = {"Photos and videos": [*PICTURES, *VIDEOS]}
 _ADVICE = "Best is a relaxed face that looks into the camera with its lips together."
 _LEARNING = (
-    "A minute of video of you speaking teaches it your teeth and your way of moving. "
+    "A minute of video of you speaking teaches it your voice and your way of moving. "
     "It takes a few minutes, stays on this computer, and is saved with the lesson."
 )
 

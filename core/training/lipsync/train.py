@@ -72,6 +72,7 @@ FINE_TUNING = Course(
     (Stage(Schedule(400, rate=5e-4, warm_up=20, decay=0.7), 1, 4, WINDOW, BOTH),),
 )
 _VOICES, _HEARD_FRAMES = 16, 44  # of a batch for the hearing
+_OWN_SIZE = 0.7  # one person keeps their own size, less the boldness that the pipeline adds
 _CONTEXT = 4  # frames of sound on each side of a clip, for the sync loss
 
 
@@ -130,12 +131,14 @@ def train_hearing(
     checkpoint: Path,
     progress: Progress = QUIET,
 ) -> None:
-    """The landmarks are the labels, with each speaker's movements brought to one size."""
+    """The landmarks are the labels, with several speakers' movements brought to one size."""
     like, pool = model.hearing.filters, Pool(recordings)
     gaps: dict[str, list[float]] = defaultdict(list)
     for recording in recordings:
         gaps[recording.speaker] += recording.shapes[:, 0].tolist()
     gains = {speaker: SHAPE_SPREAD[0] / max(float(np.std(own)), 1) for speaker, own in gaps.items()}
+    if len(gains) == 1:
+        gains = dict.fromkeys(gains, _OWN_SIZE)
 
     def example(recording: Recording, random: Generator) -> tuple[np.ndarray, np.ndarray]:
         frames, tempo = np.arange(len(recording.shapes)), np.exp(random.uniform(-0.4, 0.28))
