@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import av
+import numpy as np
 
 from core.media.film import Scene, frame_count
 from core.media.yuv import YuvFrame
@@ -65,11 +66,11 @@ def against_encoder(folder: Path) -> None:
     print("MP4 export over the encoder alone (target: 2 or less)")
     for name, look in LOOKS.items():
         stage = Stage(load_style("textbook"), look)
-        alone = timed(partial(encode_alone, converted(performance.on(stage)), folder / "a.mp4"))
-        whole = timed(partial(export, performance, stage, folder / "b.mp4", FPS))
-        print(
-            f"  {name:24}{whole[0] / alone[0]:5.2f} on the clock, {whole[1] / alone[1]:.2f} in CPU"
-        )
+        alone = partial(encode_alone, converted(performance.on(stage)), folder / "a.mp4")
+        whole = partial(export, performance, stage, folder / "b.mp4", FPS)
+        # In turns, so that a change in the machine's speed falls on both.
+        wall, cpu = np.median([np.divide(timed(whole, 1), timed(alone, 1)) for _ in range(9)], 0)
+        print(f"  {name:24}{wall:5.2f} on the clock, {cpu:.2f} in CPU")
 
 
 def by_format(folder: Path) -> None:
