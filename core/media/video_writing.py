@@ -39,8 +39,13 @@ MP4 = VideoFormat(
     "mp4",
     {"movflags": "+faststart"},
     "libx264",
-    # Looking ahead 4 frames rather than 14 saves a third of the encoder's memory.
-    {"preset": "veryfast", "crf": "20", "x264-params": "rc-lookahead=4:sync-lookahead=0"},
+    # Looking ahead 4 frames rather than 14 saves a third of the encoder's memory. Without
+    # cpu-independent, the same frames can come out differently from one export to the next.
+    {
+        "preset": "veryfast",
+        "crf": "20",
+        "x264-params": "rc-lookahead=4:sync-lookahead=0:cpu-independent=1",
+    },
     "aac",
     False,
 )
