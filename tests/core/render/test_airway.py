@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from core.animation.built_in import built_in_clip, symbols
 from core.pipeline.say import Delivery, perform
 from core.pipeline.styles import load_style
 from core.render.airway import check_airway
@@ -67,3 +68,16 @@ def test_a_flap_shorter_than_a_frame_is_still_seen_to_close():
     poses = [performance.pose(i / FPS) for i in range(100) if abs(i / FPS - flap.start) < 0.05]
     assert flap.end - flap.start < 1 / FPS
     assert not all(check_airway(rig.draw(pose), rig.shape(pose)).mouth_open for pose in poses)
+
+
+@pytest.mark.parametrize("accent", ["us", "gb"])
+@pytest.mark.parametrize("style", built_in_styles())
+def test_every_phoneme_is_drawn_with_its_own_degree_of_closure(style, accent):
+    rig = rig_of(style)
+    for symbol in symbols(accent):
+        clip = built_in_clip(symbol, accent)
+        way = check_airway(rig.draw(clip.pose), rig.shape(clip.pose))
+        assert way.nose_open == (clip.manner == "nasal"), symbol
+        if symbol not in "fvθð":  # these may touch lightly
+            closed = clip.manner in ("plosive", "affricate", "nasal", "lateral")
+            assert way.mouth_open != closed, symbol
