@@ -18,12 +18,8 @@ PALETTE_FRAMES = 7
 PALETTE_SAMPLES = 20_000
 EXACT_COLOURS = 16  # the commonest, which fill the large flat areas
 LEAVE_IN_PLACE = 1
-BAYER = (
-    np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16)[..., None]
-    * 3
-    // 4
-    - 5
-)
+# A 4x4 Bayer pattern, as the levels added to each colour.
+BAYER = np.array([[-5, 1, -4, 2], [4, -2, 5, -1], [-3, 3, -5, 1], [6, 0, 4, -2]], np.int16)
 
 
 def write_gif(shots: Iterable[tuple[Scene, int, Frame]], path: Path, fps: float) -> None:
@@ -99,9 +95,9 @@ def _dithered(rgb: Picture, box: Box, palette: Image.Image) -> Picture:
         )
 
     plain = nearest(rgb)
-    table = np.frombuffer(bytes(palette.getpalette() or []).ljust(768, b"\0"), np.uint8)
+    table = np.frombuffer(_colour_table(palette), np.uint8)
     error = cv2.absdiff(rgb, cv2.applyColorMap(plain, table.reshape(256, 1, 3)))
-    tile = np.roll(BAYER, (-box.y, -box.x), (0, 1))
+    tile = np.roll(BAYER, (-box.y, -box.x), (0, 1))[..., None]
     pattern = np.tile(tile, (box.height // 4 + 1, box.width // 4 + 1, 3))[: box.height, : box.width]
     shaken = nearest(cv2.add(rgb, pattern, dtype=cv2.CV_8U))
     return np.where(cv2.inRange(error, (0, 0, 0), (3, 3, 3)), plain, shaken)
@@ -109,5 +105,9 @@ def _dithered(rgb: Picture, box: Box, palette: Image.Image) -> Picture:
 
 def _indexed(pixels: Picture, palette: Image.Image) -> Image.Image:
     image = Image.fromarray(pixels)
-    image.putpalette(bytes(palette.getpalette() or []).ljust(768, b"\0"))
+    image.putpalette(_colour_table(palette))
     return image
+
+
+def _colour_table(palette: Image.Image) -> bytes:
+    return bytes(palette.getpalette() or []).ljust(768, b"\0")

@@ -19,7 +19,6 @@ from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Facing, Keypoin
 from core.tract.points_file import read_points
 from core.vision.parts.layers import LAYERS, stacked
 
-_ENOUGH = {*NEEDED, "tongue", "palate"}  # with these, average places serve for the rest
 _HARMLESS = {"palate_end", "tongue_body"}  # a rig takes these from the contours
 
 
@@ -103,10 +102,10 @@ def _completed(
     try:
         found = detect_picture(picture, name, device, progress=progress)
     except InputError:
-        if given and known >= _ENOUGH:
+        if given and known.issuperset(NEEDED):
             return given
         raise
-    if given and known >= _ENOUGH and not _agree(given, found):
+    if given and known.issuperset(NEEDED) and not _agree(given, found):
         return given  # the detector took something else for the mouth
     if doubtful := [point for point in doubtful_points(found) if point not in known | _HARMLESS]:
         progress.warn(

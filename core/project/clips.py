@@ -20,6 +20,7 @@ from core.project.assets import Correction, UserClip
 from core.project.media import Media, on_disk, read_media
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
+from core.tract.anatomy import NEEDED
 from core.tract.keypoints import Track
 from core.tract.pose import Pose
 from core.tract.retarget import poses_from_track
@@ -89,7 +90,7 @@ def clip_performance(clip: UserClip, sound: bool = True) -> Performance:
 @lru_cache(maxsize=128)
 def _is_whole(track: Track) -> bool:
     return bool(track.frames) and all(
-        {"upper_lip", "lower_lip", "tongue", "palate"} <= {*frame.points, *frame.contours}
+        {*frame.points, *frame.contours}.issuperset(NEEDED)
         and all(contour is None or len(contour) > 1 for contour in frame.contours.values())
         for frame in track.frames
     )

@@ -9,8 +9,7 @@ from core.media.picture import Picture, blank, fit_size, lay_over, resize, size_
 from core.render.fonts import font
 from core.render.layout import beside, centred, stacked
 from core.render.look import Look, colours_of, rgba
-from core.render.moving import polygon
-from core.render.qt import painting
+from core.render.qt import painting, pixel_polygon
 from core.render.text import draw_fitted
 from core.tract.head import Shape
 
@@ -85,7 +84,7 @@ def paint_outline(painter: QPainter, other: Shape, own: Shape) -> None:
     for pen in (halo, QPen(OUTLINE, width, c=halo.capStyle(), j=halo.joinStyle())):
         painter.setPen(pen)
         for line in lines:
-            painter.drawPolyline(polygon(line))
+            painter.drawPolyline(pixel_polygon(line))
     lips = ("upper_lip", "lower_lip")
     if max(np.hypot(*(other.points[lip] - own.points[lip])) for lip in lips) > 2 * own.scale:
         painter.setPen(QPen(halo.color(), 0.45 * width))

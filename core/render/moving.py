@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF, QTransform
-from shiboken6 import VoidPtr
+from PySide6.QtGui import QBrush, QColor, QPainter, QTransform
 
 from core.media.picture import Picture, as_qimage, size_of
 from core.render.lattice import Lattice, fetched, undone
+from core.render.qt import pixel_polygon
 from core.tract.curves import Points, distances_along, normals
 from core.tract.jaw import Jaw
 from core.tract.mapping import Affine, ThinPlate
@@ -91,18 +91,8 @@ def draw_line(painter: QPainter, pixels: Points, widths: Points, colour: tuple[i
     _fill(painter, outline.view(float).reshape(-1, 2), QBrush(QColor(red, green, blue, alpha)))
 
 
-def polygon(pixels: Points) -> QPolygonF:
-    """Qt counts from a pixel's corner, and we from its centre."""
-    shape = QPolygonF()
-    if len(pixels):  # written straight into its memory: a point at a time is ten times as slow
-        shape.resize(len(pixels))
-        memory = VoidPtr(shape.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
-        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = pixels + 0.5  # type: ignore[call-overload]
-    return shape
-
-
 def _fill(painter: QPainter, outline: Points, brush: QBrush) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
-    painter.drawPolygon(polygon(outline), Qt.FillRule.WindingFill)
+    painter.drawPolygon(pixel_polygon(outline), Qt.FillRule.WindingFill)
     painter.setBrush(Qt.BrushStyle.NoBrush)  # the brush's pixels are about to be freed

@@ -4,9 +4,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtGui import QGuiApplication, QPainter
+import numpy as np
+from PySide6.QtGui import QGuiApplication, QPainter, QPolygonF
+from shiboken6 import VoidPtr
 
 from core.media.picture import Picture, as_qimage
+from core.tract.curves import Points
 
 
 def ensure_qt() -> None:
@@ -28,3 +31,17 @@ def painting(picture: Picture) -> Iterator[QPainter]:
         yield painter
     finally:
         painter.end()
+
+
+def polygon(points: Points) -> QPolygonF:
+    shape = QPolygonF()
+    if len(points):  # written straight into its memory: a point at a time is ten times as slow
+        shape.resize(len(points))
+        memory = VoidPtr(shape.data(), 16 * len(points), True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points  # type: ignore[call-overload]
+    return shape
+
+
+def pixel_polygon(pixels: Points) -> QPolygonF:
+    """Qt counts from a pixel's corner, and we from its centre."""
+    return polygon(pixels + 0.5)

@@ -8,17 +8,17 @@ from core.tract.curves import Points
 from core.tract.mapping import Affine
 from core.vision.parts.sheet import shrunk
 
-Box = tuple[int, int, int, int]  # left, top, right, bottom
+Edges = tuple[int, int, int, int]  # left, top, right, bottom
 _ALIASED = 0.7  # below this scale, sampling alone would skip pixels
 
 
-def box_round(points: Points, within: Box) -> Box:
+def box_round(points: Points, within: Edges) -> Edges:
     low = np.clip(np.floor(points.min(axis=0)), within[:2], np.array(within[2:]) - 1)
     high = np.clip(np.ceil(points.max(axis=0)), low + 1, within[2:])
     return int(low[0]), int(low[1]), int(high[0]), int(high[1])
 
 
-def page_in(picture: Size, view: Affine, frame: Size) -> Box:
+def page_in(picture: Size, view: Affine, frame: Size) -> Edges:
     """The part of a frame that a picture covers."""
     return box_round((view(np.array([(0, 0), picture]) - 0.5) + 0.5).round(), (0, 0, *frame))
 

@@ -9,7 +9,7 @@ from core.media.picture import Picture, Size, as_qimage, resize, size_of
 from core.render.framing import frame_tract
 from core.render.moving import Cutout, Flesh, draw_line
 from core.render.qt import painting
-from core.render.resampling import Box, box_round, page_in, resampled
+from core.render.resampling import Edges, box_round, page_in, resampled
 from core.render.style import Style
 from core.tract.anatomy import corners, extent
 from core.tract.curves import Points
@@ -145,7 +145,7 @@ class Rig:
             if parts.masks[name].any()
         ]
 
-    def _swept(self) -> Box:
+    def _swept(self) -> Edges:
         """The box of the frame that any part can reach."""
         head, place = self._head, self._grid.place
         velum, tongue, wall = head.velum, head.tongue.drawn, head.anatomy.wall
@@ -165,13 +165,13 @@ class Rig:
                 self._velum.draw(painter, velum.outline(lowering), velum.skirt)
         return picture
 
-    def _even(self, box: Box) -> Box:
+    def _even(self, box: Edges) -> Edges:
         """The box, trimmed to whole pixels of the working raster."""
         left, top, right, bottom = box
         step = self._zoom.denominator
         return left, top, right - (right - left) % step, bottom - (bottom - top) % step
 
-    def _in_work(self, box: Box) -> Box:
+    def _in_work(self, box: Edges) -> Edges:
         left, top, right, bottom = (
             int((edge - start) * self._zoom)
             for edge, start in zip(box, self._window[:2] * 2, strict=True)

@@ -12,7 +12,7 @@ from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
 from core.tract.plausible import check_plausible
 
-NEEDED = ("upper_lip", "lower_lip")
+NEEDED = ("upper_lip", "lower_lip", "tongue", "palate")  # average places serve for the rest
 _UPRIGHT = np.radians(12)  # heads differ by this much in shape alone, so less is not a tilt
 
 
@@ -41,7 +41,7 @@ class Anatomy:
 def place_head(keypoints: Keypoints, facing: Facing) -> Affine:
     """Pixels to millimetres: facing left, upright, from the edge of the upper teeth."""
     points = {name: spot for name, spot in keypoints.points.items() if spot is not None}
-    for name in (*NEEDED, "tongue", "palate"):
+    for name in NEEDED:
         if name not in points and keypoints.contours.get(name) is None:
             raise InputError(
                 f"The points do not give {name}; place it, so that the mouth can move."

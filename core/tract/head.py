@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.tract.anatomy import Anatomy, reference_anatomy
+from core.tract.anatomy import Anatomy
 from core.tract.constriction import ceiling
 from core.tract.curves import Points, resample, spline
 from core.tract.jaw import Jaw
@@ -122,6 +122,3 @@ def _corners(anatomy: Anatomy) -> NDArray[np.intp]:
     kept = cv2.approxPolyDP(hard, 0.04, closed=False)
     soft = np.arange(count - 1, len(hard) - 1, -2)
     return np.union1d(np.abs(kept - hard).sum(axis=2).argmin(axis=1), soft)
-
-
-REFERENCE = Head(reference_anatomy())

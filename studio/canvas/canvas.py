@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
-from core.render.moving import polygon
+from core.render.qt import pixel_polygon
 from core.tract.curves import Points
 from studio.canvas.overlay import Handle, Overlay, paint_overlay, paint_window
 from studio.canvas.viewport import Viewport
@@ -169,7 +169,7 @@ class Canvas(Viewport):
             )
             painter.setPen(pen)
             painter.drawPolyline(
-                polygon(self.to_widget(np.array([*self._stroke, self._stroke[-1] + 0.01])))
+                pixel_polygon(self.to_widget(np.array([*self._stroke, self._stroke[-1] + 0.01])))
             )
         if self._pointer is not None:
             painter.setBrush(Qt.BrushStyle.NoBrush)

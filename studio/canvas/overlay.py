@@ -7,7 +7,7 @@ from typing import Literal
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from core.render.moving import polygon
+from core.render.qt import pixel_polygon
 from core.tract.curves import Points
 
 SURE, DOUBTFUL, OWN, LINE = "#1fa45b", "#f2a20c", "#2f7df6", "#12b5cb"
@@ -48,7 +48,7 @@ def paint_overlay(
     """`chosen` handles are ringed and always named."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for trace in overlay.traces:
-        line = polygon(to_widget(trace.points))
+        line = pixel_polygon(to_widget(trace.points))
         if not trace.dashed:
             painter.setPen(QPen(QColor(255, 255, 255, 170), 3.6))
             painter.drawPolyline(line)
@@ -68,10 +68,10 @@ def paint_window(painter: QPainter, whole: Points, kept: Points) -> None:
     """Each is a box's opposite corners."""
     outside = QPainterPath()
     for corners in (whole, kept):
-        outside.addRect(polygon(corners).boundingRect())
+        outside.addRect(pixel_polygon(corners).boundingRect())
     painter.fillPath(outside, _SHADOW)
     painter.setPen(QColor(OWN))
-    painter.drawRect(polygon(kept).boundingRect())
+    painter.drawRect(pixel_polygon(kept).boundingRect())
 
 
 def paint_handle(

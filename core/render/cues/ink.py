@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from core.render.qt import polygon
 from core.tract.curves import Points, unit
 
 HIGHLIGHT = "#ffdd5e"
@@ -40,10 +41,6 @@ def tinted(colour: str, opacity: float) -> QColor:
 def pen(colour: QColor | str, width: float) -> QPen:
     solid, cap, join = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     return QPen(QColor(colour), width, solid, cap, join)
-
-
-def polygon(points: Points) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
 
 
 def path_of(curves: Iterable[Points]) -> QPainterPath:

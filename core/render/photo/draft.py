@@ -52,7 +52,7 @@ def draft_mouth(
     below *= 1 - _ramp(y, chin, np.minimum(chin + _NECK, LOWER_FACE.bottom - 1))
     under_upper, over_lower = y - upper, lower - y
     from_y = y + np.where(under_upper < over_lower, above, below)
-    from_x = x + sideways * _eased(under_nose - to_chin)
+    from_x = x + sideways * smoothstep(0, 1, under_nose - to_chin)
 
     depth = np.minimum(under_upper, over_lower)
     soft = np.float32(min(density, 2.2))
@@ -99,7 +99,3 @@ def _unit(values: Field) -> Field:
 
 def _ramp(y: Field, start: Field | np.float32, end: Field) -> Field:
     return _unit((y - start) / np.maximum(end - start, np.float32(0.5)))
-
-
-def _eased(share: Field) -> Field:
-    return share * share * (3 - 2 * share)

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QRadialGradient
 
-from core.render.moving import polygon
+from core.render.qt import pixel_polygon, polygon
 from core.tract.curves import Points, at_shares, normals, resample, spline
 from core.training.detector.canvas import Colour, near, oval
 from core.training.detector.drawings import (
@@ -40,12 +40,12 @@ class Quill:
 
     def stroke(self, curve: Points, pen: QPen) -> None:
         self.painter.setPen(pen)
-        self.painter.drawPolyline(polygon(curve - 0.5))
+        self.painter.drawPolyline(polygon(curve))
 
     def fill(self, outline: Points, paint: Colour | QRadialGradient) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QBrush(qcolour(paint) if isinstance(paint, tuple) else paint))
-        self.painter.drawPolygon(polygon(outline - 0.5))
+        self.painter.drawPolygon(polygon(outline))
 
 
 def qcolour(colour: Colour) -> QColor:
@@ -99,7 +99,7 @@ def _shape(
 def _texture(quill: Quill, outline: Points, colour: Colour) -> None:
     """Stipple, hatching, or the cells of spongy bone."""
     random, painter, within = quill.random, quill.painter, QPainterPath()
-    within.addPolygon(polygon(outline - 0.5))
+    within.addPolygon(polygon(outline))
     painter.save()
     painter.setClipPath(within)
     low, high = np.clip([outline.min(axis=0), outline.max(axis=0)], -65, 130)
@@ -109,7 +109,7 @@ def _texture(quill: Quill, outline: Points, colour: Colour) -> None:
     kind = random.choice(3, p=[0.5, 0.25, 0.25])
     if kind == 0:
         painter.setPen(quill.pen(colour, step * random.uniform(0.15, 0.4)))
-        painter.drawPoints(polygon(spots))
+        painter.drawPoints(pixel_polygon(spots))
     elif kind == 1 or len(spots) > 300:
         way = np.exp(1j * random.uniform(0, np.pi))
         pen = quill.pen(colour, step * random.uniform(0.1, 0.3))

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from core.animation.built_in import built_in_clip
+from core.tract.anatomy import reference_anatomy
 from core.tract.constriction import reference_ceiling
 from core.tract.curves import gaps
-from core.tract.head import REFERENCE
+from core.tract.head import Head
 from core.tract.keypoints import Keypoints, Track
 from core.tract.retarget import poses_from_track
 
+REFERENCE = Head(reference_anatomy())
 SOUNDS = ["ɑ", "p", "i", "t", "ə", "k", "æ", "m", "ɛ", "u", "ɪ"]
 
 

@@ -5,11 +5,14 @@ import pytest
 
 from core.animation.built_in import built_in_clip
 from core.runtime.errors import InputError
-from core.tract.head import REFERENCE
+from core.tract.anatomy import reference_anatomy
+from core.tract.head import Head
 from core.tract.keypoints import Keypoints, Track
 from core.tract.pose import Pose
 from core.vision.corrections import corrections_in, spread_corrections
 from core.vision.gestures import split_track
+
+REFERENCE = Head(reference_anatomy())
 
 
 def track_of(*keys):

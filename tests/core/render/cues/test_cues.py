@@ -21,10 +21,12 @@ from core.render.fonts import font
 from core.render.qt import ensure_qt, painting
 from core.render.rig import build_rig
 from core.render.style import built_in_styles
-from core.tract.head import REFERENCE
+from core.tract.anatomy import reference_anatomy
+from core.tract.head import Head
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
 
+REFERENCE = Head(reference_anatomy())
 SIZE, SCALE, TEETH = (480, 540), 3.0, np.array([150, 200])
 PLACE = Affine.zoom(SCALE, TEETH)
 MIRROR = Affine(np.array([[-1.0, 0, SIZE[0]], [0, 1, 0]]))
