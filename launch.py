@@ -8,43 +8,46 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 WINDOWS = os.name == "nt"
-# Paths on Windows end at 260 characters, of which torch's own files take 185.
+# Windows limits a path to 260 characters and torch's own files take 185, so keep this one short.
 VENV = Path.home() / ".tonguetip" if WINDOWS else HERE / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 
 
-def fails(*words: str | Path) -> bool:
-    return bool(subprocess.call(words, cwd=HERE, stdout=sys.stderr))
+def run(*command: str | Path) -> bool:
+    """Run a command with its output on standard error, and return whether it succeeded."""
+    return not subprocess.call(command, cwd=HERE, stdout=sys.stderr)
 
 
 def venv_works() -> bool:
-    """Not so if its making was cut off, or the Python that it was made from has gone."""
+    """Whether the environment runs. It may be half made, or its base Python may have gone."""
     check: list[str | Path] = [PYTHON, "-c", "import pip"]
     return PYTHON.exists() and not subprocess.run(check, capture_output=True).returncode
 
 
 def set_up(extra: str) -> None:
-    # The folder is part of the recipe because the install points back to it.
-    recipe = b"".join((HERE / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    recipe += os.fsencode(HERE)
+    """Install the project with this extra, unless a stamp file shows that it is up to date."""
+    inputs = b"".join((HERE / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    # An editable install points back to this folder, so moving the folder makes it stale.
+    inputs += os.fsencode(HERE)
     stamp = VENV / f"installed{extra}"
-    done = stamp.exists() and stamp.read_bytes() == recipe
-    if done and (Path(sys.executable) == PYTHON or venv_works()):
+    up_to_date = stamp.exists() and stamp.read_bytes() == inputs
+    if up_to_date and (Path(sys.executable) == PYTHON or venv_works()):
         return
     print("Setting up Tonguetip. This takes a few minutes, once.", file=sys.stderr)
-    if not venv_works() and fails(sys.executable, "-m", "venv", "--clear", VENV):
+    if not venv_works() and not run(sys.executable, "-m", "venv", "--clear", VENV):
         sys.exit(f"Python cannot make {VENV}, for the reason above; mend that and start again.")
     quiet = () if sys.stderr.isatty() else ("-q",)
-    # A newer release with no wheel for this system would need a compiler.
+    # Prefer wheels, since a newer release with none for this system would need a compiler.
     options = (*quiet, "--prefer-binary", "-c", "constraints.txt")
-    if fails(PYTHON, "-m", "pip", "install", *options, "-e", f".{extra}"):
+    if not run(PYTHON, "-m", "pip", "install", *options, "-e", f".{extra}"):
         sys.exit("Set-up failed for the reason above; check the network and start again.")
-    for link in VENV.glob("Lib/site-packages/*tonguetip.pth"):
-        # Python on Windows may read this in a code page, and not find a folder such as José.
-        link.unlink()
-    fails(PYTHON, "-m", "compileall", "-q", "core", "studio")
+    for path_file in VENV.glob("Lib/site-packages/*tonguetip.pth"):
+        # Python on Windows may read this file in a legacy code page, and so miss a folder such
+        # as José. `main` sets PYTHONPATH instead.
+        path_file.unlink()
+    run(PYTHON, "-m", "compileall", "-q", "core", "studio")
     for path in (stamp, VENV / "installed"):
-        path.write_bytes(recipe)
+        path.write_bytes(inputs)
 
 
 def main(arguments: list[str]) -> None:
@@ -60,7 +63,7 @@ def main(arguments: list[str]) -> None:
     command = [str(PYTHON), "-P", "-m", "pytest" if testing else "studio", *arguments[testing:]]
     if WINDOWS:
         os.environ["PYTHONPATH"] = str(HERE)
-        # Windows has no exec. Ctrl-C reaches both processes, and the other must be left to tidy up.
+        # Windows has no exec. Ctrl-C reaches both processes: ignore it, and let the child tidy up.
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)

@@ -1,5 +1,5 @@
 """Time Tonguetip on small inputs and on ones ten times as large, and print the tables of
-docs/speed.md."""
+docs/evaluation.md."""
 
 import argparse
 import compileall
@@ -9,7 +9,7 @@ import tempfile
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.inputs import Inputs
+from benchmarks.inputs import BenchmarkInputs
 from benchmarks.parts import PARTS, run_part
 
 
@@ -23,14 +23,15 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"there is no part called {unknown.pop()}")
-    for package in ("core", "studio"):  # as installing does
+    for package in ("core", "studio"):  # Compile to bytecode first, as an installation does.
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     failed = []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TONGUETIP_DATA"] = folder
-        inputs = Inputs(Path(folder), args.scale, args.seed, args.face)
+        inputs = BenchmarkInputs(Path(folder), args.scale, args.seed, args.face)
         for name in args.parts or PARTS:
-            # A process each, so that no part inherits another's caches, memory or kind of Qt.
+            # Each part has its own process, so that it inherits no caches, memory or Qt
+            # application.
             process = get_context("spawn").Process(target=run_part, args=(name, inputs))
             process.start()
             process.join()

@@ -1,4 +1,4 @@
-"""An MP4 export's time over that of encoding frames that are already drawn and converted."""
+"""Compare an MP4 export with encoding alone, on frames that are already drawn and converted."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,15 +7,17 @@ from pathlib import Path
 import av
 import numpy as np
 
-from benchmarks.inputs import Inputs
-from benchmarks.measuring import Row, timed
-from core.media.film import Scene, frame_count
+from benchmarks.inputs import BenchmarkInputs
+from benchmarks.measuring import TableRow, measure_time
+from core.animation.timing import plan_timeline
+from core.export.scene_files import write_scenes
+from core.media.scene import Scene, frame_count
 from core.media.video_writing import MP4
 from core.media.yuv import YuvFrame
-from core.pipeline.export import export
-from core.pipeline.say import SILENT, Delivery, perform
-from core.pipeline.styles import load_style
-from core.render.look import SHAPES, Look
+from core.pipeline.performance import Performance, animate
+from core.pipeline.style_import import load_style
+from core.render.look import Look
+from core.render.options import SHAPES
 from core.render.stage import Stage
 from core.render.style import DEFAULT_STYLE
 
@@ -28,16 +30,16 @@ LOOKS = {
 }
 
 
-def rows(inputs: Inputs) -> Iterator[Row]:
-    said = perform(" ".join(inputs.words(WORDS)), Delivery(voice=SILENT))
+def rows(inputs: BenchmarkInputs) -> Iterator[TableRow]:
+    performance = animate(plan_timeline(" ".join(inputs.words(WORDS))))
     out = inputs.folder / "a.mp4"
     for name, look in LOOKS.items():
         stage = Stage(load_style(DEFAULT_STYLE), look)
-        frames = _converted(said.on(stage))
-        works = [partial(export, said, stage, out, FPS)]
-        works += [partial(_encode, frames, options, out) for options in (PLAIN, MP4.video_options)]
-        # In turns, so that a change in the machine's speed falls on all three.
-        costs = [[timed(work)[:2] for work in works] for _ in range(ROUNDS)]
+        frames = _yuv_frames(performance.scene(stage))
+        tasks = [partial(_export, performance, stage, out)]
+        tasks += [partial(_encode, frames, options, out) for options in (PLAIN, MP4.video_options)]
+        # The three are interleaved, so that a change in the machine's speed affects them equally.
+        costs = [[measure_time(task)[:2] for task in tasks] for _ in range(ROUNDS)]
         whole, plain, own = np.median(costs, axis=0)
         yield {
             "Frame": name,
@@ -47,7 +49,11 @@ def rows(inputs: Inputs) -> Iterator[Row]:
         }
 
 
-def _converted(scene: Scene) -> list[av.VideoFrame]:
+def _export(performance: Performance, stage: Stage, out: Path) -> None:
+    write_scenes([performance.scene(stage)], out, fps=FPS, sound=False)
+
+
+def _yuv_frames(scene: Scene) -> list[av.VideoFrame]:
     frames = []
     for number in range(frame_count(scene.duration, FPS)):
         frame = scene.frame(number / FPS)

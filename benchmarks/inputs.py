@@ -1,4 +1,4 @@
-"""What the benchmark works on. It is all made here, and `size` is 1 or 10."""
+"""Generate the benchmark's inputs. Each `size` argument is a scale factor, 1 or 10."""
 
 import random
 from dataclasses import dataclass
@@ -7,26 +7,29 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from core.animation.timing import plan_timeline
+from core.evaluation.voice.material import common_words
+from core.export.scene_files import write_scenes
+from core.lesson.lesson import Lesson, Utterance
 from core.media.audio import Audio, read_audio, write_wav
-from core.media.film import Frame, Scene
+from core.media.frame_cache import ClipFrameCache
 from core.media.picture import resize, write_png
-from core.media.spool import Spool
-from core.pipeline.export import write_scenes
-from core.pipeline.say import SILENT, Delivery, perform
-from core.pipeline.styles import load_style
-from core.render.rig import build_rig
+from core.media.scene import Frame, Scene
+from core.pipeline.performance import animate
+from core.pipeline.style_import import load_style
+from core.pipeline.utterances import perform
+from core.render.rig_factory import build_rig
 from core.render.style import DEFAULT_STYLE
 from core.tract.keypoints import Track
 from core.tract.mapping import Affine
 from core.tract.points_file import write_points
-from core.training.voice_material import common_words
 
-WORDS_A_SENTENCE, ITEMS, CLIP_SECONDS = 4, 3, 2
+WORDS_PER_SENTENCE, ITEMS, CLIP_SECONDS = 4, 3, 2
 CLIP_SIDE, CLIP_FPS = 256, 25
 
 
 @dataclass(frozen=True)
-class Inputs:
+class BenchmarkInputs:
     folder: Path
     scale: int
     seed: int
@@ -41,15 +44,18 @@ class Inputs:
         return CLIP_SECONDS * self.scale
 
     def words(self, count: int) -> list[str]:
-        listed = self.folder / "common words.txt"
-        if not listed.exists():
-            listed.write_text(" ".join(common_words()), "utf-8")
-        return random.Random(self.seed).choices(listed.read_text("utf-8").split(), k=count)
+        cache = self.folder / "common words.txt"
+        if not cache.exists():
+            cache.write_text(" ".join(common_words()), "utf-8")
+        return random.Random(self.seed).choices(cache.read_text("utf-8").split(), k=count)
 
     def sentences(self, size: int) -> list[str]:
-        words = self.words(WORDS_A_SENTENCE * self.scale * size)
-        starts = range(0, len(words), WORDS_A_SENTENCE)
-        return [f"{' '.join(words[at : at + WORDS_A_SENTENCE]).capitalize()}." for at in starts]
+        words = self.words(WORDS_PER_SENTENCE * self.scale * size)
+        starts = range(0, len(words), WORDS_PER_SENTENCE)
+        return [
+            f"{' '.join(words[start : start + WORDS_PER_SENTENCE]).capitalize()}."
+            for start in starts
+        ]
 
     def text(self, size: int) -> str:
         return " ".join(self.sentences(size))
@@ -60,8 +66,9 @@ class Inputs:
         return path
 
     def drawing(self, size: int) -> Path:
-        """The default style as a user would bring it: one picture of `size` megapixels, with a
-        word written on it. Its points lie beside it, in a .json."""
+        """Return the default style as a user's flat picture of `size` megapixels, with one label.
+
+        Its points are in a .json file beside it."""
         path = self.folder / f"drawing {size}.png"
         if not path.exists():
             style, side = load_style(DEFAULT_STYLE), round(1000 * size**0.5)
@@ -74,24 +81,24 @@ class Inputs:
         return path
 
     def clip(self, size: int) -> Path:
-        """A side view that speaks."""
+        """Return a video of a speaking side view."""
         path = self.folder / f"clip {size}.mp4"
         if not path.exists():
             rig = build_rig(load_style("cartoon"), (CLIP_SIDE, CLIP_SIDE))
-            said = perform(self.text(size), Delivery(voice=SILENT))
-            scene = Scene(self.seconds * size, lambda time: Frame(rig.draw(said.pose(time))))
+            performance = animate(plan_timeline(self.text(size)))
+            scene = Scene(self.seconds * size, lambda time: Frame(rig.draw(performance.pose(time))))
             write_scenes([scene], path, fps=CLIP_FPS, sound=False)
         return path
 
     def recording(self, size: int) -> Path:
-        """Of `text(size)`, by the voice."""
+        """Return a recording of the voice saying `text(size)`."""
         path = self.folder / f"recording {size}.wav"
-        if not path.exists() and (audio := perform(self.text(size)).audio):
+        if not path.exists() and (audio := perform(Lesson(), Utterance(self.text(size))).audio):
             write_wav(audio, path)
         return path
 
     def speech(self, size: int) -> Path:
-        """The face's own sound, over and over."""
+        """Return the face video's own audio, repeated to the wanted length."""
         assert self.face
         path, audio = self.folder / f"speech {size}.wav", read_audio(self.face)
         samples = np.resize(audio.samples, self.seconds * size * audio.rate)
@@ -100,5 +107,5 @@ class Inputs:
 
     def photo(self) -> Path:
         assert self.face
-        write_png(Spool(self.face)[0], path := self.folder / "photo.png")
+        write_png(ClipFrameCache(self.face)[0], path := self.folder / "photo.png")
         return path

@@ -1,4 +1,4 @@
-"""What a piece of work costs, and how that grows with its input."""
+"""Measure the time and memory of a task, and how they grow with its input."""
 
 import os
 import subprocess
@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 import psutil
 
-Row = dict[str, str]  # by column
-SIZES = (1, 10)
+TableRow = dict[str, str]  # Maps each column's heading to its cell.
+SIZE_FACTORS = (1, 10)
 
 
-class Cost(NamedTuple):
+class Measurement(NamedTuple):
     seconds: float
-    cpu: float  # with that of child processes, except on Windows
+    cpu: float  # CPU seconds, including child processes except on Windows.
     megabytes: float = 0
 
 
-def timed(work: Callable[[], object]) -> Cost:
+def measure_time(work: Callable[[], object]) -> Measurement:
     def clocks() -> tuple[float, float]:
         used = os.times()
         return time.perf_counter(), time.process_time() + used.children_user + used.children_system
@@ -29,15 +29,15 @@ def timed(work: Callable[[], object]) -> Cost:
     before = clocks()
     work()
     after = clocks()
-    return Cost(after[0] - before[0], after[1] - before[1])
+    return Measurement(after[0] - before[0], after[1] - before[1])
 
 
-def watched(work: Callable[[], object], pid: int | None = None) -> Cost:
-    """With the peak of memory, looked at 50 times a second, of that process or else this one."""
+def measure_time_and_memory(work: Callable[[], object], pid: int | None = None) -> Measurement:
+    """Also sample the memory of process `pid`, or of this one, at 50 Hz and record its peak."""
     process, sizes, done = psutil.Process(pid), [0], threading.Event()
 
     def watch() -> None:
-        with suppress(psutil.Error):  # it has ended
+        with suppress(psutil.Error):  # The process has ended.
             sizes.append(process.memory_info().rss)
             while not done.wait(0.02):
                 sizes.append(process.memory_info().rss)
@@ -45,35 +45,39 @@ def watched(work: Callable[[], object], pid: int | None = None) -> Cost:
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
-        cost = timed(work)
+        measurement = measure_time(work)
     finally:
         done.set()
         watcher.join()
-    return cost._replace(megabytes=max(sizes) / 1e6)
+    return measurement._replace(megabytes=max(sizes) / 1e6)
 
 
-def tonguetip(*words: object) -> Cost:
-    """One whole process."""
-    command = [sys.executable, "-m", "studio", *map(str, words)]
+def run_tonguetip(*args: object) -> Measurement:
+    """Measure one `tonguetip` command in a process of its own."""
+    command = [sys.executable, "-m", "studio", *map(str, args)]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        told: list[bytes] = []
-        cost = watched(lambda: told.append(process.communicate()[1]), process.pid)
-    if process.returncode or b"Cannot download" in told[0]:
-        raise SystemExit(f"tonguetip {words[0]} failed: {told[0].decode()[-1000:]}")
-    return cost._replace(seconds=time.perf_counter() - start)
+        stderr: list[bytes] = []
+        measurement = measure_time_and_memory(
+            lambda: stderr.append(process.communicate()[1]), process.pid
+        )
+    if process.returncode or b"Cannot download" in stderr[0]:
+        raise SystemExit(f"tonguetip {args[0]} failed: {stderr[0].decode()[-1000:]}")
+    return measurement._replace(seconds=time.perf_counter() - start)
 
 
-def median(costs: list[Cost]) -> Cost:
+def median(costs: list[Measurement]) -> Measurement:
     return sorted(costs)[len(costs) // 2]
 
 
-def growth(what: str, amount: float, unit: str, cost: Callable[[int], Cost]) -> Row:
-    """`cost(size)` does the work on `size` times the `amount` of input."""
-    small, large = map(cost, SIZES)
+def scaling_row(
+    title: str, amount: float, unit: str, measure: Callable[[int], Measurement]
+) -> TableRow:
+    """Compare two input sizes. `measure(size)` runs the task on `size` times `amount` of input."""
+    small, large = map(measure, SIZE_FACTORS)
     return {
-        "What": what,
-        "Input": f"{amount:g}, {SIZES[1] * amount:g} {unit}",
+        "What": title,
+        "Input": f"{amount:g}, {SIZE_FACTORS[1] * amount:g} {unit}",
         "Seconds": f"{small.seconds:.2f}, {large.seconds:.2f}",
         "Ratio": f"{large.seconds / small.seconds:.1f}",
         "CPU seconds": f"{small.cpu:.1f}, {large.cpu:.1f}",
@@ -81,5 +85,5 @@ def growth(what: str, amount: float, unit: str, cost: Callable[[int], Cost]) -> 
     }
 
 
-def figure(what: str, result: str, target: str = "") -> Row:
-    return {"What": what, "Result": result, "Target": target}
+def result_row(title: str, result: str, target: str = "") -> TableRow:
+    return {"What": title, "Result": result, "Target": target}

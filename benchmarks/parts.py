@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pkgutil import resolve_name
 
-from benchmarks.inputs import Inputs
-from benchmarks.measuring import Row
+from benchmarks.inputs import BenchmarkInputs
+from benchmarks.measuring import TableRow
 
 # Each part's heading, and the function that yields its rows.
 PARTS = {
@@ -15,17 +15,17 @@ PARTS = {
     "encoder": ("MP4 against the encoder alone", "encoder:rows"),
     "films": ("Films", "commands:films"),
     "lessons": ("Lessons", "commands:lessons"),
-    "lipsync": ("Lip sync", "faces:rows"),
-    "answers": ("The window's answers", "window_answers:rows"),
-    "window": ("Lessons in the window", "window_work:lessons"),
-    "drops": ("Files dropped on the window", "window_work:files"),
+    "lipsync": ("Lip sync", "lipsync:rows"),
+    "answers": ("The window's answers", "window_latency:rows"),
+    "window": ("Lessons in the window", "window_jobs:lessons"),
+    "drops": ("Files dropped on the window", "window_jobs:files"),
 }
 
 
-def run_part(name: str, inputs: Inputs) -> None:
+def run_part(name: str, inputs: BenchmarkInputs) -> None:
     heading, function = PARTS[name]
     print(f"\n### {heading}")
-    rows: Iterator[Row] = resolve_name(f"benchmarks.{function}")(inputs)
+    rows: Iterator[TableRow] = resolve_name(f"benchmarks.{function}")(inputs)
     columns: list[str] = []
     for row in rows:
         if columns != (columns := list(row)):

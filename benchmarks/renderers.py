@@ -1,4 +1,4 @@
-"""What each renderer takes to make ready, and to draw a frame with no encoder behind it."""
+"""Time each renderer's set-up, and its drawing of frames without an encoder."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -6,51 +6,53 @@ from functools import partial
 
 import cv2
 
-from benchmarks.inputs import Inputs
-from benchmarks.measuring import SIZES, Row, timed
-from core.media.film import frame_count
-from core.pipeline.performance import Performance
-from core.pipeline.say import SILENT, Delivery, perform
-from core.pipeline.styles import load_style
-from core.render.cues.overlay import CUES
+from benchmarks.inputs import BenchmarkInputs
+from benchmarks.measuring import SIZE_FACTORS, TableRow, measure_time
+from core.animation.timing import plan_timeline
+from core.media.scene import frame_count
+from core.pipeline.performance import Performance, animate
+from core.pipeline.style_import import load_style
 from core.render.look import Look
+from core.render.options import CUES
 from core.render.stage import Stage
-from core.render.style import DEFAULT_STYLE, Renderer, Style, built_in_styles
+from core.render.style import DEFAULT_STYLE, RendererSettings, Style, built_in_styles
 
 FPS, WORDS = 30, 9
 SIDE = Look(view="side", size=(1080, 1080), captions=False, cues=frozenset())
 
 
-def rows(inputs: Inputs) -> Iterator[Row]:
+def rows(inputs: BenchmarkInputs) -> Iterator[TableRow]:
     cv2.setNumThreads(1)
-    said = perform(" ".join(inputs.words(WORDS)), Delivery(voice=SILENT))
-    row, usual = partial(_row, said), partial(load_style, DEFAULT_STYLE)
+    performance = animate(plan_timeline(" ".join(inputs.words(WORDS))))
+    row, default_style = partial(_measure_renderer, performance), partial(load_style, DEFAULT_STYLE)
 
-    def flat(size: int, renderer: Renderer) -> Style:
+    def flat(size: int, renderer: RendererSettings) -> Style:
         drawing = inputs.drawing(size)
         return replace(load_style(drawing, drawing.with_suffix(".json")), renderer=renderer)
 
     for name in built_in_styles():
         yield row(f"layers, `{name}`", partial(load_style, name), SIDE)
-    for renderer in (Renderer("layers"), Renderer("learned")):
-        for size in SIZES:
+    for renderer in (RendererSettings("layers"), RendererSettings("learned")):
+        for size in SIZE_FACTORS:
             inputs.drawing(size)
-            what = f"{renderer.name}, a flat picture of {size} megapixel{'s' * (size > 1)}"
-            yield row(what, partial(flat, size, renderer), SIDE)
-    yield row("layers with the usual cues", usual, replace(SIDE, cues=Look.cues))
-    yield row("layers with all cues and insets", usual, replace(SIDE, cues=frozenset(CUES)))
+            title = f"{renderer.name}, a flat picture of {size} megapixel{'s' * (size > 1)}"
+            yield row(title, partial(flat, size, renderer), SIDE)
+    yield row("layers with the usual cues", default_style, replace(SIDE, cues=None))
+    yield row("layers with all cues and insets", default_style, replace(SIDE, cues=frozenset(CUES)))
     for name in built_in_styles():
         yield row(f"front view, `{name}`", partial(load_style, name), replace(SIDE, view="front"))
 
 
-def _row(said: Performance, what: str, style: Callable[[], Style], look: Look) -> Row:
+def _measure_renderer(
+    performance: Performance, title: str, style: Callable[[], Style], look: Look
+) -> TableRow:
     stages: list[Stage] = []
-    ready = timed(lambda: stages.append(Stage(style(), look)))
-    frame, count = said.on(stages[0]).frame, frame_count(said.duration, FPS)
-    drawing = timed(lambda: [frame(number / FPS).size for number in range(count)])
+    setup = measure_time(lambda: stages.append(Stage(style(), look)))
+    frame, count = performance.scene(stages[0]).frame, frame_count(performance.duration, FPS)
+    drawing = measure_time(lambda: [frame(number / FPS).size for number in range(count)])
     return {
-        "At 1080x1080": what,
-        "Seconds to load and rig": f"{ready.seconds:.2f}",
+        "At 1080x1080": title,
+        "Seconds to load and rig": f"{setup.seconds:.2f}",
         "Frames/s": f"{count / drawing.seconds:.0f}",
         "CPU ms a frame": f"{1000 * drawing.cpu / count:.1f}",
     }

@@ -1,4 +1,4 @@
-"""The engine. It imports no widget."""
+"""The engine: everything but the window and the command line. It imports no Qt widget."""
 
 import locale
 import os
@@ -8,7 +8,7 @@ import sys
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Our matrices are small, and idle BLAS threads spin on the cores that the encoder needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-# So do PyTorch's, and beside any other work that made the learned renderer ten times as slow.
+# PyTorch's idle threads spin too, which made the learned renderer ten times as slow under load.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 if sys.platform == "win32":
     # PocketSphinx hands UTF-8 paths to the C library, which would not find a user called José.

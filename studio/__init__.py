@@ -1,1 +1,1 @@
-"""The window and the command line, both thin over the engine."""
+"""The window and the command line. Both are thin layers over `core`."""

@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from core.phonetics.tables import rows_by
+from core.runtime.device import preferred_device
 from core.runtime.errors import Cancelled, InputError
 from studio.commands.interruption import interruptible
 from studio.commands.terminal import Terminal
@@ -73,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except OSError as error:
-        if error.errno == errno.ENOSPC:  # of the printed output, or of a passing copy
+        if error.errno == errno.ENOSPC:  # of the printed output, or of a temporary copy
             terminal.say("A disk is full; free some space where output and temporary files go.")
         elif error.filename:
             terminal.say(f"Cannot use {error.filename}: {error.strerror}; check the name.")
@@ -93,13 +93,16 @@ def _run_command(name: str, words: Sequence[str], terminal: Terminal) -> None:
         command.add_arguments(parser)
         args = parser.parse_args(_as_text(words) if name in READ_TEXT else words)
         progress.report("Starting", 0)  # where Ctrl-C during those imports takes effect
-        command.run(args, progress)
+        with preferred_device(getattr(args, "device", "auto")):
+            command.run(args, progress)
 
 
 def _as_text(words: Sequence[str]) -> list[str]:
-    """A space keeps "-ed" and "-5°C" from being taken for options. "-s" after a text is more
-    likely a mistaken option than an ending."""
-    parts = rows_by("word_parts", "part")
+    """Put a space before texts such as "-ed" and "-5°C", so that argparse does not take them for
+    options. A later "-s" is left alone, since it is more likely a mistaken option."""
+    from core.languages.registry import languages
+
+    parts = {part for language in languages() for part in language.orthography.word_parts}
     marked = list(words)
     for index, word in enumerate(words):
         head = re.match(r"-[a-z]+|-\d+[^\d.]", word)

@@ -1,4 +1,4 @@
-"""The open lesson, the person's place in it, and the history of their edits."""
+"""The open lesson, the user's selection in it, and the undo stack."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -8,60 +8,62 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.project.assets import UserClip
-from core.project.lesson import Item, Lesson
+from core.lesson.assets import UserClip
+from core.lesson.lesson import Item, Lesson
 
 
 @dataclass(frozen=True)
-class Place:
-    """Undo returns here, so that nothing is undone out of sight."""
+class Selection:
+    """The current workspace, item id and clip id.
+
+    Undo restores it along with the lesson, so that the user sees what was undone."""
 
     workspace: str = "lesson"
     item: str = ""
     clip: str = ""
 
 
-State = tuple[Lesson, Place]
+_State = tuple[Lesson, Selection]
 
 
-class _Edit(QUndoCommand):
-    def __init__(self, document: "Document", text: str, after: State, gesture: Hashable) -> None:
+class _EditCommand(QUndoCommand):
+    def __init__(self, document: "Document", text: str, after: _State, merge_key: Hashable) -> None:
         super().__init__(text)
-        self.document, self.gesture = document, gesture
-        self.before, self.after = (document.lesson, document.place), after
+        self.document, self.merge_key = document, merge_key
+        self.before, self.after = (document.lesson, document.selection), after
 
     def id(self) -> int:
         return 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, _Edit)
-        if self.gesture is None or other.gesture != self.gesture:
+        assert isinstance(other, _EditCommand)
+        if self.merge_key is None or other.merge_key != self.merge_key:
             return False
         self.after = other.after
         return True
 
     def redo(self) -> None:
-        self.document.become(*self.after)
+        self.document.set_state(*self.after)
 
     def undo(self) -> None:
-        self.document.end_gesture()
-        self.document.become(*self.before)
+        self.document.end_merging()
+        self.document.set_state(*self.before)
 
 
 class Document(QObject):
     changed = Signal()
-    respelled = Signal()  # the personal dictionary has changed
-    replaced = Signal()  # another lesson is about to take this one's place
+    dictionary_changed = Signal()  # The personal dictionary has changed.
+    about_to_load = Signal()  # Another lesson is about to replace this one.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lesson = Lesson()
-        self.place = Place()
+        self.selection = Selection()
         self.path: Path | None = None
-        self.history = QUndoStack(self)
-        self.openings = 0
+        self.undo_stack = QUndoStack(self)
+        self.load_count = 0
         self._saved: Lesson | None = self.lesson
-        self._gestures = 0
+        self._merge_epoch = 0
 
     @property
     def modified(self) -> bool:
@@ -74,42 +76,55 @@ class Document(QObject):
     @property
     def item(self) -> Item | None:
         items = self.lesson.items
-        return next((each for each in items if each.id == self.place.item), next(iter(items), None))
+        return next(
+            (each for each in items if each.id == self.selection.item), next(iter(items), None)
+        )
 
     @property
     def clip(self) -> UserClip | None:
         clips = self.lesson.clips
-        return next((each for each in clips if each.id == self.place.clip), next(iter(clips), None))
+        return next(
+            (each for each in clips if each.id == self.selection.clip), next(iter(clips), None)
+        )
 
-    def start(self, lesson: Lesson, path: Path | None = None, saved: bool = True) -> None:
-        self.replaced.emit()
-        self.openings += 1
-        self.history.clear()
+    def load(self, lesson: Lesson, path: Path | None = None, saved: bool = True) -> None:
+        """Replace the open lesson and clear the undo stack."""
+        self.about_to_load.emit()
+        self.load_count += 1
+        self.undo_stack.clear()
         self.path, self._saved = path, lesson if saved else None
-        self.become(lesson, Place())
+        self.set_state(lesson, Selection())
 
-    def edit(self, text: str, lesson: Lesson, gesture: Hashable = None, **place: Any) -> None:
-        """Edits in a row with the same `gesture`, such as one drag, are undone as one."""
+    def edit(self, text: str, lesson: Lesson, merge_key: Hashable = None, **selection: Any) -> None:
+        """Change the lesson as an undoable step called `text`, and update fields of the selection.
+
+        Consecutive edits with the same `merge_key`, such as the moves of one drag, are undone as
+        one."""
         if lesson != self.lesson:
-            key = None if gesture is None else (gesture, self._gestures)
-            self.history.push(_Edit(self, text, (lesson, replace(self.place, **place)), key))
+            key = None if merge_key is None else (merge_key, self._merge_epoch)
+            self.undo_stack.push(
+                _EditCommand(self, text, (lesson, replace(self.selection, **selection)), key)
+            )
 
-    def end_gesture(self) -> None:
-        self._gestures += 1
+    def end_merging(self) -> None:
+        """Make the next edit a new undo step, whatever its merge key."""
+        self._merge_epoch += 1
 
-    def go(self, **place: Any) -> None:
-        if (moved := replace(self.place, **place)) != self.place:
-            self.end_gesture()
-            self.become(self.lesson, moved)
+    def select(self, **selection: Any) -> None:
+        """Change fields of the selection without adding an undo step."""
+        if (changed := replace(self.selection, **selection)) != self.selection:
+            self.end_merging()
+            self.set_state(self.lesson, changed)
 
     def mark_saved(self, lesson: Lesson, path: Path | None) -> None:
-        """`lesson` is what was written, which edits since may have left behind."""
+        """Record that `lesson` was written to `path`. Edits made during the save stay unsaved."""
         self._saved, self.path = lesson, path
-        self.end_gesture()
+        self.end_merging()
         self.changed.emit()
 
-    def become(self, lesson: Lesson, place: Place) -> None:
-        self.lesson, self.place = lesson, place
+    def set_state(self, lesson: Lesson, selection: Selection) -> None:
+        """Set the lesson and the selection directly, bypassing the undo stack."""
+        self.lesson, self.selection = lesson, selection
         item, clip = (each.id if each else "" for each in (self.item, self.clip))
-        self.place = replace(place, item=item, clip=clip)
+        self.selection = replace(selection, item=item, clip=clip)
         self.changed.emit()

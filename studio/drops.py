@@ -1,34 +1,34 @@
-"""Which workspace takes a file that is dropped on the window."""
+"""File types, and which workspace opens a file that is dropped on the window."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDropEvent
 
+from core.lesson.files import CLIPS_SUFFIX, STYLE_SUFFIX
 from core.media.clip import PICTURE_ENDINGS
-from core.project.files import CLIPS_SUFFIX, STYLE_SUFFIX
 
-PICTURES = sorted(PICTURE_ENDINGS)
-VIDEOS = [".mp4", ".avi", ".mov", ".mkv", ".webm", ".m4v", ".mpg", ".mpeg", ".wmv", ".ogv"]
-SOUNDS = [".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".wma", ".aif", ".aiff"]
-TEXTGRID = ".TextGrid"
+PICTURE_TYPES = sorted(PICTURE_ENDINGS)
+VIDEO_TYPES = [".mp4", ".avi", ".mov", ".mkv", ".webm", ".m4v", ".mpg", ".mpeg", ".wmv", ".ogv"]
+AUDIO_TYPES = [".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".wma", ".aif", ".aiff"]
+TEXTGRID_SUFFIX = ".TextGrid"
 
 
-def workspace_for(path: Path, front: str) -> str:
-    ending = path.suffix.lower()
-    if front == "lipsync" and ending in (*PICTURES, *VIDEOS, *SOUNDS):
-        return front
+def workspace_for_file(path: Path, current: str) -> str:
+    suffix = path.suffix.lower()
+    if current == "lipsync" and suffix in (*PICTURE_TYPES, *VIDEO_TYPES, *AUDIO_TYPES):
+        return current
     if (
-        ending in (CLIPS_SUFFIX, *VIDEOS)
+        suffix in (CLIPS_SUFFIX, *VIDEO_TYPES)
         or path.is_dir()
-        or (ending in PICTURES and front == "clips")
+        or (suffix in PICTURE_TYPES and current == "clips")
     ):
         return "clips"
-    return "style" if ending in (STYLE_SUFFIX, ".json", *PICTURES) else "lesson"
+    return "style" if suffix in (STYLE_SUFFIX, ".json", *PICTURE_TYPES) else "lesson"
 
 
 def dropped_paths(event: QDropEvent) -> list[Path]:
-    """Accepts the event, as a copy, if it carries any files."""
+    """Return the local files in a drag or drop event, and accept it as a copy if there are any."""
     paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
     if paths:
         event.setDropAction(Qt.DropAction.CopyAction)

@@ -5,12 +5,12 @@ from importlib.metadata import version
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from studio.shell.actions import Actions
+from studio.shell.actions import ActionRegistry
 from studio.shell.controls import column, form, heading, label, row
 from studio.shell.dialogs import Dialog
 
 _COLUMNS = (("file", "edit", "view"), ("lesson", "style", "clips"), ("playback",))
-_ON_THE_SPOT = {
+_WIDGET_SHORTCUTS = {
     "Choose a sound on the timeline": "Left, Right",
     "Move its end; its start": "Shift+Arrows; Ctrl+Arrows",
     "Change it": "Enter",
@@ -20,7 +20,7 @@ _ON_THE_SPOT = {
 }
 
 
-def show_shortcuts(parent: QWidget, actions: Actions) -> None:
+def show_shortcuts(parent: QWidget, actions: ActionRegistry) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     columns = []
     for names in _COLUMNS:
@@ -33,12 +33,12 @@ def show_shortcuts(parent: QWidget, actions: Actions) -> None:
             for name in names
         }
         if names is _COLUMNS[-1]:
-            groups["Timeline and pictures"] = _ON_THE_SPOT
+            groups["Timeline and pictures"] = _WIDGET_SHORTCUTS
         layout = form({})
         for title, entries in groups.items():
             layout.addRow(heading(title))
-            for what, keys in entries.items():
-                layout.addRow(what, label(keys, "hint", wrap=False))
+            for description, keys in entries.items():
+                layout.addRow(description, label(keys, "hint", wrap=False))
         columns.append(column(layout, None))
     Dialog(parent, "Keyboard shortcuts").open_with(row(*columns, spacing=36))
 

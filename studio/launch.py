@@ -14,30 +14,32 @@ if TYPE_CHECKING:
 
 
 def open_window(project: Path | None = None) -> int:
-    """Returns the exit status once the window has closed."""
-    if cause := missing_for_window():
-        raise InputError(cause)
-    from studio.shell.worker import plain_message
-    from studio.window import Window
+    """Run the main window, and return the exit status once it has closed."""
+    if problem := missing_for_window():
+        raise InputError(problem)
+    from studio.shell.job_queue import error_message
+    from studio.window import MainWindow
 
     application = new_application()
-    window = Window()
-    sys.excepthook = lambda kind, error, trace: window.notice.error(plain_message(error))
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the autosave keeps the work
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: window.messages.error(error_message(error))
+    # Ctrl+C ends the process at once. The autosave keeps unsaved work.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
-    window.projects.begin(project)
+    window.projects.start_up(project)
     return application.exec()
 
 
 def new_application() -> "QApplication":
-    """One whose thread is not held up by workers or the collector."""
+    """Create the application, tuned so that workers and garbage collection do not stall the GUI."""
     from PySide6.QtCore import QLoggingCategory
     from PySide6.QtWidgets import QApplication
 
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # it lists libraries it can do without
+    # Qt Multimedia would log every optional library that is missing.
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     application = QApplication(["Tonguetip"])
     application.setApplicationName("Tonguetip")
-    # Painting takes the interpreter's lock hundreds of times, and waits this long for each.
+    # Painting acquires the GIL hundreds of times, and may wait one switch interval each time.
     sys.setswitchinterval(0.0005)
     gc.freeze()
     return application

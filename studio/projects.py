@@ -1,4 +1,4 @@
-"""New, open, save, autosave and recovery: nothing replaces a lesson with unsaved work unasked."""
+"""New, open, save, autosave and recovery. The user is always asked before unsaved work is lost."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,86 +6,90 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from core.project.autosave import Autosave, Recovery, abandoned
-from core.project.examples import Example, examples, open_example
-from core.project.files import SUFFIX, open_lesson
-from core.project.lesson import Lesson
+from core.lesson.autosave import Autosave, Recovery, abandoned_autosaves
+from core.lesson.examples import ExampleLesson, examples, open_example
+from core.lesson.files import SUFFIX, open_lesson
+from core.lesson.lesson import Lesson
 from core.runtime.progress import Progress
-from studio.bench import Bench
-from studio.shell.choosers import choose_file, choose_target
+from studio.context import AppContext
 from studio.shell.dialogs import ask
-from studio.shell.settings import recent_files, remember_file, settings
-from studio.shell.worker import Lane
+from studio.shell.file_dialogs import choose_file, choose_save_path
+from studio.shell.job_queue import JobQueue
+from studio.shell.settings import add_recent_file, recent_files, settings
 
 AUTOSAVE_MS = 1500
-KIND = "Tonguetip lesson"
+_FILE_TYPE = "Tonguetip lesson"
 
-Then = Callable[[], object]
+_Callback = Callable[[], object]
 
 
-class Projects(QObject):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench.window)
-        self._bench, self._document = bench, bench.document
-        self.disk = Lane(self)
+class ProjectController(QObject):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context.window)
+        self._context, self._document = context, context.document
+        self.file_jobs = JobQueue(self)
         self._autosave = Autosave()
-        self._kept: Lesson | None = None  # what the autosave holds
-        self._due = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
-        self._due.timeout.connect(self._keep)
-        self._document.changed.connect(self._schedule)
-        bench.actions.on(
+        self._autosaved: Lesson | None = None  # The lesson in the autosave file.
+        self._autosave_timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._autosave_timer.timeout.connect(self._write_autosave)
+        self._document.changed.connect(self._schedule_autosave)
+        context.actions.connect_handlers(
             {
-                "new": lambda: self.leave(lambda: self._document.start(Lesson())),
-                "open": self._choose,
+                "new": lambda: self.maybe_save(lambda: self._document.load(Lesson())),
+                "open": self._choose_and_open,
                 "save": self.save,
                 "save_as": self.save_as,
             }
         )
-        bench.actions.menus["recent"].aboutToShow.connect(self._list_recent)
-        bench.actions.menus["examples"].aboutToShow.connect(self._list_examples)
+        context.actions.menus["recent"].aboutToShow.connect(self._fill_recent_menu)
+        context.actions.menus["examples"].aboutToShow.connect(self._fill_examples_menu)
 
-    def begin(self, project: Path | None) -> None:
-        """What the window opens with."""
+    def start_up(self, project: Path | None) -> None:
+        """Open `project`, or an example on the first launch, and offer to restore unsaved work."""
         if project:
             self.open(project)
         elif not settings().value("launched", False, bool) and examples():
             self.open_example(examples()[0])
         settings().setValue("launched", True)
-        self.disk.queue(lambda _: abandoned(), self._offer)
+        self.file_jobs.submit(lambda _: abandoned_autosaves(), self._offer_recovery)
 
     def open(self, path: Path) -> None:
-        self._load(partial(open_lesson, path), path, then=partial(remember_file, path))
+        self._load(partial(open_lesson, path), path, then=partial(add_recent_file, path))
 
-    def open_example(self, example: Example) -> None:
+    def open_example(self, example: ExampleLesson) -> None:
         self._load(lambda _: open_example(example), None)
 
-    def save(self, then: Then | None = None) -> None:
+    def save(self, then: _Callback | None = None) -> None:
         if self._document.path:
             self._write(self._document.path, then)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Then | None = None) -> None:
+    def save_as(self, then: _Callback | None = None) -> None:
         name = self._document.name
-        if path := choose_target(self._bench.window, "Save the lesson", KIND, SUFFIX, name):
+        if path := choose_save_path(
+            self._context.window, "Save the lesson", _FILE_TYPE, SUFFIX, name
+        ):
             self._write(path, then)
 
-    def leave(self, then: Then) -> None:
-        """Do `then` once the open lesson is saved, or the person has let it go."""
+    def maybe_save(self, then: _Callback) -> None:
+        """Call `then` once the open lesson is saved or the user has chosen to discard the
+        changes."""
         if not self._document.modified:
             then()
             return
         ask(
-            self._bench.window,
+            self._context.window,
             f"Save the changes to “{self._document.name}”?",
             "They will be lost if you do not save them.",
             {"Save": partial(self.save, then), "Don’t Save": then, "Cancel": None},
         )
 
-    def finish(self) -> None:
-        """The window is closing, and its work is saved or let go."""
-        self._due.stop()
-        self.disk.close()
+    def shut_down(self) -> None:
+        """Stop autosaving and delete the autosave. Call this once the work is saved or
+        discarded."""
+        self._autosave_timer.stop()
+        self.file_jobs.close()
         self._autosave.discard()
 
     def _load(
@@ -93,15 +97,17 @@ class Projects(QObject):
         read: Callable[[Progress], Lesson],
         path: Path | None,
         saved: bool = True,
-        then: Then | None = None,
+        then: _Callback | None = None,
     ) -> None:
-        """The file is read before anything is asked, so a bad one leaves all as it was."""
+        """Read a lesson and make it the open one.
+
+        Reading comes before asking about unsaved changes, so that a bad file changes nothing."""
         warnings: list[str] = []
 
-        def start(lesson: Lesson) -> None:
-            self._document.start(lesson, path, saved)
+        def install(lesson: Lesson) -> None:
+            self._document.load(lesson, path, saved)
             for warning in warnings:
-                self._bench.notice.warn(warning)
+                self._context.messages.warn(warning)
             if then:
                 then()
 
@@ -109,81 +115,85 @@ class Projects(QObject):
             warnings.clear()
             return read(Progress(progress.report, warnings.append))
 
-        def start_if_free(lesson: Lesson) -> None:
+        def install_after_asking(lesson: Lesson) -> None:
             if self._document.modified:
-                # Read again afterwards: saving may have changed this very file.
-                self.leave(lambda: self.disk.queue(work, start))
+                # Read the file again afterwards, since saving may have overwritten it.
+                self.maybe_save(lambda: self.file_jobs.submit(work, install))
             else:
-                start(lesson)
+                install(lesson)
 
-        self.disk.queue(work, start_if_free)
+        self.file_jobs.submit(work, install_after_asking)
 
-    def _write(self, path: Path, then: Then | None) -> None:
-        lesson, opened = self._document.lesson, self._document.openings
-        self._kept = lesson
+    def _write(self, path: Path, then: _Callback | None) -> None:
+        lesson, load_count = self._document.lesson, self._document.load_count
+        self._autosaved = lesson
 
-        def written(_: None) -> None:
-            remember_file(path)
-            if self._document.openings == opened:
-                self._kept = None
+        def on_written(_: None) -> None:
+            add_recent_file(path)
+            if self._document.load_count == load_count:
+                self._autosaved = None
                 self._document.mark_saved(lesson, path)
-            self._bench.notice.dismiss_error()
+            self._context.messages.dismiss_error()
             if then:
-                self.leave(then)
+                self.maybe_save(then)
 
-        self.disk.queue(lambda _: self._autosave.save(lesson, path), written)
+        self.file_jobs.submit(lambda _: self._autosave.save(lesson, path), on_written)
 
-    def _schedule(self) -> None:
-        if not self._due.isActive():
-            self._due.start()
+    def _schedule_autosave(self) -> None:
+        if not self._autosave_timer.isActive():
+            self._autosave_timer.start()
 
-    def _keep(self) -> None:
+    def _write_autosave(self) -> None:
         wanted = self._document.lesson if self._document.modified else None
-        if wanted is self._kept:
+        if wanted is self._autosaved:
             return
-        if self.disk.busy:
-            self._due.start()
+        if self.file_jobs.busy:
+            self._autosave_timer.start()
             return
-        self._kept, origin = wanted, self._document.path
-        self.disk.queue(
+        self._autosaved, origin = wanted, self._document.path
+        self.file_jobs.submit(
             lambda _: self._autosave.write(wanted, origin) if wanted else self._autosave.discard(),
             lambda _: None,
-            lambda cause: self._bench.notice.warn(f"Autosave failed, so save soon. {cause}"),
+            lambda message: self._context.messages.warn(
+                f"Autosave failed, so save soon. {message}"
+            ),
         )
 
-    def _offer(self, recoveries: tuple[Recovery, ...]) -> None:
+    def _offer_recovery(self, recoveries: tuple[Recovery, ...]) -> None:
         if not recoveries:
             return
         newest = recoveries[0]
 
         def discard() -> None:
             newest.discard()
-            self._offer(recoveries[1:])
+            self._offer_recovery(recoveries[1:])
 
-        def adopt() -> None:
-            lesson = self._kept = self._document.lesson
-            self.disk.queue(
+        def take_over_autosave() -> None:
+            lesson = self._autosaved = self._document.lesson
+            self.file_jobs.submit(
                 lambda _: self._autosave.write(lesson, newest.origin), lambda _: newest.discard()
             )
 
         name = f"“{newest.origin.stem}”" if newest.origin else "a new lesson"
         ask(
-            self._bench.window,
+            self._context.window,
             f"Restore the unsaved work on {name}?",
             f"Tonguetip stopped before it was saved. It dates from {newest.saved_at:%d %B, %H:%M}.",
             {
-                "Restore": partial(self._load, newest.open, newest.origin, False, adopt),
+                "Restore": partial(
+                    self._load, newest.open, newest.origin, False, take_over_autosave
+                ),
                 "Discard": discard,
                 "Not Now": None,
             },
         )
 
-    def _choose(self) -> None:
-        if path := choose_file(self._bench.window, "Open a lesson", {KIND: [SUFFIX]}):
+    def _choose_and_open(self) -> None:
+        if path := choose_file(self._context.window, "Open a lesson", {_FILE_TYPE: [SUFFIX]}):
             self.open(path)
 
-    def _list_recent(self) -> None:
-        menu = self._bench.actions.menus["recent"]
+    def _fill_recent_menu(self) -> None:
+        menu = self._context.actions.menus["recent"]
         menu.clear()
         for path in recent_files():
             text = f"{path.stem}  —  {path.parent.name}".replace("&", "&&")
@@ -191,8 +201,8 @@ class Projects(QObject):
         if menu.isEmpty():
             menu.addAction("No recent lessons").setEnabled(False)
 
-    def _list_examples(self) -> None:
-        menu = self._bench.actions.menus["examples"]
+    def _fill_examples_menu(self) -> None:
+        menu = self._context.actions.menus["examples"]
         menu.clear()
         for example in examples():
             menu.addAction(example.title.replace("&", "&&"), partial(self.open_example, example))

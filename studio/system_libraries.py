@@ -1,4 +1,4 @@
-"""Name the system packages that Qt needs on Linux, where it would abort or stay silent."""
+"""Name the missing Linux packages without which Qt would abort or play no sound."""
 
 import ctypes
 import os
@@ -40,7 +40,7 @@ _SOUND = {
 }
 
 
-def _loads(library: str) -> bool:
+def _can_load(library: str) -> bool:
     try:
         ctypes.CDLL(library)
     except OSError:
@@ -48,10 +48,10 @@ def _loads(library: str) -> bool:
     return True
 
 
-def _advice(what: str, libraries: Mapping[str, tuple[str, str]]) -> str | None:
+def _install_hint(what: str, libraries: Mapping[str, tuple[str, str]]) -> str | None:
     if sys.platform != "linux":
         return None
-    missing = [packages for library, packages in libraries.items() if not _loads(library)]
+    missing = [packages for library, packages in libraries.items() if not _can_load(library)]
     if not missing:
         return None
     debian, fedora = (" ".join(dict.fromkeys(names)) for names in zip(*missing, strict=True))
@@ -62,7 +62,7 @@ def _advice(what: str, libraries: Mapping[str, tuple[str, str]]) -> str | None:
 
 
 def missing_for_window() -> str | None:
-    """One sentence on why the window cannot open, or None when it can."""
+    """Return one sentence on why the window cannot open, or None if it can."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
     x11 = platform == "xcb" or not (platform or wayland)
@@ -71,9 +71,9 @@ def missing_for_window() -> str | None:
             "There is no display to open the window on; start Tonguetip from a desktop, "
             "or see `tonguetip --help` for the commands that need none."
         )
-    return _advice("The window", _WIDGETS | _X11 if x11 else _WIDGETS)
+    return _install_hint("The window", _WIDGETS | _X11 if x11 else _WIDGETS)
 
 
 def missing_for_sound() -> str | None:
-    """One sentence on why the window cannot play or record, or None when it can."""
-    return _advice("Sound in the window", _SOUND)
+    """Return one sentence on why the window cannot play or record sound, or None if it can."""
+    return _install_hint("Sound in the window", _SOUND)

@@ -1,4 +1,4 @@
-"""The window: a header, the workspace in front, and the status bar."""
+"""The main window: the header bar, the current workspace and the status bar."""
 
 import sys
 from functools import partial
@@ -15,94 +15,109 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from core.project.files import SUFFIX
+from core.lesson.files import SUFFIX
 from core.runtime.device import device_name
-from studio.bench import Bench, Workspace
+from studio.context import AppContext
 from studio.document import Document
-from studio.drops import dropped_paths, workspace_for
-from studio.header import Header
+from studio.drops import dropped_paths, workspace_for_file
+from studio.header import HeaderBar
 from studio.help import show_about, show_shortcuts
 from studio.lesson.dictionary import DictionaryDialog
 from studio.lesson.workspace import LessonWorkspace
 from studio.menus import MENUS, THEMES, WORKSPACES
 from studio.playback.player import Player
 from studio.playback.transport import connect_player
-from studio.projects import Projects
-from studio.shell.actions import Actions
+from studio.projects import ProjectController
+from studio.shell.actions import ActionRegistry
 from studio.shell.controls import column, pane
 from studio.shell.dialogs import ask
-from studio.shell.fields import finish_typing
+from studio.shell.fields import commit_focused_field
 from studio.shell.icons import icon
-from studio.shell.notice import Notice
+from studio.shell.job_queue import JobQueue
+from studio.shell.message_bar import MessageBar
 from studio.shell.settings import settings
 from studio.shell.status import StatusBar
 from studio.shell.theme import apply_theme
-from studio.shell.worker import Lane
+from studio.workspace import Workspace
 
 ZOOM_STEP = 1.5
 
 
-class Window(QMainWindow):
+class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.commands = Actions(self, MENUS)
-        self._dress(str(settings().value("theme", "system")))
+        self.commands = ActionRegistry(self, MENUS)
+        self._apply_theme(str(settings().value("theme", "system")))
         self.setWindowIcon(icon("speech", "accent"))
-        self.document, self.notice, self.player = Document(self), Notice(), Player(self)
+        self.document, self.messages, self.player = Document(self), MessageBar(), Player(self)
         self.status = StatusBar()
-        self.bench = Bench(
-            self, self.document, self.commands, self.notice, self.player,
-            previews=Lane(self), imports=Lane(self), exports=Lane(self), hint=self.status.hint,
-        )  # fmt: skip
-        self.projects = Projects(self.bench)
+        self.context = AppContext(
+            self,
+            self.document,
+            self.commands,
+            self.messages,
+            self.player,
+            preview_jobs=JobQueue(self),
+            import_jobs=JobQueue(self),
+            export_jobs=JobQueue(self),
+            show_hint=self.status.show_hint,
+        )
+        self.projects = ProjectController(self.context)
         self.workspaces: dict[str, Workspace] = {}
         self._stack = QStackedWidget()
-        self._front = ""
-        self._leaving = False
+        self._current_name = ""
+        self._close_confirmed = False
         self._warned: set[str] = set()
-        self.header = Header(self.bench)
-        self.setCentralWidget(pane(column(self.header, self.notice, self._stack, spacing=0)))
+        self.header = HeaderBar(self.context)
+        self.setCentralWidget(pane(column(self.header, self.messages, self._stack, spacing=0)))
         self.setStatusBar(self.status)
-        self._connect_lanes()
+        self._connect_job_queues()
         self._connect_commands()
-        self.document.replaced.connect(self._forget)
+        self.document.about_to_load.connect(self._reset_for_new_lesson)
         self.document.changed.connect(self._refresh)
-        room = self.screen().availableSize()
-        self.resize(min(1360, room.width()), min(860, room.height()))
+        available = self.screen().availableSize()
+        self.resize(min(1360, available.width()), min(860, available.height()))
         if isinstance(geometry := settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self._refresh()
 
     @property
     def workspace(self) -> Workspace:
-        return self.workspaces[self._front]
+        return self.workspaces[self._current_name]
 
-    def _connect_lanes(self) -> None:
-        bench = self.bench
-        for lane in (bench.imports, bench.exports, self.player.sounds, bench.previews):
-            self.status.watch(lane, can_cancel=lane is not bench.previews)
-        for lane in (bench.imports, bench.exports, self.projects.disk):
-            lane.warned.connect(self.notice.warn)
-            lane.failed.connect(self.notice.error)
-        for lane in (bench.previews, self.player.sounds, self.player.pictures):
-            lane.warned.connect(self._warn_once)
-            lane.failed.connect(self.notice.error)
-        bench.imports.idle.connect(self._name_device)
-        self._name_device()
+    def _connect_job_queues(self) -> None:
+        context = self.context
+        for jobs in (
+            context.import_jobs,
+            context.export_jobs,
+            self.player.audio_jobs,
+            context.preview_jobs,
+        ):
+            self.status.watch(jobs, can_cancel=jobs is not context.preview_jobs)
+        for jobs in (context.import_jobs, context.export_jobs, self.projects.file_jobs):
+            jobs.warned.connect(self.messages.warn)
+            jobs.failed.connect(self.messages.error)
+        for jobs in (context.preview_jobs, self.player.audio_jobs, self.player.frame_jobs):
+            jobs.warned.connect(self._warn_once)
+            jobs.failed.connect(self.messages.error)
+        context.import_jobs.idle.connect(self._update_device_label)
+        self._update_device_label()
 
     def _connect_commands(self) -> None:
-        commands, history = self.commands, self.document.history
+        commands, undo_stack = self.commands, self.document.undo_stack
         connect_player(commands, self.player)
-        commands.on({name: partial(self.document.go, workspace=name) for name in WORKSPACES})
-        commands.on({name: partial(self._dress, name) for name in THEMES})
-        commands.on(
+        commands.connect_handlers(
+            {name: partial(self.document.select, workspace=name) for name in WORKSPACES}
+        )
+        commands.connect_handlers({name: partial(self._apply_theme, name) for name in THEMES})
+        commands.connect_handlers(
             {
                 "quit": self.close,
                 "export": self._export,
-                "undo": history.undo,
-                "redo": history.redo,
-                "dictionary": lambda: DictionaryDialog(self.bench),
+                "undo": undo_stack.undo,
+                "redo": undo_stack.redo,
+                "dictionary": lambda: DictionaryDialog(self.context),
                 "zoom_in": lambda: self.workspace.zoom(ZOOM_STEP),
                 "zoom_out": lambda: self.workspace.zoom(1 / ZOOM_STEP),
                 "zoom_fit": lambda: self.workspace.zoom(None),
@@ -110,76 +125,79 @@ class Window(QMainWindow):
                 "about": partial(show_about, self),
             }
         )
-        history.indexChanged.connect(self._name_history)
-        self._name_history()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        undo_stack.indexChanged.connect(self._update_undo_actions)
+        self._update_undo_actions()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._reapply_theme)
 
     def _export(self) -> None:
         from studio.exporting import ExportDialog
 
         lesson = self.workspaces["lesson"]
         assert isinstance(lesson, LessonWorkspace)
-        ExportDialog(self.bench, self.document.lesson, lesson.items.chosen, self.document.name)
+        ExportDialog(
+            self.context, self.document.lesson, lesson.items.selected_ids, self.document.name
+        )
 
-    def _dress(self, theme: str) -> None:
+    def _apply_theme(self, theme: str) -> None:
         theme = theme if theme in THEMES else THEMES[0]
         settings().setValue("theme", theme)
         self.commands[theme].setChecked(True)
         apply_theme(theme)
 
-    def _follow_system(self) -> None:
-        self._dress(str(settings().value("theme")))
+    def _reapply_theme(self) -> None:
+        self._apply_theme(str(settings().value("theme")))
 
-    def _name_device(self) -> None:
-        # Only the networks use a graphics processor, and asking before one has run is slow.
+    def _update_device_label(self) -> None:
+        # Only the networks use a GPU, and asking for the device before torch is loaded is slow.
         self.status.device.setText(f"Device: {device_name() if 'torch' in sys.modules else 'CPU'}")
 
-    def _name_history(self) -> None:
-        history = self.document.history
-        for name, text in (("undo", history.undoText()), ("redo", history.redoText())):
+    def _update_undo_actions(self) -> None:
+        undo_stack = self.document.undo_stack
+        for name, text in (("undo", undo_stack.undoText()), ("redo", undo_stack.redoText())):
             self.commands[name].setText(f"&{name.title()} {text}".strip())
-            self.commands.enable(text, name)
+            self.commands.set_enabled(text, name)
 
     def _warn_once(self, message: str) -> None:
-        """A preview is made again at every keystroke, and would repeat itself."""
+        """Show each warning only once, since a preview is rebuilt at every keystroke."""
         if message not in self._warned:
             self._warned.add(message)
-            self.notice.warn(message)
+            self.messages.warn(message)
 
-    def _forget(self) -> None:
-        self.bench.imports.cancel()
-        self.notice.dismiss()
+    def _reset_for_new_lesson(self) -> None:
+        self.context.import_jobs.cancel()
+        self.messages.dismiss()
         self._warned.clear()
-        self._front = ""
+        self._current_name = ""
 
     def _refresh(self) -> None:
         self.setWindowTitle(f"{self.document.name}[*] – Tonguetip")
         self.setWindowModified(self.document.modified)
-        if self.document.place.workspace != self._front:
-            self._bring_forward(self.document.place.workspace)
-        self.commands.enable(self.document.item, "present")
+        if self.document.selection.workspace != self._current_name:
+            self._switch_workspace(self.document.selection.workspace)
+        self.commands.set_enabled(self.document.item, "present")
         self.workspace.refresh()
 
-    def _bring_forward(self, name: str) -> None:
-        self.bench.previews.cancel()
+    def _switch_workspace(self, name: str) -> None:
+        self.context.preview_jobs.cancel()
         self.player.load(None)
-        if name not in self.workspaces:  # built when first wanted, so that the window opens sooner
+        # Workspaces are built on first use, so that the window opens sooner.
+        if name not in self.workspaces:
             module = import_module(f"studio.{name}.workspace")
-            self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.bench)
+            self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.context)
             self._stack.addWidget(self.workspaces[name])
             for splitter in self.workspaces[name].findChildren(QSplitter):
                 if isinstance(state := settings().value(splitter.objectName()), QByteArray):
                     splitter.restoreState(state)
-        self._front = name
+        self._current_name = name
         self.commands[name].setChecked(True)
-        self.commands.enable(False, "hold")
+        self.commands.set_enabled(False, "hold")
         for each in self.commands.menus.keys() & WORKSPACES:
-            self.commands.offer_menu(each, each == name)
+            self.commands.set_menu_available(each, each == name)
         self._stack.setCurrentWidget(self.workspace)
-        self.workspace.enter()
+        self.workspace.activate()
 
     def event(self, event: QEvent) -> bool:
-        """Space plays, unless the keyboard is on a control that Space works."""
+        """Let a focused button or combo box have the Space key, which is otherwise Play."""
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
@@ -198,24 +216,24 @@ class Window(QMainWindow):
         if paths[0].suffix.lower() == SUFFIX:
             self.projects.open(paths[0])
         else:
-            self.document.go(workspace=workspace_for(paths[0], self._front))
-            self.workspace.take(paths)
+            self.document.select(workspace=workspace_for_file(paths[0], self._current_name))
+            self.workspace.open_dropped(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        finish_typing()
-        if not self._leaving and self.bench.exports.busy:
+        commit_focused_field()
+        if not self._close_confirmed and self.context.export_jobs.busy:
             event.ignore()
-            stop = partial(self.projects.leave, self._leave)
+            stop = partial(self.projects.maybe_save, self._close_without_asking)
             answers = {"Keep Exporting": None, "Stop and Close": stop}
             ask(self, "An export is still running.", "Closing now stops it.", answers)
-        elif not self._leaving and self.document.modified:
+        elif not self._close_confirmed and self.document.modified:
             event.ignore()
-            self.projects.leave(self._leave)
+            self.projects.maybe_save(self._close_without_asking)
         else:
             self._shut_down()
 
-    def _leave(self) -> None:
-        self._leaving = True
+    def _close_without_asking(self) -> None:
+        self._close_confirmed = True
         self.close()
 
     def _shut_down(self) -> None:
@@ -224,9 +242,9 @@ class Window(QMainWindow):
             settings().setValue(splitter.objectName(), splitter.saveState())
         self.hide()
         self.player.pause()
-        self.projects.finish()
-        lanes = self.findChildren(Lane)
-        for lane in lanes:
-            lane.cancel()
-        for lane in lanes:
-            lane.close()
+        self.projects.shut_down()
+        queues = self.findChildren(JobQueue)
+        for jobs in queues:
+            jobs.cancel()
+        for jobs in queues:
+            jobs.close()

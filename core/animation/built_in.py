@@ -1,95 +1,106 @@
-"""The built-in clips, read from the tables in resources/clips."""
+"""The built-in clips, from the shared tables in resources/clips and each accent's own table."""
 
 import tomllib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, reduce
+from pathlib import Path
 from typing import Any
 
-from core.animation.clip import Clip, Key
-from core.phonetics.inventory import SOUNDS
-from core.phonetics.words import Accent
+from core.animation.clip import Clip, ClipKey
+from core.languages.accent import AccentCode
+from core.languages.registry import accent_of, accent_with_sound, language_of
 from core.runtime.errors import InputError
 from core.runtime.folders import RESOURCES
 from core.tract.curves import spline
 from core.tract.pose import SCALARS, Pose
 from core.tract.reference import TONGUE_POINTS
 
-Entry = dict[str, Any]
+_TableEntry = dict[str, Any]
+
+_FOLDER = RESOURCES / "clips"
+_SHARED_TABLES = (_FOLDER / "consonants.toml", _FOLDER / "errors.toml")
+_TONGUES = _FOLDER / "tongues.toml"
 
 VOWEL_FIRMNESS = dict.fromkeys(("lips", "rounding", "jaw", "tip", "body", "root"), 0.95)
 # Where several variants apply the later wins: a dark l stays dark before /θ/.
-CONTEXTS = ("dental", "dark", "fronted", "unrounded", "flap", "glottal")
+CONTEXT_VARIANTS = ("dental", "dark", "fronted", "unrounded", "flap", "glottal")
 
 
-def symbols(accent: Accent) -> tuple[str, ...]:
+def symbols(accent: AccentCode) -> tuple[str, ...]:
     """The accent's phonemes, consonants first."""
-    return tuple(symbol for symbol, sound in SOUNDS.items() if accent in sound.accents)
+    return accent_of(accent).phonemes
 
 
 def variant_names(symbol: str) -> tuple[str, ...]:
     """The ways of making the sound that a user chooses between, the default first."""
-    return tuple(_entry(symbol, "us").get("choices", ()))
+    return tuple(_entry(symbol, accent_with_sound(symbol)).get("choices", ()))
 
 
-def built_in_clip(symbol: str, accent: Accent = "us", variants: Iterable[str] = ()) -> Clip:
-    """`variants` are a phone's traits and the user's choice; those that do not apply are idle."""
-    return _clip(symbol, accent, frozenset(variants))
+def built_in_clip(
+    symbol: str, accent: AccentCode | None = None, variants: Iterable[str] = ()
+) -> Clip:
+    """The clip of a sound. Without an accent, a default one that has the sound is taken.
+
+    `variants` are a phone's traits and the user's choice. Those that do not apply are ignored.
+    """
+    return _clip(symbol, accent or accent_with_sound(symbol), frozenset(variants))
 
 
 @cache
-def _clip(symbol: str, accent: Accent, variants: frozenset[str]) -> Clip:
+def _clip(symbol: str, accent: AccentCode, variants: frozenset[str]) -> Clip:
     entry = _entry(symbol, accent)
-    for name in (*entry.get("choices", ()), *CONTEXTS):
+    for name in (*entry.get("choices", ()), *CONTEXT_VARIANTS):
         if name in variants and name in entry:
             change = entry[name]
-            entry = _resolved(change, accent) if "like" in change else _changed(entry, change)
-    keys = [entry | _resolved(key, accent) for key in entry.get("keys", [{}])]
+            entry = (
+                _with_inherited(change, accent) if "like" in change else _overlaid(entry, change)
+            )
+    keys = [entry | _with_inherited(key, accent) for key in entry.get("keys", [{}])]
     return Clip(
         symbol,
         entry["manner"],
         entry["place"],
         entry["voiced"],
-        tuple(_key(index / max(1, len(keys) - 1), key) for index, key in enumerate(keys)),
+        tuple(_clip_key(index / max(1, len(keys) - 1), key) for index, key in enumerate(keys)),
         VOWEL_FIRMNESS | entry.get("firmness", {}),
     )
 
 
-def _key(at: float, entry: Entry) -> Key:
-    tongue = spline(_table("tongues")[entry["tongue"]], TONGUE_POINTS)
+def _clip_key(at: float, entry: _TableEntry) -> ClipKey:
+    tongue = spline(_read_table(_TONGUES)[entry["tongue"]], TONGUE_POINTS)
     pose = Pose(**{name: float(entry[name]) for name in SCALARS if name in entry}, tongue=tongue)
-    return Key(at, pose)
+    return ClipKey(at, pose)
 
 
-def _entry(symbol: str, accent: Accent) -> Entry:
-    """A vowel typed from the other accent is shown as that accent says it."""
-    homes: tuple[Accent, ...] = (accent, "us", "gb")
-    for home in homes:
-        for name in ("consonants", f"vowels-{home}", "errors"):
-            if symbol in _table(name):
-                entry = _resolved(_kind(symbol) | _table(name)[symbol], home)
-                return _changed(entry, entry.get(accent, {}))
+def _entry(symbol: str, accent: AccentCode) -> _TableEntry:
+    """The sound's features, overlaid with the shared tables and then with the accent's own.
+
+    A vowel that was typed from another accent of the language is shown as that accent says it.
+    """
+    language = language_of(accent)
+    sound = language.sounds.get(symbol)
+    entry = {name: getattr(sound, name) for name in ("manner", "place", "voiced") if sound}
+    for source in (accent_of(accent), *language.accents):
+        tables = map(_read_table, (*_SHARED_TABLES, source.clip_table))
+        if rows := [table[symbol] for table in tables if symbol in table]:
+            return _with_inherited(reduce(_overlaid, rows, entry), source.code)
     raise InputError(f"There is no clip for the sound /{symbol}/; use another symbol.")
 
 
-def _kind(symbol: str) -> Entry:
-    sound = SOUNDS.get(symbol)
-    return {name: getattr(sound, name) for name in ("manner", "place", "voiced")} if sound else {}
-
-
-def _resolved(entry: Entry, accent: Accent) -> Entry:
+def _with_inherited(entry: _TableEntry, accent: AccentCode) -> _TableEntry:
     """The entry with whatever it takes from the sound that it is `like`."""
     if "like" not in entry:
         return entry
     model = _entry(entry["like"], accent)
-    if model["manner"] == "diphthong":  # like a diphthong means like its start
-        model = _resolved(model["keys"][0], accent)
-    return _changed({name: value for name, value in model.items() if name != accent}, entry)
+    if model["manner"] == "diphthong":  # only the start of a diphthong is inherited
+        model = _with_inherited(model["keys"][0], accent)
+    return _overlaid(model, entry)
 
 
-def _changed(entry: Entry, change: Entry) -> Entry:
+def _overlaid(entry: _TableEntry, change: _TableEntry) -> _TableEntry:
     return entry | change | {"firmness": entry.get("firmness", {}) | change.get("firmness", {})}
 
 
 @cache
-def _table(name: str) -> Entry:
-    return tomllib.loads((RESOURCES / "clips" / f"{name}.toml").read_text(encoding="utf-8"))
+def _read_table(path: Path) -> _TableEntry:
+    return tomllib.loads(path.read_text(encoding="utf-8"))

@@ -8,24 +8,32 @@ from itertools import pairwise
 import numpy as np
 
 from core.animation.airstream import airstream
-from core.animation.clip import Clip, Key
+from core.animation.clip import Clip, ClipKey
 from core.animation.clip_set import BUILT_IN, ClipSet
-from core.animation.dominance import Target, blended, kept_open, shape_of, target_of
+from core.animation.dominance import (
+    ArticulatoryTarget,
+    blend_with_neighbours,
+    keep_open,
+    shape_of,
+    target_of,
+)
 from core.animation.holds import Hold, plan_holds
-from core.animation.motion import CHANNEL, Motion, Vector, curve_through
+from core.animation.motion import CHANNEL, Motion, PoseVector, curve_through
 from core.animation.timeline import Timeline
 from core.tract.pose import Pose
 
 # Seconds at natural speed.
 SNAP = 0.012  # in which a closure parts, or meets
 TRILL_BEAT = 0.02
-KEY_FADES = 0.08
+KEY_FADE = 0.08
 
-PARTED = 2.0  # millimetres between the articulators once they have snapped apart
-NASALISED = 0.8  # how far the soft palate drops in a vowel, whose air must still pass under it
-NEIGHBOURS = 2  # holds on each side that a sound can feel
+PARTED_GAP = 2.0  # millimetres between the articulators once they have snapped apart
+NASALISED_VELUM = (
+    0.8  # how far the soft palate drops in a vowel, whose air must still pass under it
+)
+NEIGHBOURS = 2  # holds on each side that influence a sound
 
-Knot = tuple[float, Vector]
+Knot = tuple[float, PoseVector]
 
 
 def cascade(
@@ -36,38 +44,44 @@ def cascade(
     overrides: Mapping[int, Clip] | None = None,
     keyed: Sequence[tuple[float, Pose]] = (),
 ) -> Motion:
-    """`overrides` gives phones, by index, a clip of their own; `keyed` poses are met on time."""
+    """The motion of the whole timeline.
+
+    `overrides` gives phones, by index, a clip of their own. The motion passes through each of the
+    `keyed` poses at its time.
+    """
     speed = timeline.speed
     chosen = [
         (overrides or {}).get(index) or clips.clip(phone.symbol, timeline.accent, phone.traits)
         for index, phone in enumerate(timeline.phones)
     ]
     holds = plan_holds(timeline, chosen, clips.clip("rest", timeline.accent), fps)
-    targets = [target_of(_given_shape(holds, index)) for index in range(len(holds))]
-    held = [list(_held(targets, index, fps, speed)) for index in range(len(holds))]
+    targets = [target_of(_with_borrowed_shape(holds, index)) for index in range(len(holds))]
+    held = [list(_hold_knots(targets, index, fps, speed)) for index in range(len(holds))]
     knots = list(held[0])
     for (left, right), (before, after) in zip(pairwise(targets), pairwise(held), strict=True):
-        knots += [*_between(left, right, before[-1], after[0], fps, speed), *after]
+        knots += [*_transition_knots(left, right, before[-1], after[0], fps, speed), *after]
     curves = (curve_through(*zip(*knots, strict=True)), *airstream(holds, fps, speed))
     motion = Motion(timeline.duration, curves, tuple(hold for hold in holds if hold.phone))
-    return _through(motion, keyed, KEY_FADES / speed) if keyed else motion
+    return _with_keyed_poses(motion, keyed, KEY_FADE / speed) if keyed else motion
 
 
-def _given_shape(holds: Sequence[Hold], index: int) -> Hold:
-    """A sound made at the glottis takes the mouth of the next sound, or else of the last."""
+def _with_borrowed_shape(holds: Sequence[Hold], index: int) -> Hold:
+    """The hold at `index`. A glottal sound takes the mouth of the next sound, or of the last."""
     hold = holds[index]
     if any(hold.clip.firmness.values()):
         return hold
-    lenders = ("approximant", "nasal") if hold.closes else ("approximant",)
+    usable_manners = ("approximant", "nasal") if hold.closes else ("approximant",)
     for other, end in ((holds[index + 1], 0), (holds[index - 1], -1)):
-        if other.clip.is_vowel or other.clip.manner in lenders:
+        if other.clip.is_vowel or other.clip.manner in usable_manners:
             pose = replace(other.keys[end].pose, velum=0.0, larynx=hold.clip.pose.larynx)
             clip = replace(hold.clip, firmness=other.clip.firmness)
-            return replace(hold, clip=clip, keys=(Key(0, pose),))
+            return replace(hold, clip=clip, keys=(ClipKey(0, pose),))
     return hold
 
 
-def _held(targets: Sequence[Target], index: int, fps: float, speed: float) -> Iterator[Knot]:
+def _hold_knots(
+    targets: Sequence[ArticulatoryTarget], index: int, fps: float, speed: float
+) -> Iterator[Knot]:
     own = targets[index]
     hold = own.hold
     others = list(_neighbours(targets, index)) if hold.phone else []
@@ -76,11 +90,14 @@ def _held(targets: Sequence[Target], index: int, fps: float, speed: float) -> It
         if hold.clip.is_vowel:
             before, after = targets[index - 1].hold, targets[index + 1].hold
             velum = max(velum, _nasality(before, hold, after, time))
-        yield time, blended(pose, velum, time, own, others, speed)
+        yield time, blend_with_neighbours(pose, velum, time, own, others, speed)
 
 
-def _neighbours(targets: Sequence[Target], index: int) -> Iterator[Target]:
-    """Nothing is felt across a pause. Rests stand at both ends, so the search stays in range."""
+def _neighbours(targets: Sequence[ArticulatoryTarget], index: int) -> Iterator[ArticulatoryTarget]:
+    """The targets that influence this one, up to a pause on each side.
+
+    Rests stand at both ends of `targets`, so the search stays in range.
+    """
     for step in (-1, 1):
         for distance in range(1, NEIGHBOURS + 1):
             if (other := targets[index + step * distance]).hold.phone is None:
@@ -91,7 +108,7 @@ def _neighbours(targets: Sequence[Target], index: int) -> Iterator[Target]:
 def _timed_poses(hold: Hold, fps: float, speed: float) -> list[tuple[float, Pose]]:
     keys = hold.keys
     if hold.clip.manner == "trill" and len(keys) == 2:
-        # No faster than the frames, which would otherwise show it standing still.
+        # It beats no faster than the frames, which would otherwise show it standing still.
         beat = math.ceil(TRILL_BEAT / speed * fps) / fps
         times = np.arange(math.ceil(hold.start * fps) / fps, hold.end - beat / 4, beat).tolist()
         beats = [(time, keys[count % 2].pose) for count, time in enumerate(times)]
@@ -101,17 +118,22 @@ def _timed_poses(hold: Hold, fps: float, speed: float) -> list[tuple[float, Pose
 
 
 def _nasality(before: Hold, vowel: Hold, after: Hold, time: float) -> float:
-    """The soft palate sinks through a vowel toward a nasal, and is late rising after one."""
+    """How low the soft palate is in a vowel. It sinks toward a nasal and rises late after one."""
     from_nasal, to_nasal = before.clip.manner == "nasal", after.clip.manner == "nasal"
     if to_nasal and not from_nasal:
-        return min(float(np.interp(time, (vowel.since, vowel.until), (0.1, 1.0))), NASALISED)
+        return min(float(np.interp(time, (vowel.since, vowel.until), (0.1, 1.0))), NASALISED_VELUM)
     if to_nasal or vowel.has("nasalised"):
-        return NASALISED
+        return NASALISED_VELUM
     return float(np.interp(time, (vowel.since, vowel.end), (0.7 * from_nasal, 0.0)))
 
 
-def _between(
-    left: Target, right: Target, start: Knot, end: Knot, fps: float, speed: float
+def _transition_knots(
+    left: ArticulatoryTarget,
+    right: ArticulatoryTarget,
+    start: Knot,
+    end: Knot,
+    fps: float,
+    speed: float,
 ) -> list[Knot]:
     """The knots on the way from one hold to the next."""
     (since, first), (until, last) = start, end
@@ -123,35 +145,39 @@ def _between(
     if shares and None in (left.hold.phone, right.hold.phone):
         return [(since + (until - since) * (0.1 + 0.8 * at), shape_of(k.pose)) for at, k in shares]
     if left.hold.closes and right.hold.closes:
-        return _overlap(left, right, start, end)
+        return _overlap_knots(left, right, start, end)
     snap = min(SNAP / speed, 1 / fps, (until - since) / 2)
     if left.hold.closes:
-        return [(since + snap, _parted(first, last, left, snap / (until - since)))]
+        return [(since + snap, _just_parted(first, last, left, snap / (until - since)))]
     if right.hold.closes:
-        return [(until - snap, _parted(last, first, right, snap / (until - since)))]
+        return [(until - snap, _just_parted(last, first, right, snap / (until - since)))]
     return []
 
 
-def _parted(closed: Vector, other: Vector, closure: Target, share: float) -> Vector:
-    """A little way from a closure: what made it has moved first, and the airway is open."""
+def _just_parted(
+    closed: PoseVector, other: PoseVector, closure: ArticulatoryTarget, share: float
+) -> PoseVector:
+    """The shape `share` of the way from a closure. The closing part leads, so the airway opens."""
     shares = share + 0.5 * share * closure.firmness**4
     shares[CHANNEL["velum"]] = share
-    return kept_open(closed + shares * (other - closed), other, min(PARTED, 0.6 + 12 * share))
+    return keep_open(closed + shares * (other - closed), other, min(PARTED_GAP, 0.6 + 12 * share))
 
 
-def _overlap(left: Target, right: Target, start: Knot, end: Knot) -> list[Knot]:
-    """With no release between them, the second closure is made before the first one parts."""
+def _overlap_knots(
+    left: ArticulatoryTarget, right: ArticulatoryTarget, start: Knot, end: Knot
+) -> list[Knot]:
+    """The knot that makes a second closure before the first parts, unless that one is released."""
     if left.hold.bursts:
         return []
-    # Each part is with the sound that holds it more firmly.
+    # Each part follows the sound that holds it more firmly.
     first, last = ((1.001 - target.firmness) ** -1.0 for target in (left, right))
     early, late = (start[0] + share * (end[0] - start[0]) for share in (0.25, 0.75))
     time = min(max(left.hold.until, early), late)
     return [(time, (first * start[1] + last * end[1]) / (first + last))]
 
 
-def _through(motion: Motion, keyed: Sequence[tuple[float, Pose]], fade: float) -> Motion:
-    """The motion bent through these poses. The airstream stays as it was."""
+def _with_keyed_poses(motion: Motion, keyed: Sequence[tuple[float, Pose]], fade: float) -> Motion:
+    """The motion, bent to pass through these poses. The airstream stays as it was."""
     poses = dict(keyed)
     times = sorted(poses)
     knots: list[Knot] = []

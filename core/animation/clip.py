@@ -10,8 +10,11 @@ CLOSURES = (*STOPS, "nasal", "lateral", "lateral fricative", "flap", "trill")
 
 
 @dataclass(frozen=True, eq=False)
-class Key:
-    """`at` runs from -1 to 0 through the approach, to 1 through the hold, to 2 in the release."""
+class ClipKey:
+    """One pose of a clip.
+
+    `at` runs from -1 to 0 through the approach, to 1 through the hold and to 2 through the release.
+    """
 
     at: float
     pose: Pose
@@ -23,18 +26,19 @@ class Clip:
     manner: str  # as in the inventory, or "flap", "lateral fricative" or "rest"
     place: str  # empty for a vowel
     voiced: bool
-    keys: tuple[Key, ...]
+    keys: tuple[ClipKey, ...]
     # For lips, rounding, jaw, tip, body and root: 1 where the part makes the sound and must reach
     # its target, down to 0 where it only follows the neighbouring sounds.
     firmness: Mapping[str, float]
 
     @property
-    def held(self) -> tuple[Key, ...]:
+    def held(self) -> tuple[ClipKey, ...]:
         """The keys of the hold."""
         return tuple(key for key in self.keys if 0 <= key.at <= 1)
 
     @property
     def pose(self) -> Pose:
+        """The pose at the start of the hold."""
         return self.held[0].pose
 
     @property
@@ -43,7 +47,7 @@ class Clip:
         return self.manner in CLOSURES
 
     @property
-    def hisses(self) -> bool:
+    def has_friction(self) -> bool:
         return self.manner in ("fricative", "lateral fricative", "affricate")
 
     @property

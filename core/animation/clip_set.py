@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from core.animation.built_in import built_in_clip, variant_names
 from core.animation.clip import Clip
-from core.phonetics.words import Accent
+from core.languages.accent import AccentCode
 from core.runtime.errors import InputError
 
 BUILT_IN_NAME = "built-in"
-FOLLOWS = {"ɝ": "ɹ", "ɚ": "ɹ"}  # the r-coloured vowels are made as the speaker's r is
+SHARES_CHOICE_WITH = {"ɝ": "ɹ", "ɚ": "ɹ"}  # r-coloured vowels are made as the speaker's r is
 
 
 @dataclass(frozen=True)
@@ -23,25 +23,26 @@ class ClipSet:
         return tuple(dict.fromkeys((*built_in, *self.own.get(symbol, ()))))
 
     def choice(self, symbol: str) -> str:
+        """The name of the variant that is in use for the sound."""
         names = self.names(symbol)
-        name = self.chosen.get(symbol) or self.chosen.get(FOLLOWS.get(symbol, ""), "")
+        name = self.chosen.get(symbol) or self.chosen.get(SHARES_CHOICE_WITH.get(symbol, ""), "")
         return name if name in names else names[0]
 
-    def clip(self, symbol: str, accent: Accent, traits: Collection[str] = ()) -> Clip:
+    def clip(self, symbol: str, accent: AccentCode, traits: Collection[str] = ()) -> Clip:
         """The clip in use. A flap or a glottal stop is another sound, so it stays built-in."""
         name = self.choice(symbol)
         built_in = built_in_clip(symbol, accent, (*traits, name))
         own = self.own.get(symbol, {}).get(name)
         return built_in if own is None or {"flap", "glottal"} & set(traits) else own
 
-    def choosing(self, symbol: str, name: str) -> "ClipSet":
+    def with_choice(self, symbol: str, name: str) -> "ClipSet":
         if name not in self.names(symbol):
             names = ", ".join(self.names(symbol))
             raise InputError(f"/{symbol}/ has no variant called {name}; choose from {names}.")
         return replace(self, chosen={**self.chosen, symbol: name})
 
-    def adding(self, name: str, clip: Clip) -> "ClipSet":
-        """With this clip under this name, and in use."""
+    def with_clip(self, name: str, clip: Clip) -> "ClipSet":
+        """The set with this clip added under this name, and in use."""
         own = {**self.own, clip.symbol: {**self.own.get(clip.symbol, {}), name: clip}}
         return ClipSet(own, {**self.chosen, clip.symbol: name})
 

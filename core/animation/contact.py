@@ -7,24 +7,25 @@ from numpy.typing import NDArray
 
 from core.animation.built_in import built_in_clip
 from core.animation.clip import Clip
-from core.tract.constriction import reference_ceiling
+from core.tract.constriction import reference_boundary
 from core.tract.curves import Points, gaps
 from core.tract.pose import Pose
 from core.tract.reference import TONGUE_POINTS
 
 _INDICES = np.arange(TONGUE_POINTS)
-NEARNESS = np.exp(-(((_INDICES[:, None] - _INDICES) / 4.0) ** 2))  # of points along the tongue
+# of each point of the tongue to each other
+NEARNESS = np.exp(-(((_INDICES[:, None] - _INDICES) / 4.0) ** 2))
 
 # Millimetres.
-HISSING = 2.5  # air hisses in a narrower gap than this
-OPEN = 3.0  # a gap this wide is plainly open
+FRICTION_GAP = 2.5  # air hisses in a narrower gap than this
+OPEN_GAP = 3.0  # a gap this wide is plainly open
 PRESSED = 1.0  # how far a contact reaches through what it touches
-PLACE_TOLERANCE = 11.0
+PLACE_TOLERANCE = 11.0  # how far a constriction may lie from where the built-in clip has it
 
 
 def tongue_gaps(pose: Pose) -> NDArray[np.float64]:
-    """From each point of the tongue to the roof or the wall; 0 or less is contact."""
-    return gaps(pose.tongue, reference_ceiling(pose.velum))[0]
+    """Millimetres from each point of the tongue to the roof or the throat; 0 or less is contact."""
+    return gaps(pose.tongue, reference_boundary(pose.velum))[0]
 
 
 def constriction(clip: Clip, pose: Pose) -> float:
@@ -32,8 +33,8 @@ def constriction(clip: Clip, pose: Pose) -> float:
     return pose.lip_gap if clip.labial else float(tongue_gaps(pose).min())
 
 
-def fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
-    """Why this pose would not make the sound of this key of the hold, if it would not."""
+def find_fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
+    """A sentence on why this pose would not make the sound at this key of its hold, or None."""
     model = built_in_clip(clip.symbol).held[-1 if key else 0].pose
     wanted, gap = constriction(clip, model), constriction(clip, pose)
     gap_name = "between the lips" if clip.labial else "above the tongue"
@@ -41,30 +42,30 @@ def fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
         return f"/{clip.symbol}/ needs a full closure, but there is a gap {gap_name}."
     if gap <= 0 < wanted:
         return f"/{clip.symbol}/ needs a gap {gap_name} for the air to pass."
-    if not clip.hisses and not clip.closes:
+    if not clip.has_friction and not clip.closes:
         return None
-    if wanted < HISSING < gap:
+    if wanted < FRICTION_GAP < gap:
         return f"/{clip.symbol}/ needs a narrower gap {gap_name}."
     here, there = (each.tongue[tongue_gaps(each).argmin()] for each in (pose, model))
-    if not clip.labial and wanted < HISSING and np.linalg.norm(here - there) > PLACE_TOLERANCE:
+    if not clip.labial and wanted < FRICTION_GAP and np.linalg.norm(here - there) > PLACE_TOLERANCE:
         return f"/{clip.symbol}/ is made further {'forward' if there[0] < here[0] else 'back'}."
     return None
 
 
-def widened(tongue: Points, velum: float, least: NDArray[np.float64] | float) -> Points:
+def widen_gaps(tongue: Points, velum: float, least: NDArray[np.float64] | float) -> Points:
     """The tongue, eased down wherever its gap is less than `least`."""
-    gap, outward = gaps(tongue, reference_ceiling(velum))
-    return tongue + _spread(np.maximum(least - gap, 0), outward)
+    gap, outward = gaps(tongue, reference_boundary(velum))
+    return tongue + _smooth_moves(np.maximum(least - gap, 0), outward)
 
 
-def closed(pose: Pose) -> Pose:
-    """The pose with the tongue pressed home where it comes nearest."""
-    gap, outward = gaps(pose.tongue, reference_ceiling(pose.velum))
+def close_gap(pose: Pose) -> Pose:
+    """The pose with the tongue pressed into contact where its gap is narrowest."""
+    gap, outward = gaps(pose.tongue, reference_boundary(pose.velum))
     moves = np.where(np.abs(_INDICES - gap.argmin()) <= 1, np.maximum(gap + PRESSED, 0), 0)
-    return replace(pose, tongue=pose.tongue + _spread(moves, -outward))
+    return replace(pose, tongue=pose.tongue + _smooth_moves(moves, -outward))
 
 
-def _spread(moves: NDArray[np.float64], directions: Points) -> Points:
+def _smooth_moves(moves: NDArray[np.float64], directions: Points) -> Points:
     """Moves of at least these sizes, shared along the tongue so that it stays smooth."""
     heading = NEARNESS @ (directions * (moves[:, None] + 1e-6))
     return (NEARNESS * moves).max(axis=1)[:, None] * heading / np.hypot(*heading.T)[:, None]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.animation.clip import STOPS, Clip, Key
+from core.animation.clip import STOPS, Clip, ClipKey
 from core.animation.durations import release_time
 from core.animation.timeline import Timeline
 from core.phonetics.words import Phone
@@ -13,9 +13,10 @@ from core.phonetics.words import Phone
 SHORTEST_PAUSE = 0.15  # in a shorter silence the mouth goes straight on to the next sound
 SETTLING = 0.18  # between speech and rest
 QUICKEST_MOVE = 0.008  # between one hold and the next
-FURTHEST_WIDENING = 0.12
+FURTHEST_WIDENING = 0.12  # how much earlier a closure may start in order to show on a frame
 
-# What is spent on reaching a target and on leaving it: (share of the sound, most seconds) twice.
+# The time spent on reaching a target and on leaving it, each as a share of the sound and a limit in
+# seconds.
 MARGINS = {
     "vowel": ((0.42, 0.09), (0.42, 0.09)),
     "diphthong": ((0.24, 0.07), (0.18, 0.06)),
@@ -23,21 +24,21 @@ MARGINS = {
     "narrowing": ((0.22, 0.025), (0.18, 0.02)),
     "closure": ((0.2, 0.015), (0.0, 0.0)),
 }
-# Between two consonants there is no vowel to travel in, so each gives up more.
+# Between two consonants there is no vowel to travel in, so each gives up more of its time.
 IN_CLUSTER = (0.38, 0.04)
 _INSTANT = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
 class Hold:
-    """A sound lasts `since` to `until` and is at its target from `start` to `end`.
+    """A sound lasts from `since` to `until`, and is at its target from `start` to `end`.
 
     An affricate is two holds, the closure and then the narrowing. A rest has no phone.
     """
 
     phone: Phone | None
     clip: Clip
-    keys: tuple[Key, ...]  # with `at` from 0 at `start` to 1 at `end`
+    keys: tuple[ClipKey, ...]  # with `at` from 0 at `start` to 1 at `end`
     closes: bool
     since: float
     start: float
@@ -71,15 +72,15 @@ def plan_holds(timeline: Timeline, clips: Sequence[Clip], rest: Clip, fps: float
     holds: list[Hold] = []
     for index, paused in enumerate(pauses):
         if paused:
-            holds += _rest(rest, ends[index], starts[index], timeline)
+            holds += _rest_holds(rest, ends[index], starts[index], timeline)
         if index < len(phones):
             before = None if paused else clips[index - 1]
             after = None if pauses[index + 1] else clips[index + 1]
-            holds += _sound(phones[index], clips[index], before, after, speed)
-    return _on_frames(holds, fps, speed)
+            holds += _phone_holds(phones[index], clips[index], before, after, speed)
+    return _stretch_over_frames(holds, fps, speed)
 
 
-def _rest(clip: Clip, since: float, until: float, timeline: Timeline) -> list[Hold]:
+def _rest_holds(clip: Clip, since: float, until: float, timeline: Timeline) -> list[Hold]:
     settling = min(SETTLING / timeline.speed, 0.48 * (until - since))
     start, end = since + settling, until - settling
     if math.isinf(since):
@@ -89,10 +90,13 @@ def _rest(clip: Clip, since: float, until: float, timeline: Timeline) -> list[Ho
     return [Hold(None, clip, clip.held, False, since, start, end, until)]
 
 
-def _sound(
+def _phone_holds(
     phone: Phone, clip: Clip, before: Clip | None, after: Clip | None, speed: float
 ) -> list[Hold]:
-    """`before` and `after` are None at a pause, where the target is held to the sound's edge."""
+    """The holds of one phone, between the clips `before` and `after` it.
+
+    Either is None at a pause, where the target is held to the sound's edge.
+    """
 
     def margin(usual: tuple[float, float], beside: Clip | None, length: float) -> float:
         share, most = usual
@@ -100,7 +104,7 @@ def _sound(
             share, most = IN_CLUSTER
         return min(share * length, most / speed) if beside else 0.0
 
-    def hold(keys: tuple[Key, ...], kind: str, since: float, until: float) -> Hold:
+    def hold(keys: tuple[ClipKey, ...], kind: str, since: float, until: float) -> Hold:
         lead, tail = MARGINS[kind]
         start = since + margin(lead, before if since == phone.start else clip, until - since)
         # A closure lasts until its release, unless the next closure takes over the seal.
@@ -109,7 +113,7 @@ def _sound(
         return Hold(phone, clip, keys, kind == "closure", since, start, end, until)
 
     if clip.manner not in STOPS:
-        return [hold(clip.held, _kind(clip), phone.start, phone.end)]
+        return [hold(clip.held, _hold_kind(clip), phone.start, phone.end)]
     release = release_time(phone)
     if clip.manner == "plosive":
         return [replace(hold(clip.held, "closure", phone.start, release), until=phone.end)]
@@ -119,13 +123,13 @@ def _sound(
     ]
 
 
-def _kind(clip: Clip) -> str:
+def _hold_kind(clip: Clip) -> str:
     if clip.closes:
         return "closure"
     return clip.manner if clip.manner in MARGINS else "narrowing"
 
 
-def _on_frames(holds: list[Hold], fps: float, speed: float) -> list[Hold]:
+def _stretch_over_frames(holds: list[Hold], fps: float, speed: float) -> list[Hold]:
     """Stretch each hold over a frame. Working backward, a closure keeps its release in place."""
     placed: list[Hold] = []
     for hold in reversed(holds):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.animation.holds import Hold
 from core.tract.pose import SCALARS, Pose
 
-Vector = NDArray[np.float64]  # a pose, or part of one, laid out as `Pose.vector` does
+PoseVector = NDArray[np.float64]  # a pose, or part of one, laid out as `Pose.vector` does
 AIR = ("glottis", "voicing", "airflow", "friction", "pressure", "puff")
 CHANNEL = {name: index for index, name in enumerate(SCALARS)}
 TONGUE = slice(len(SCALARS), None)
@@ -22,10 +22,10 @@ class Curve:
     """A cubic through timed vectors, with continuous velocity and no overshoot."""
 
     times: list[float]
-    values: Vector
-    slopes: Vector
+    values: PoseVector
+    slopes: PoseVector
 
-    def at(self, time: float) -> Vector:
+    def at(self, time: float) -> PoseVector:
         after = bisect_right(self.times, time)
         if not 0 < after < len(self.times):
             return self.values[max(after - 1, 0)]
@@ -37,7 +37,7 @@ class Curve:
 
 
 def curve_through(times: ArrayLike, values: ArrayLike) -> Curve:
-    """A knot that comes no later than an earlier one is left out."""
+    """The curve through these knots. One that comes no later than an earlier one is left out."""
     moments, knots = np.asarray(times, float), np.asarray(values, float)
     later = np.r_[True, moments[1:] > np.maximum.accumulate(moments)[:-1]]
     moments, knots = moments[later], knots[later]
@@ -46,7 +46,7 @@ def curve_through(times: ArrayLike, values: ArrayLike) -> Curve:
     # A point of the tongue has one speed for x and y, or its outline would kink where one turns.
     speeds[:, TONGUE] = np.hypot(chords[:, TONGUE][:, ::2], chords[:, TONGUE][:, 1::2]).repeat(2, 1)
     slopes = np.zeros_like(knots)
-    # Van Leer's mean: nothing where the movement stops or turns back.
+    # This is van Leer's limiter, which gives a slope of 0 where the movement stops or turns back.
     slopes[1:-1] = (chords[:-1] * speeds[1:] + chords[1:] * speeds[:-1]) / (
         speeds[:-1] + speeds[1:] + 1e-12
     )
@@ -55,7 +55,7 @@ def curve_through(times: ArrayLike, values: ArrayLike) -> Curve:
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """The sum of its curves is the pose. Before 0 and after `duration` it stands still."""
+    """Poses over time, as a sum of curves. Before 0 and after `duration` it stands still."""
 
     duration: float
     curves: tuple[Curve, ...]

@@ -13,10 +13,11 @@ from pathlib import Path
 from core.animation.durations import release_time
 from core.animation.holds import SHORTEST_PAUSE
 from core.animation.timeline import Timeline
+from core.phonetics.sounds import Sound
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 
-# The shapes that a sound passes through. Any other consonant is B.
+# The shapes that a sound passes through. `_shape_by_features` serves for any other sound.
 _SOUNDS_BY_SHAPES = {
     "A": "p b m",
     "B": "i iː ɪ",
@@ -52,7 +53,7 @@ class MouthCue:
 
 
 def mouth_cues(timeline: Timeline) -> tuple[MouthCue, ...]:
-    """From 0 to the end with no gap, and never the same shape twice running."""
+    """The cues from 0 to the end, with no gap and never the same shape twice running."""
     track = ["X"] * max(1, math.floor(timeline.duration * 100 + 1e-6))
 
     def show(shape: str, start: int, end: int) -> None:
@@ -64,7 +65,7 @@ def mouth_cues(timeline: Timeline) -> tuple[MouthCue, ...]:
     for phone in reversed(timeline.phones):  # backward, since the mouth anticipates
         joined = next_start - phone.end < SHORTEST_PAUSE
         start, end = round(phone.start * 100), round((next_start if joined else phone.end) * 100)
-        shapes = SHAPES.get(phone.symbol, "B")
+        shapes = SHAPES.get(phone.symbol) or _shape_by_features(phone.sound)
         if phone.symbol in _GLOTTAL and joined and coming not in "AG":
             shapes = coming
         turn = start + round(_GLIDE * (end - start))
@@ -87,7 +88,7 @@ def mouth_cues(timeline: Timeline) -> tuple[MouthCue, ...]:
 
 
 def write_mouth_shapes(timeline: Timeline, path: Path, sound_file: str = "") -> None:
-    """The ending picks the format. `sound_file` is the recording that the JSON names."""
+    """Write the format that the path's ending names. The JSON names `sound_file` as its sound."""
     cues = mouth_cues(timeline)
     if path.suffix.lower() == ".json":
         document = {
@@ -100,8 +101,16 @@ def write_mouth_shapes(timeline: Timeline, path: Path, sound_file: str = "") -> 
         text = "\n".join(f"{time:.2f}\t{shape}" for time, shape in rows)
     else:
         raise InputError(f"Mouth shapes cannot be written to {path}; end it in .tsv or .json.")
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text(text + "\n", encoding="utf-8", newline="\n")
+
+
+def _shape_by_features(sound: Sound) -> str:
+    if sound.height is None:
+        return "B"
+    if sound.rounded:
+        return "F" if sound.height > 0.7 else "E"
+    return "B" if sound.height > 0.7 else "C" if sound.height > 0.05 else "D"
 
 
 def _runs(track: list[str]) -> list[tuple[str, int, int]]:

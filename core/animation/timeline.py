@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from core.phonetics.words import Accent, Phone, Word
+from core.languages.accent import AccentCode
+from core.languages.language import Language
+from core.languages.registry import DEFAULT_ACCENT, language_of
+from core.phonetics.words import Phone, Word
 
 
 class Syllable(NamedTuple):
@@ -17,12 +20,19 @@ class Syllable(NamedTuple):
 
 @dataclass(frozen=True)
 class Timeline:
-    """Seconds of the output. Phones never overlap; the mouth rests wherever there is none."""
+    """Words with their phones timed, in seconds of the output.
+
+    Phones never overlap, and the mouth rests wherever there is none.
+    """
 
     words: tuple[Word, ...]
     duration: float
-    accent: Accent = "us"
+    accent: AccentCode = DEFAULT_ACCENT
     speed: float = 1.0  # the times are already divided by it
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.accent)
 
     @property
     def phones(self) -> tuple[Phone, ...]:
@@ -49,7 +59,7 @@ class Timeline:
         return replace(self, words=tuple(words), duration=duration)
 
     def at_speed(self, speed: float) -> "Timeline":
-        """At 0.25 everything takes four times as long as it does at 1."""
+        """The timeline at another speed. At 0.25 it takes four times as long as it does at 1."""
         stretch = self.speed / speed
         times = [(phone.start * stretch, phone.end * stretch) for phone in self.phones]
         return replace(self.with_times(times, self.duration * stretch), speed=speed)
@@ -71,7 +81,7 @@ class Timeline:
 
 def _phone_json(phone: Phone) -> dict[str, Any]:
     return {
-        "arpabet": phone.arpabet,
+        "arpabet": phone.code,
         "ipa": phone.ipa,
         "stress": phone.stress,
         "start": round(phone.start, 4),

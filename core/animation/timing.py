@@ -1,23 +1,27 @@
 """Lay a text's sounds out in time."""
 
-from core.animation.durations import Timing, durations
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from core.animation.durations import durations
 from core.animation.edits import Edits
 from core.animation.timeline import Timeline
-from core.phonetics.reading import read_text
-from core.phonetics.words import Accent, Pause, Word
+from core.languages.accent import AccentCode
+from core.languages.reading import read_text
+from core.languages.registry import DEFAULT_ACCENT, language_of
+from core.phonetics.prosody import Timing
+from core.phonetics.words import Word
 from core.runtime.errors import InputError
 
-LEAD_IN, LEAD_OUT = 0.2, 0.3
+LEAD_IN, LEAD_OUT = 0.2, 0.3  # seconds of rest before and after the text
 SPEED_RANGE = (0.05, 4.0)
 DEFAULT_TIMING = Timing()
-_PAUSES: dict[Pause, float] = {
-    "": 0, "comma": 0.25, "stop": 0.5, "question": 0.5, "exclamation": 0.5,
-}  # fmt: skip
 
 
 def plan_timeline(
     text: str,
-    accent: Accent = "us",
+    accent: AccentCode = DEFAULT_ACCENT,
     *,
     speed: float = 1.0,
     timing: Timing = DEFAULT_TIMING,
@@ -31,17 +35,31 @@ def plan_timeline(
 
 
 def time_words(
-    words: tuple[Word, ...], accent: Accent, timing: Timing = DEFAULT_TIMING, edits: Edits = ()
+    words: tuple[Word, ...], accent: AccentCode, timing: Timing = DEFAULT_TIMING, edits: Edits = ()
 ) -> Timeline:
-    """The mouth starts and ends at rest, and rests at punctuation."""
+    """Give the words their times. The mouth rests at the start, at punctuation and at the end."""
     edited = {(edit.word, edit.text): edit for edit in edits if edit.accent == accent}
+    language = language_of(accent)
     times, now = [], LEAD_IN
     for index, word in enumerate(words):
         edit = edited.get((index, word.text))
         held = dict(edit.lengths) if edit else {}
         ends_phrase = bool(word.pause) or index == len(words) - 1
-        for phone, length in enumerate(durations(word, ends_phrase, timing)):
+        for phone, length in enumerate(durations(word, ends_phrase, timing, language)):
             times.append((now, now + held.get(phone, length)))
             now = times[-1][1]
-        now += edit.pause if edit and edit.pause is not None else _PAUSES[word.pause]
+        usual_pause = language.prosody.pause_seconds.get(word.pause, 0)
+        now += edit.pause if edit and edit.pause is not None else usual_pause
     return Timeline(words, 0.0, accent).with_times(times, times[-1][1] + LEAD_OUT)
+
+
+def mark_contrasts(timelines: Sequence[Timeline]) -> list[Timeline]:
+    """Apply the language's rules for contrasted words across timelines that are shown together.
+
+    Timelines in different languages are left as they are.
+    """
+    language, *others = {timeline.language for timeline in timelines}
+    if others:
+        return list(timelines)
+    words = iter(language.phonology.mark_contrasts([w for each in timelines for w in each.words]))
+    return [replace(each, words=tuple(islice(words, len(each.words)))) for each in timelines]

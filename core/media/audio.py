@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 
 if TYPE_CHECKING:
     from av import AudioFrame
@@ -21,7 +21,7 @@ MAX_RATE = 48_000
 
 @dataclass(frozen=True, eq=False)
 class Audio:
-    """One channel, from -1 to 1."""
+    """Mono sound, with samples from -1 to 1."""
 
     samples: NDArray[np.float32]
     rate: int
@@ -32,7 +32,7 @@ class Audio:
 
 
 def read_audio(path: Path | str, rate: int | None = None) -> Audio:
-    """The sound of a recording or video in one channel, at its own rate unless one is given."""
+    """Read a recording or a video's sound as mono, at its own rate unless one is given."""
     from core.media.container import open_container, packets
 
     path = Path(path)
@@ -43,7 +43,7 @@ def read_audio(path: Path | str, rate: int | None = None) -> Audio:
         frames = (
             frame for packet in packets(file, stream, path) for frame in stream.decode(packet)
         )
-        audio = _joined(frames, rate or min(stream.rate, MAX_RATE))
+        audio = _mix_to_mono(frames, rate or min(stream.rate, MAX_RATE))
     if not len(audio.samples):
         raise InputError(f"{path} holds no sound at all; record it again.")
     return audio
@@ -52,14 +52,14 @@ def read_audio(path: Path | str, rate: int | None = None) -> Audio:
 def resample(audio: Audio, rate: int) -> Audio:
     if rate == audio.rate or not len(audio.samples):
         return Audio(audio.samples, rate)
-    # A second at a time: given it whole, FFmpeg takes eight times the result's memory.
+    # Convert a second at a time: given all at once, FFmpeg takes eight times the result's memory.
     starts = range(0, len(audio.samples), audio.rate)
     frames = (audio_frame(Audio(audio.samples[at : at + audio.rate], audio.rate)) for at in starts)
-    return with_length(_joined(frames, rate), round(audio.duration * rate))
+    return with_length(_mix_to_mono(frames, rate), round(audio.duration * rate))
 
 
 def with_length(audio: Audio, count: int) -> Audio:
-    """Cut, or padded with silence, to `count` samples."""
+    """Cut the sound, or pad it with silence, to `count` samples."""
     kept = audio.samples[:count]
     return Audio(np.pad(kept, (0, count - len(kept))), audio.rate)
 
@@ -74,12 +74,12 @@ def audio_frame(audio: Audio) -> "AudioFrame":
 
 
 def write_wav(audio: Audio, path: Path) -> None:
-    with replacing(path) as draft, wave.open(str(draft), "wb") as file:
+    with atomic_write(path) as temporary, wave.open(str(temporary), "wb") as file:
         file.setparams((1, 2, audio.rate, 0, "NONE", ""))
         file.writeframes((audio.samples.clip(-1, 1) * 32767).round().astype("<i2").tobytes())
 
 
-def _joined(frames: "Iterable[AudioFrame]", rate: int) -> Audio:
+def _mix_to_mono(frames: "Iterable[AudioFrame]", rate: int) -> Audio:
     from av import AudioResampler
 
     # Channels are averaged here: FFmpeg's own mix of floats is louder than either channel.

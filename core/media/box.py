@@ -40,11 +40,11 @@ class Box(NamedTuple):
         )
 
     def within(self, other: "Box") -> "Box":
-        """The part that lies in both, which may have no pixels."""
+        """Return the intersection of the two boxes, which may be empty."""
         left, top = max(self.x, other.x), max(self.y, other.y)
         return Box.between(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
-    def joined(self, other: "Box") -> "Box":
-        """The least box that holds both."""
+    def union(self, other: "Box") -> "Box":
+        """Return the smallest box that holds both."""
         left, top = min(self.x, other.x), min(self.y, other.y)
         return Box.between(left, top, max(self.right, other.right), max(self.bottom, other.bottom))

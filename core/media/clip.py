@@ -9,11 +9,12 @@ from PIL import ImageSequence
 
 from core.media import raster, svg
 from core.media.limits import check_seconds, read_file
-from core.media.picture import Picture, Size, read_picture, size_of
+from core.media.picture import Picture, Size, size_of
+from core.media.picture_reading import read_picture
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
-# Pictures state no rate. This is the one at which frames are exported by default.
+# Picture files have no frame rate, so they get the default rate of exported frames.
 FOLDER_FPS = 30.0
 PICTURE_ENDINGS = {
     ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".pgm", ".ppm", ".psd",
@@ -41,7 +42,7 @@ class ClipInfo:
 
 
 def is_clip(path: Path | str) -> bool:
-    """False for a still picture."""
+    """Whether the path holds a sequence of frames rather than one still picture."""
     path = Path(path)
     return path.is_dir() or not _is_picture(path) or len(_delays(path)) > 1
 
@@ -60,7 +61,7 @@ def probe_clip(path: Path | str) -> ClipInfo:
 
 
 def read_clip(path: Path | str, progress: Progress = QUIET) -> Iterator[ClipFrame]:
-    """At least one frame, all of one size, with rising times that start at 0."""
+    """Yield at least one frame. All have the same size, and their times rise from 0."""
     path = Path(path)
     if path.is_dir():
         frames = _folder_frames(path)
@@ -95,7 +96,7 @@ def _delays(path: Path) -> list[float]:
         delays, total = [], 0.0
         for frame in ImageSequence.Iterator(image):
             frame.load()
-            # Browsers show a frame of 10 ms or less for 100 ms, and files count on it.
+            # Browsers show a frame of 10 ms or less for 100 ms, and files rely on that.
             stated = frame.info.get("duration", 0)
             delays.append(stated / 1000 if stated > 10 else 0.1)
             check_seconds(total := total + delays[-1], str(path))

@@ -11,19 +11,19 @@ from av.stream import Stream
 from core.media.limits import check_seconds, read_file
 from core.runtime.errors import InputError
 
-# Only formats that hold their own data: a playlist would open other files and addresses.
+# Allow only self-contained formats: a playlist would open other files and addresses.
 FORMATS = (
     "mov,matroska,avi,mpeg,mpegts,flv,asf,ogg,dv,mxf,yuv4mpegpipe,"
     "wav,w64,mp3,aac,flac,aiff,caf,amr,au,nistsphere"
 )
-# The others only estimate their length.
-STATE_THEIR_LENGTH = ("mov", "matroska", "avi", "flac")
-SPARE = 0.05  # the share of that length which may be missing
+# These formats state their length exactly. The others only estimate it.
+FORMATS_WITH_LENGTH = ("mov", "matroska", "avi", "flac")
+LENGTH_TOLERANCE = 0.05  # the fraction of the stated length that may be missing
 
 
 @contextmanager
-def open_container(path: Path, kind: str, usual: str) -> Iterator[InputContainer]:
-    """A fault met while it is open becomes an `InputError`, which asks for the `usual` formats."""
+def open_container(path: Path, kind: str, suggested: str) -> Iterator[InputContainer]:
+    """Open a file. Any FFmpeg error becomes an `InputError` that names the `suggested` formats."""
     _check_wav(path)
     options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
     try:
@@ -32,20 +32,23 @@ def open_container(path: Path, kind: str, usual: str) -> Iterator[InputContainer
             yield file
     except av.FFmpegError as error:
         raise InputError(
-            f"{path} is damaged, cut off or not a {kind}; save it again as {usual}."
+            f"{path} is damaged, cut off or not a {kind}; save it again as {suggested}."
         ) from error
 
 
 def _check_wav(path: Path) -> None:
-    """FFmpeg plays whatever is left of one. A WAV written to a pipe states 0, or 2 GB and more."""
+    """Refuse a truncated WAV, which FFmpeg would play without complaint.
+
+    A WAV that was written to a pipe states a size of 0, or of 2 GB and more, and is accepted.
+    """
     start = read_file(path, 12)
     stated = int.from_bytes(start[4:8], "little")
-    if start[8:] == b"WAVE" and path.stat().st_size / (1 - SPARE) < stated < 0x7F000000:
+    if start[8:] == b"WAVE" and path.stat().st_size / (1 - LENGTH_TOLERANCE) < stated < 0x7F000000:
         raise InputError(f"{path} is cut off; save or copy it again.")
 
 
 def stated_seconds(file: InputContainer) -> float:
-    """The length in the file's header, or 0 without one."""
+    """Return the length in the file's header, or 0 if it has none."""
     if file.format.name == "avi" and file.streams.video:
         # FFmpeg shortens an AVI's duration to fit the bytes that are there, but not this count.
         stream = file.streams.video[0]
@@ -54,19 +57,21 @@ def stated_seconds(file: InputContainer) -> float:
 
 
 def packets(file: InputContainer, stream: Stream, path: Path) -> Iterator[av.Packet]:
-    """The stream's packets. A file that stops well short of its stated length is refused."""
+    """Yield the stream's packets, and refuse a file that ends well short of its stated length."""
     first = (file.start_time or 0) / av.time_base
     reached = 0.0
     for packet in file.demux():
-        stamp = packet.dts if packet.pts is None else packet.pts
-        if stamp is not None and packet.time_base:
-            reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
+        timestamp = packet.dts if packet.pts is None else packet.pts
+        if timestamp is not None and packet.time_base:
+            reached = max(reached, float((timestamp + (packet.duration or 0)) * packet.time_base))
             check_seconds(reached - first, str(path))
         if packet.stream.index == stream.index:
             yield packet
     stated = stated_seconds(file)
     missing = stated - reached
-    if file.format.name.startswith(STATE_THEIR_LENGTH) and missing > max(0.25, SPARE * stated):
+    if file.format.name.startswith(FORMATS_WITH_LENGTH) and missing > max(
+        0.25, LENGTH_TOLERANCE * stated
+    ):
         raise InputError(
             f"{path} is cut off after {reached:.1f} of its {stated:.1f} seconds; "
             "save or copy it again."

@@ -18,7 +18,7 @@ NAME_ATTRIBUTES = (
     "{http://www.serif.com/}id",
     "id",
 )
-DRAWN = {
+DRAWN_TAGS = {
     "a", "circle", "ellipse", "g", "image", "line", "path", "polygon", "polyline", "rect", "svg",
     "switch", "text", "use",
 }  # fmt: skip
@@ -27,7 +27,7 @@ DRAWN = {
 def decode_layers(
     data: bytes, name: str, names: Collection[str], scale: float = 1.0, rest: str = "head"
 ) -> dict[str, Picture]:
-    """The visible layers among `names`, each on the whole canvas, with all else in `rest`.
+    """Return the visible layers among `names`, each on the whole canvas, with all else in `rest`.
 
     A layer may lie inside groups of other names. A file with no such layer gives nothing.
     """
@@ -38,8 +38,11 @@ def decode_layers(
     return {}
 
 
-def _known(label: str, names: Collection[str]) -> str | None:
-    """ "Soft Palate", "soft-palate" and Illustrator's "soft_x5F_palate_1_" are one name."""
+def _match_name(label: str, names: Collection[str]) -> str | None:
+    """Return the name in `names` that a layer's label spells, if any.
+
+    "Soft Palate", "soft-palate" and Illustrator's "soft_x5F_palate_1_" are the same name.
+    """
     plain = "_".join(re.findall(r"[a-z]+", re.sub(r"_x[0-9a-f]{2}_", "_", label.lower())))
     return plain if plain in names else None
 
@@ -70,14 +73,14 @@ def _svg_layers(
 def _svg_parts(
     parent: Element, names: Collection[str]
 ) -> Iterator[tuple[Element, int, str | None]]:
-    """(parent, index, layer) for each named group and each drawn thing outside them."""
+    """Yield (parent, index, layer) for each named group and each drawn element outside them."""
     for index, child in enumerate(parent):
-        if svg.tag_of(child) not in DRAWN or svg.is_hidden(child):
+        if svg.tag_of(child) not in DRAWN_TAGS or svg.is_hidden(child):
             continue
         if svg.tag_of(child) not in ("g", "switch"):
             yield parent, index, None
             continue
-        labels = (_known(child.get(key, ""), names) for key in NAME_ATTRIBUTES)
+        labels = (_match_name(child.get(key, ""), names) for key in NAME_ATTRIBUTES)
         if layer := next(filter(None, labels), None):
             yield parent, index, layer
         else:
@@ -122,7 +125,7 @@ def _psd_without(document: Any, others: Collection[Any], name: str) -> Any:
 
 
 def _psd_owner(layer: Any, names: Collection[str]) -> str | None:
-    """The name of the outermost named group round the layer, or its own."""
+    """Return the name of the outermost named group round the layer, or else the layer's own."""
     if layer.parent is None:
         return None
-    return _psd_owner(layer.parent, names) or _known(layer.name, names)
+    return _psd_owner(layer.parent, names) or _match_name(layer.name, names)

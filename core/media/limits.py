@@ -1,4 +1,4 @@
-"""The most that is read or written. Anything greater is refused before it is unpacked."""
+"""Limits on what is read or written. Anything over them is refused before it is decoded."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ MAX_SECONDS = 30 * 60
 
 
 class OverLimit(InputError):
-    """Too large, rather than damaged."""
+    """The input is too large, rather than damaged."""
 
 
 def check_pixels(size: Sequence[float], name: str, most: int = MAX_PIXELS) -> None:
@@ -33,7 +33,7 @@ def check_seconds(seconds: float, name: str) -> None:
 
 
 def read_file(path: Path, count: int | None = None) -> bytes:
-    """The file's first `count` bytes, or all of them if they are within the limit."""
+    """Return the file's first `count` bytes, or all of them if they are within the limit."""
     try:
         if count is None and path.stat().st_size > MAX_FILE_BYTES:
             raise OverLimit(f"{path} is larger than the limit of 1 GB; save a smaller copy.")

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.media.box import Box
-from core.media.limits import read_file
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QImage
@@ -19,18 +18,6 @@ if TYPE_CHECKING:
 Picture = NDArray[Any]
 Size = tuple[int, int]
 WHITE = (255, 255, 255)
-
-
-def read_picture(path: Path | str) -> Picture:
-    """The picture as a viewer shows it: upright and in sRGB."""
-    return decode_picture(read_file(Path(path)), str(path))
-
-
-def decode_picture(data: bytes, name: str) -> Picture:
-    """The content tells the format. `name` is for messages."""
-    from core.media import raster, svg
-
-    return svg.render_svg(data, name) if svg.is_svg(data) else raster.decode_raster(data, name)
 
 
 def encode_png(picture: Picture) -> bytes:
@@ -42,18 +29,18 @@ def encode_png(picture: Picture) -> bytes:
 
 
 def write_png(picture: Picture, path: Path) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(encode_png(picture))
+    with atomic_write(path) as temporary:
+        temporary.write_bytes(encode_png(picture))
 
 
 def blank(size: Size, colour: tuple[int, ...] = (0, 0, 0, 0)) -> Picture:
-    """A picture of one RGB or straight RGBA colour."""
+    """Return a picture of one RGB or straight RGBA colour."""
     pixel = from_array(np.array([[colour]], np.uint8)).view(np.uint32)
     return np.full((size[1], size[0], 1), pixel.item(), np.uint32).view(np.uint8)
 
 
 def from_array(pixels: NDArray[Any]) -> Picture:
-    """From uint8 grey, RGB or straight RGBA."""
+    """Convert a uint8 grey, RGB or straight RGBA array to a picture."""
     if pixels.ndim == 2:
         return cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGRA)
     if pixels.shape[2] == 3:
@@ -63,7 +50,7 @@ def from_array(pixels: NDArray[Any]) -> Picture:
 
 
 def to_rgba(picture: Picture) -> NDArray[Any]:
-    """Straight RGBA, as Pillow and most files hold it."""
+    """Convert to straight RGBA, as Pillow and most files hold it."""
     return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_BGRA2RGBA)
 
 
@@ -72,13 +59,15 @@ def size_of(picture: Picture) -> Size:
 
 
 def is_opaque(picture: Picture) -> bool:
-    # Alpha is the high byte of a pixel, so the least pixel has the least alpha.
+    # Alpha is a pixel's high byte, so the smallest uint32 has the smallest alpha.
     return bool(picture.view(np.uint32).min() >= 0xFF000000)
 
 
-def lay_over(ground: Picture, picture: Picture, x: int = 0, y: int = 0) -> None:
-    """Blend `picture` onto `ground` in place, leaving off whatever falls outside."""
-    below = ground[max(y, 0) : max(y + len(picture), 0), max(x, 0) : max(x + picture.shape[1], 0)]
+def lay_over(background: Picture, picture: Picture, x: int = 0, y: int = 0) -> None:
+    """Blend `picture` onto `background` in place, leaving off whatever falls outside."""
+    below = background[
+        max(y, 0) : max(y + len(picture), 0), max(x, 0) : max(x + picture.shape[1], 0)
+    ]
     above = picture[max(-y, 0) :, max(-x, 0) :][: below.shape[0], : below.shape[1]]
     if not above.size:
         return
@@ -86,19 +75,19 @@ def lay_over(ground: Picture, picture: Picture, x: int = 0, y: int = 0) -> None:
         below[:] = above
         return
     alpha = cv2.extractChannel(above, 3)
-    inked = Box(*cv2.boundingRect(alpha))  # most of a layer is empty
-    if inked.width:
-        clear, part = cv2.merge([255 - alpha[inked.area]] * 4), below[inked.area]
-        part[:] = cv2.add(above[inked.area], cv2.multiply(part, clear, scale=1 / 255))
+    visible = Box(*cv2.boundingRect(alpha))  # most of a layer is empty
+    if visible.width:
+        transparency, part = cv2.merge([255 - alpha[visible.area]] * 4), below[visible.area]
+        part[:] = cv2.add(above[visible.area], cv2.multiply(part, transparency, scale=1 / 255))
 
 
-def within_alpha(picture: Picture) -> Picture:
-    """A premultiplied colour cannot pass its alpha, whatever was added or taken away."""
+def clamp_to_alpha(picture: Picture) -> Picture:
+    """Clamp each colour channel to the alpha, as premultiplied colour requires."""
     return cv2.min(picture, cv2.merge([cv2.extractChannel(picture, 3)] * 4))
 
 
 def flatten(picture: Picture, colour: tuple[int, int, int] = WHITE) -> Picture:
-    """An opaque copy, as the picture looks on a page of this RGB colour."""
+    """Return an opaque copy, as the picture looks on a page of this RGB colour."""
     if is_opaque(picture):
         return picture.copy()
     page = blank(size_of(picture), colour)
@@ -112,20 +101,20 @@ def resize(picture: Picture, size: Size) -> Picture:
 
 
 def fit_size(size: Size, within: Size) -> Size:
-    """The largest size of the same shape that fits."""
+    """Return the largest size with the same aspect ratio that fits `within`."""
     scale = min(within[0] / size[0], within[1] / size[1])
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def as_qimage(picture: Picture) -> "QImage":
-    """A view of the same memory, which can be painted on. The array must be contiguous."""
+    """Wrap the picture's own memory, so that Qt can paint on it. The array must be contiguous."""
     image, layout = _qimage()
     return image(picture.data, *size_of(picture), picture.strides[0], layout)
 
 
 @cache
 def _qimage() -> tuple[type["QImage"], "QImage.Format"]:
-    """Qt is loaded only when it is needed, and its import hook is too slow to meet each time."""
+    """Import QImage on first use. It is cached because PySide's import hook is slow."""
     from PySide6.QtGui import QImage
 
     return QImage, QImage.Format.Format_ARGB32_Premultiplied

@@ -8,23 +8,26 @@ from pathlib import Path
 import numpy as np
 
 from core.media.picture import Picture
-from core.runtime.files import CannotWrite, replacing
+from core.runtime.files import CannotWrite, atomic_write
 from core.runtime.folders import cache_folder
 
-# Bytes. Smaller pictures are as quickly drawn again.
-SMALLEST, LARGEST, TOTAL = 100_000, 20_000_000, 300_000_000
+# A picture below the minimum is as quick to draw again as to load.
+MIN_BYTES, MAX_BYTES, TOTAL_BYTES = 100_000, 20_000_000, 300_000_000
 
 
-def cached_picture(recipe: str, draw: Callable[[], Picture]) -> Picture:
-    """`recipe` holds all that the picture depends on. A cache that fails only costs time."""
-    path = cache_folder() / "pictures" / f"{hashlib.sha256(recipe.encode()).hexdigest()}.npy"
+def cached_picture(key: str, draw: Callable[[], Picture]) -> Picture:
+    """Return the cached picture for `key`, or draw it and cache it.
+
+    `key` must hold all that the picture depends on. Failures of the cache are ignored.
+    """
+    path = cache_folder() / "pictures" / f"{hashlib.sha256(key.encode()).hexdigest()}.npy"
     with suppress(OSError, ValueError, EOFError):
         return np.load(path)
     picture = draw()
-    if SMALLEST <= picture.nbytes <= LARGEST:
+    if MIN_BYTES <= picture.nbytes <= MAX_BYTES:
         with suppress(OSError, CannotWrite):
-            with replacing(path) as draft:
-                np.save(draft, picture)
+            with atomic_write(path) as temporary:
+                np.save(temporary, picture)
             _drop_oldest(path.parent)
     return picture
 
@@ -33,5 +36,5 @@ def _drop_oldest(folder: Path) -> None:
     total = 0
     for path in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
         total += path.stat().st_size
-        if total > TOTAL:
+        if total > TOTAL_BYTES:
             path.unlink()

@@ -15,14 +15,22 @@ from core.media.limits import MAX_PIXELS, OverLimit, check_pixels
 from core.media.picture import Picture, from_array
 from core.runtime.errors import InputError
 
-# Pillow knows more, but EPS runs a program and the rest are little used and little tested.
+# Pillow reads more formats, but EPS runs a program and the rest are little used or tested.
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "PSD", "AVIF")
 HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 # What decoders raise on a damaged file.
-FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, struct.error)
+DECODER_ERRORS = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    LookupError,
+    struct.error,
+)
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-# A file is read or refused in one sentence; Pillow's remarks on the way would only add to that.
+# A bad file is refused in one sentence, so Pillow's own warnings are silenced.
 warnings.filterwarnings("ignore", module=r"PIL\.")
 logging.getLogger("PIL").addHandler(logging.NullHandler())
 
@@ -35,7 +43,7 @@ def decode_raster(data: bytes, name: str) -> Picture:
 
 @contextmanager
 def open_raster(data: bytes, name: str) -> Iterator[Image.Image]:
-    """The picture, not yet decoded. A fault met while it is open becomes an `InputError`."""
+    """Open a picture without decoding it. Any decoder error becomes an `InputError`."""
     formats: tuple[str, ...] = FORMATS
     if data[4:12] in HEIC_BRANDS:
         import pi_heif
@@ -53,7 +61,7 @@ def open_raster(data: bytes, name: str) -> Iterator[Image.Image]:
         raise InputError(
             f"{name} is not a picture that can be read; save it as PNG, JPEG or SVG."
         ) from error
-    except FAULTS as error:
+    except DECODER_ERRORS as error:
         raise InputError(f"{name} is damaged or cut off; save or copy it again.") from error
 
 
@@ -64,12 +72,12 @@ def from_image(image: Image.Image) -> Picture:
     if image.mode not in ("RGB", "L", "CMYK") or image.has_transparency_data:
         image = image.convert("RGBA")
     if profile and image.mode != "L":
-        image = _in_srgb(image, profile)
+        image = _to_srgb(image, profile)
     return from_array(np.asarray(image.convert("RGB") if image.mode == "CMYK" else image))
 
 
 def _from_deep_grey(image: Image.Image) -> Picture:
-    """Pillow's own conversion clips these at 255 rather than scaling them."""
+    """Scale 16-bit or floating-point grey to 8 bits. Pillow's conversion would clip it at 255."""
     values = np.asarray(image, np.float32)
     full = 65535 if image.mode != "F" else 1
     picture = from_array(cv2.convertScaleAbs(values, alpha=255 / max(full, float(values.max()))))
@@ -78,8 +86,8 @@ def _from_deep_grey(image: Image.Image) -> Picture:
     return picture
 
 
-def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
-    """Viewers ignore a profile that is broken or is for another kind of colour, and so do we."""
+def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    """Apply a colour profile. Like viewers, ignore one that is broken or does not fit the mode."""
     from PIL import ImageCms
 
     mode = "RGB" if image.mode == "CMYK" else image.mode

@@ -1,4 +1,4 @@
-"""Draw SVG with resvg, cut off from everything outside the file itself."""
+"""Draw SVG with resvg, with no access to anything outside the file itself."""
 
 import codecs
 import re
@@ -22,8 +22,8 @@ PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 EMBEDDED = re.compile(r"\s*data:[\w/+.;=\s-]*,")
 # The width and height given to a drawing that states no size of its own.
-UNSIZED = 1024
-DEEPEST = 100  # groups within groups; several hundred overflow resvg's stack
+DEFAULT_SIDE = 1024
+MAX_DEPTH = 100  # of nested groups; several hundred overflow resvg's stack
 
 
 def is_svg(data: bytes) -> bool:
@@ -33,12 +33,12 @@ def is_svg(data: bytes) -> bool:
 
 
 def render_svg(data: bytes, name: str, scale: float = 1.0) -> Picture:
-    """At `scale` times the size that a browser gives it."""
+    """Draw an SVG at `scale` times the size that a browser gives it."""
     return render_tree(parse_svg(data, name), name, scale)
 
 
 def parse_svg(data: bytes, name: str) -> Element:
-    """The drawing with no outside link left. The parser reads no outside entity either."""
+    """Parse an SVG and remove its external links. The parser reads no external entity."""
     if len(data) > MAX_SVG_BYTES:
         raise OverLimit(f"{name} is larger than the limit of 100 MB for SVG; save it as PNG.")
     try:
@@ -46,10 +46,10 @@ def parse_svg(data: bytes, name: str) -> Element:
         if tag_of(root) != "svg":
             raise InputError(f"{name} is a web page or other XML, not a picture; save it as SVG.")
         _check_depth(root, name)
-        shown = set(_shown(root))
+        visible = set(_visible_elements(root))
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(f"{name} is not a whole SVG ({error}); save it again.") from error
-    own = {f"#{element.get('id')}" for element in root.iter() if element.get("id")}
+    own_ids = {f"#{element.get('id')}" for element in root.iter() if element.get("id")}
     for element in root.iter():
         if tag_of(element) == "pattern":
             tile = [_pixels(element.get(side, "")) or 0 for side in ("width", "height")]
@@ -58,13 +58,13 @@ def parse_svg(data: bytes, name: str) -> Element:
             element.tag = f"{{{NAMESPACE}}}{element.tag}"
         for key, link in list(element.items()):
             is_image = tag_of(element) == "image"
-            inside = link in own and not is_image and not {"/", "\\"} & set(link)
+            inside = link in own_ids and not is_image and not {"/", "\\"} & set(link)
             if key.rpartition("}")[2] != "href" or inside:
                 continue
             if EMBEDDED.match(link):
                 if _is_picture(link, f"A picture within {name}"):
                     continue
-            elif is_image and element in shown:
+            elif is_image and element in visible:
                 raise InputError(
                     f"{name} links to a picture outside itself, which is never opened; "
                     "embed the picture and save the SVG again."
@@ -75,14 +75,16 @@ def parse_svg(data: bytes, name: str) -> Element:
 
 def _check_depth(root: Element, name: str) -> None:
     level = [root]
-    for _ in range(DEEPEST):
+    for _ in range(MAX_DEPTH):
         level = [child for element in level for child in element]
     if level:
-        raise OverLimit(f"{name} has groups over {DEEPEST} deep; ungroup them, or save it as PNG.")
+        raise OverLimit(
+            f"{name} has groups over {MAX_DEPTH} deep; ungroup them, or save it as PNG."
+        )
 
 
 def _is_picture(link: str, name: str) -> bool:
-    """Whether this data address holds one. resvg would unpack a picture of any size."""
+    """Whether a data URL holds a picture. Its size is checked here, as resvg has no limit."""
     from urllib.request import DataHandler, Request
 
     from core.media.raster import open_raster
@@ -102,20 +104,20 @@ def _is_picture(link: str, name: str) -> bool:
 
 def render_tree(root: Element, name: str, scale: float) -> Picture:
     size = _stated_size(root)
-    check_pixels([side * scale for side in size or (UNSIZED, UNSIZED)], name)
-    bound = None if size else round(UNSIZED * scale)
+    check_pixels([side * scale for side in size or (DEFAULT_SIDE, DEFAULT_SIDE)], name)
+    bound = None if size else round(DEFAULT_SIDE * scale)
     has_text = any(tag_of(element) == "text" for element in root.iter())
     try:
         source = ElementTree.tostring(root, encoding="unicode")
-        draw = partial(_drawn, source, scale if size else None, bound, has_text)
-        if has_text:  # it depends on the fonts that are installed
+        draw = partial(_rasterise, source, scale if size else None, bound, has_text)
+        if has_text:  # not cached, because it depends on the installed fonts
             return draw()
         return cached_picture(f"{resvg_py.__version__} {scale} {source}", draw)
     except ValueError as error:
         raise InputError(f"{name} cannot be drawn ({error}); save it as PNG.") from error
 
 
-def _drawn(source: str, zoom: float | None, bound: int | None, has_text: bool) -> Picture:
+def _rasterise(source: str, zoom: float | None, bound: int | None, has_text: bool) -> Picture:
     png = resvg_py.svg_to_bytes(
         svg_string=source,
         dpi=96,
@@ -142,15 +144,15 @@ def is_hidden(element: Element) -> bool:
     return element.get("display") == "none" or styled is not None
 
 
-def _shown(element: Element) -> Iterator[Element]:
+def _visible_elements(element: Element) -> Iterator[Element]:
     if not is_hidden(element):
         yield element
         for child in element:
-            yield from _shown(child)
+            yield from _visible_elements(child)
 
 
 def _stated_size(root: Element) -> tuple[float, float] | None:
-    """The size in pixels. It is written back, so that resvg makes what was checked."""
+    """Return the size in pixels, and write it back so that resvg draws at the checked size."""
     width, height = (_pixels(root.get(side, "")) for side in ("width", "height"))
     box = [float(number) for number in re.findall(NUMBER, root.get("viewBox", ""))]
     if len(box) == 4 and min(box[2:]) > 0:

@@ -1,4 +1,4 @@
-"""The one typeface that is always there. It covers Latin, Greek, Cyrillic and the whole IPA."""
+"""The bundled typeface. It covers Latin, Greek, Cyrillic and the whole IPA."""
 
 import fontpkg_noto_sans
 

@@ -15,23 +15,23 @@ from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.picture import Picture, from_array
 from core.runtime.errors import InputError
 
-USUAL_FPS = 30.0
+DEFAULT_FPS = 30.0
 
 
 def probe_video(path: Path) -> tuple[float, float, bool]:
-    """Its duration, its mean frame rate and whether it has sound."""
+    """Return a video's duration, its mean frame rate and whether it has sound."""
     with open_container(path, "video", "MP4") as file:
         stream = _video_stream(file, path)
         unit = stream.time_base or 0
         duration = float((stream.duration or 0) * unit) or stated_seconds(file)
-        if not duration:  # a browser's recording, which is written without going back
+        if not duration:  # a browser's recording is streamed, so its header has no duration
             ends = ((p.pts or 0) + (p.duration or 0) for p in packets(file, stream, path))
             duration = float(max(ends) * unit)
         return duration, _rate(stream), bool(file.streams.audio)
 
 
 def video_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
-    """(time, picture, share done) for each frame."""
+    """Yield (time, picture, fraction done) for each frame."""
     with open_container(path, "video", "MP4") as file:
         stream = _video_stream(file, path)
         width = round(stream.width * (stream.sample_aspect_ratio or 1))
@@ -43,12 +43,12 @@ def video_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
             for frame in decoder.decode(packet):
                 # An AVI counts frames in the order they are stored, not the order they are shown.
                 unordered = file.format.name == "avi" and decoder.has_b_frames
-                stamp = None if unordered else frame.time
-                start = stamp if start is None else start
-                if stamp is None or start is None or stamp - start <= time:
+                timestamp = None if unordered else frame.time
+                start = timestamp if start is None else start
+                if timestamp is None or start is None or timestamp - start <= time:
                     time += 1 / _rate(stream)
                 else:
-                    time = stamp - start
+                    time = timestamp - start
                 yield time, _upright(frame, size), min(time / duration, 1) if duration else 0
 
 
@@ -60,11 +60,11 @@ def _video_stream(file: InputContainer, path: Path) -> VideoStream:
 
 
 def _rate(stream: VideoStream) -> float:
-    return float(stream.average_rate or stream.guessed_rate or USUAL_FPS)
+    return float(stream.average_rate or stream.guessed_rate or DEFAULT_FPS)
 
 
 def _decoder(stream: VideoStream) -> av.VideoCodecContext:
-    """Only libvpx reads the transparency of a WebM."""
+    """Choose the stream's decoder. Only libvpx reads the transparency of a WebM."""
     if "1" in (stream.metadata.get("alpha_mode"), stream.metadata.get("ALPHA_MODE")):
         name = {"vp8": "libvpx", "vp9": "libvpx-vp9"}.get(stream.codec_context.name)
         if name:

@@ -10,9 +10,9 @@ import numpy as np
 from av.container import OutputContainer
 
 from core.media.audio import Audio, audio_frame, resample, with_length
-from core.media.film import Frame, Scene
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.picture import is_opaque
+from core.media.scene import Frame, Scene
 from core.media.yuv import YuvFrame
 
 SOUND_RATE = 48_000
@@ -23,10 +23,10 @@ COLOUR_TAGS = {
     "color_trc": "iec61966-2-1",  # sRGB, which the pictures are; "bt709" looks pale on a Mac
     "color_range": "tv",
 }
-X264 = (
+X264_PARAMETERS = (
     "rc-lookahead=4:sync-lookahead=0",  # rather than 14 frames: a third less memory
     "b-adapt=0:scenecut=0:weightp=0:subme=1",  # a mouth has no cuts or fades: a third less time
-    "cpu-independent=1",  # or the same frames can come out differently from one export to the next
+    "cpu-independent=1",  # otherwise the same frames can encode differently in each export
 )
 
 
@@ -44,7 +44,7 @@ MP4 = VideoFormat(
     "mp4",
     {"movflags": "+faststart"},
     "libx264",
-    {"preset": "veryfast", "crf": "20", "x264-params": ":".join(X264)},
+    {"preset": "veryfast", "crf": "20", "x264-params": ":".join(X264_PARAMETERS)},
     "aac",
     False,
 )
@@ -59,18 +59,18 @@ WEBM = VideoFormat(
 
 
 def write_video(
-    shots: Iterable[tuple[Scene, int, Frame]],
+    frames: Iterable[tuple[Scene, int, Frame]],
     path: Path,
-    form: VideoFormat,
+    video_format: VideoFormat,
     fps: float,
     sound: bool,
 ) -> None:
-    """`shots` are the frames in order, each with its scene and its number in that scene."""
-    options = dict(form.container_options)
-    with av.open(f"file:{path}", "w", form.container, container_options=options) as file:
+    """Encode `frames`, each of which comes with its scene and its number in that scene."""
+    options = dict(video_format.container_options)
+    with av.open(f"file:{path}", "w", video_format.container, container_options=options) as file:
         encoder = None
-        for scene, number, frame in shots:
-            encoder = encoder or _Encoder(file, form, frame, fps, sound)
+        for scene, number, frame in frames:
+            encoder = encoder or _Encoder(file, video_format, frame, fps, sound)
             if number == 0:
                 encoder.begin(scene)
             encoder.add(frame)
@@ -80,13 +80,22 @@ def write_video(
 
 class _Encoder:
     def __init__(
-        self, file: OutputContainer, form: VideoFormat, first: Frame, fps: float, sound: bool
+        self,
+        file: OutputContainer,
+        video_format: VideoFormat,
+        first: Frame,
+        fps: float,
+        sound: bool,
     ) -> None:
         check_pixels(first.size, "The video", MAX_FRAME_PIXELS)
         self._file = file
         self._rate = Fraction(fps).limit_denominator(1001)
-        self._yuv = YuvFrame(first.size, form.transparency and not is_opaque(first.picture()))
-        video = file.add_stream(form.video, self._rate, form.video_options | COLOUR_TAGS)
+        self._yuv = YuvFrame(
+            first.size, video_format.transparency and not is_opaque(first.picture())
+        )
+        video = file.add_stream(
+            video_format.video, self._rate, video_format.video_options | COLOUR_TAGS
+        )
         assert isinstance(video, av.VideoStream)
         video.width, video.height = self._yuv.video.width, self._yuv.video.height
         video.pix_fmt = self._yuv.video.format.name
@@ -94,11 +103,11 @@ class _Encoder:
         self._video = video
         self._sound: av.AudioStream | None = None
         if sound:
-            stream = file.add_stream(form.sound, SOUND_RATE, layout="mono", bit_rate=96_000)
+            stream = file.add_stream(video_format.sound, SOUND_RATE, layout="mono", bit_rate=96_000)
             assert isinstance(stream, av.AudioStream)
             self._sound = stream
         self._frames = 0
-        self._unheard = SILENCE.samples
+        self._pending_samples = SILENCE.samples
         self._titles: dict[int, str] = {}
 
     def begin(self, scene: Scene) -> None:
@@ -106,7 +115,7 @@ class _Encoder:
             # The first chapter of an MP4 has to start at 0.
             self._titles[self._frames if self._titles else 0] = scene.title
         if self._sound:
-            self._unheard = resample(scene.audio or SILENCE, SOUND_RATE).samples
+            self._pending_samples = resample(scene.audio or SILENCE, SOUND_RATE).samples
 
     def add(self, frame: Frame) -> None:
         self._yuv.show(frame)
@@ -114,9 +123,9 @@ class _Encoder:
         self._file.mux(self._video.encode(self._yuv.video))
         if self._sound:
             start, end = (round(SOUND_RATE * (self._frames + n) / self._rate) for n in (0, 1))
-            piece = audio_frame(with_length(Audio(self._unheard, SOUND_RATE), end - start))
+            piece = audio_frame(with_length(Audio(self._pending_samples, SOUND_RATE), end - start))
             piece.pts, piece.time_base = start, Fraction(1, SOUND_RATE)
-            self._unheard = self._unheard[end - start :]
+            self._pending_samples = self._pending_samples[end - start :]
             self._file.mux(self._sound.encode(piece))
         self._frames += 1
 

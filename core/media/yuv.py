@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 
 from core.media.box import Box
-from core.media.film import Frame
 from core.media.picture import Size, flatten, is_opaque
+from core.media.scene import Frame
 
 # BT.709 in the limited range, from blue, green, red and 1. OpenCV's own conversion is BT.601,
 # which players that ignore a file's tags show in the wrong colours at HD sizes.
@@ -16,7 +16,7 @@ BT709 = np.column_stack([np.array([_LUMA * 219, _BLUE * 224, _RED * 224]) / 255,
 
 
 class YuvFrame:
-    """Colour is stored for blocks of 2x2, so an odd size grows by repeating its last pixels."""
+    """A YUV 4:2:0 frame. Chroma covers 2x2 blocks, so an odd size repeats its last pixels."""
 
     def __init__(self, size: Size, transparent: bool) -> None:
         width, height = (side + side % 2 for side in size)

@@ -27,8 +27,11 @@ class Discriminator(nn.Module):
         return self.layers(pictures).float()
 
     def losses(self, real: Tensor, fake: Tensor) -> tuple[Tensor, Tensor]:
-        """The generator's loss and its own. Each moves only its owner, so they can be summed."""
+        """Return the generator's loss and the discriminator's.
+
+        Each has gradients only for its own network, so they can be summed.
+        """
         frozen = {name: parameter.detach() for name, parameter in self.named_parameters()}
-        fooling = (functional_call(self, frozen, fake) - 1).square().mean()
+        generator_loss = (functional_call(self, frozen, fake) - 1).square().mean()
         on_real, on_fake = self(torch.cat([real, fake.detach()])).chunk(2)
-        return fooling, ((on_real - 1).square().mean() + on_fake.square().mean()) / 2
+        return generator_loss, ((on_real - 1).square().mean() + on_fake.square().mean()) / 2

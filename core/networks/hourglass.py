@@ -1,4 +1,4 @@
-"""The hourglass: features go down through halved resolutions for context and come back up."""
+"""The hourglass network: an encoder and a decoder, joined by skip connections."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,7 +15,7 @@ def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn
 
 
 class Residual(nn.Module):
-    """ResNet's basic block, so that pretrained ones fit."""
+    """ResNet's basic block, so that pretrained ResNet weights can be loaded."""
 
     def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
         super().__init__()
@@ -29,10 +29,10 @@ class Residual(nn.Module):
 
 
 class Hourglass(nn.Module):
-    """(n, down[0], h, w) to (n, up[0], h, w), for any h and w.
+    """Maps (n, down[0], h, w) to (n, up[0], h, w), for any h and w.
 
-    Each level has half the resolution of the one before. `down` and `up` give its channels on
-    the two ways, and `blocks` how many residual blocks it has on the way down.
+    Each level has half the resolution of the one before. `down` and `up` give its channels in the
+    encoder and the decoder, and `blocks` its number of residual blocks in the encoder.
     """
 
     def __init__(self, down: Sequence[int], blocks: Sequence[int], up: Sequence[int]) -> None:

@@ -1,8 +1,8 @@
-"""The lip-sync networks, from their weights."""
+"""Load the lip-sync networks from their weights."""
 
 from pathlib import Path
 
-from core.networks.lawdnet import DESIGNS, LawDNet
+from core.networks.lawdnet import LAWDNET_CONFIGS, LawDNet
 from core.networks.syncnet import SyncNet
 from core.networks.weights import load_weights, read_tensors, set_weights
 from core.runtime.device import choose_device
@@ -13,12 +13,14 @@ SYNCNET = RESOURCES / "weights" / "syncnet.safetensors"
 
 
 def load_lawdnet(weights: Path | None = None, device: str = "auto") -> LawDNet:
-    """Of whichever size and parts the file holds; the shipped one by default."""
+    """Load LawDNet with whichever size and parts the file holds, by default the shipped one."""
     weights = weights or LAWDNET
     tensors = read_tensors(weights)
     channels = len(tensors.get("generator.deformation.homes", ()))
-    design = next((d for d in DESIGNS.values() if d.channels == channels), DESIGNS["small"])
-    model = LawDNet(design, listener="listener.filters" in tensors)
+    config = next(
+        (d for d in LAWDNET_CONFIGS.values() if d.channels == channels), LAWDNET_CONFIGS["small"]
+    )
+    model = LawDNet(config, listener="listener.filters" in tensors)
     set_weights(model, tensors, str(weights))
     return model.to(choose_device(device)).eval()
 

@@ -1,4 +1,4 @@
-"""Start a network from the first stages of a pretrained ResNet-18."""
+"""Initialise a network from the first stages of a pretrained ResNet-18."""
 
 from pathlib import Path
 

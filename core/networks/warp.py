@@ -1,7 +1,7 @@
 """Warp each channel of a feature map by its own field: equations 3 to 9 of LawDNet.
 
-Places are (x, y) from -1 to 1 between the map's outer edges (`align_corners=False`). A field is
-(n, channels, 2, height, width) and says how far from each place its value is fetched.
+Coordinates are (x, y) from -1 to 1 between the map's outer edges (`align_corners=False`). A field
+is (n, channels, 2, height, width), and holds the offset at which each cell samples the input.
 """
 
 from typing import NamedTuple
@@ -21,8 +21,8 @@ class LocalAffines(NamedTuple):
     shift: Tensor  # T: (n, channels, N, 2)
 
 
-def grid_places(height: int, width: int, like: Tensor) -> Tensor:
-    """(2, height, width): the x and y of each cell's centre."""
+def grid_coordinates(height: int, width: int, like: Tensor) -> Tensor:
+    """Return (2, height, width): the x and y of each cell's centre."""
     y, x = ((2 * torch.arange(n, device=like.device) + 1) / n - 1 for n in (height, width))
     return torch.stack(torch.meshgrid(x, y, indexing="xy")).to(like.dtype)
 
@@ -30,8 +30,8 @@ def grid_places(height: int, width: int, like: Tensor) -> Tensor:
 def local_affine_field(affines: LocalAffines, height: int, width: int) -> Tensor:
     """Equations 3 to 6, on a grid of this size."""
     keypoints, falloff, scale, angle, shift = affines
-    places = grid_places(height, width, keypoints).flatten(1)
-    nearness = (-falloff[..., None] * (places - keypoints[..., None]).square().sum(-2)).exp()
+    coordinates = grid_coordinates(height, width, keypoints).flatten(1)
+    nearness = (-falloff[..., None] * (coordinates - keypoints[..., None]).square().sum(-2)).exp()
     weights = nearness.softmax(2) * nearness  # equation 6, and the falloff of equation 3
     cos, sin = angle.cos(), angle.sin()
     linear = scale[..., None] * torch.stack([cos, -sin, sin, cos], -1).unflatten(-1, (2, 2))
@@ -39,22 +39,22 @@ def local_affine_field(affines: LocalAffines, height: int, width: int) -> Tensor
     # Equations 4 and 5 are affine in p, so the weighted sum is taken over their coefficients.
     constant = shift[..., None] - linear @ keypoints[..., None]
     mixed = (torch.cat([linear, constant], -1).flatten(-2).mT @ weights).unflatten(2, (2, 3))
-    field = mixed[..., 0, :] * places[0] + mixed[..., 1, :] * places[1] + mixed[..., 2, :]
+    field = mixed[..., 0, :] * coordinates[0] + mixed[..., 1, :] * coordinates[1] + mixed[..., 2, :]
     return field.unflatten(-1, (height, width))
 
 
 def warp(pictures: Tensor, field: Tensor, *, within: bool = False) -> Tensor:
-    """(n, channels, h, w) by a field for each channel, for each group of them, or for them all.
+    """Warp (n, channels, h, w) by a field for each channel, for each group of them, or for all.
 
-    A coarser field is enlarged first, which is equation 9. Beyond the edge lies 0 or, `within`
-    a square, the edge's own value.
+    A coarser field is enlarged first, which is equation 9. Samples beyond the edge are 0. With
+    `within`, which needs a square map, they take the edge's own value.
     """
     height, width = pictures.shape[2:]
     field = field.flatten(0, 1)
     if field.shape[2:] != (height, width):
         field = functional.interpolate(field, (height, width), mode="bilinear")
-    places = (field + grid_places(height, width, field)).permute(0, 2, 3, 1)
+    coordinates = (field + grid_coordinates(height, width, field)).permute(0, 2, 3, 1)
     if within:  # Apple's backend lacks grid_sample's own border mode
-        places = places.clamp(1 / width - 1, 1 - 1 / width)
+        coordinates = coordinates.clamp(1 / width - 1, 1 - 1 / width)
     groups = pictures.reshape(len(field), -1, height, width)
-    return functional.grid_sample(groups, places, align_corners=False).reshape(pictures.shape)
+    return functional.grid_sample(groups, coordinates, align_corners=False).reshape(pictures.shape)

@@ -9,12 +9,12 @@ from torch import Tensor, nn
 
 from core.media.limits import read_file
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 
 
 def write_tensors(tensors: Mapping[str, Tensor], path: Path) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(save({name: t.cpu().contiguous() for name, t in tensors.items()}))
+    with atomic_write(path) as temporary:
+        temporary.write_bytes(save({name: t.cpu().contiguous() for name, t in tensors.items()}))
 
 
 def read_tensors(path: Path) -> dict[str, Tensor]:

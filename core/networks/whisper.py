@@ -1,4 +1,4 @@
-"""The encoder of Whisper (Radford et al. 2022), whose features know the sounds of most voices."""
+"""The encoder of Whisper (Radford et al. 2022), whose speech features suit most voices."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 BANDS, WIDTH, LAYERS = 80, 384, 4
-_HEAD = 64
+_HEAD_WIDTH = 64
 _PREFIX = "model.encoder."
 
 
@@ -22,16 +22,19 @@ class _Layer(nn.Module):
         self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
 
     def forward(self, features: Tensor) -> Tensor:
-        *inward, outward = self.self_attn.values()
+        *projections, out_projection = self.self_attn.values()
         normed = self.self_attn_layer_norm(features)
-        query, key, value = (to(normed).unflatten(2, (-1, _HEAD)).transpose(1, 2) for to in inward)
+        query, key, value = (
+            project(normed).unflatten(2, (-1, _HEAD_WIDTH)).transpose(1, 2)
+            for project in projections
+        )
         attended = functional.scaled_dot_product_attention(query, key, value)
-        features = features + outward(attended.transpose(1, 2).flatten(2))
+        features = features + out_projection(attended.transpose(1, 2).flatten(2))
         return features + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(features))))
 
 
 class Whisper(nn.Module):
-    """Its parts are named as in the published weights."""
+    """Whisper's encoder, with its attributes named as in the published weights."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,19 +44,21 @@ class Whisper(nn.Module):
         self.requires_grad_(False).eval()
 
     def forward(self, spectrum: Tensor) -> Tensor:
-        """A log-mel spectrum (n, 4 * frames, BANDS), to what goes into the first layer and comes
-        out of each: (n, 2 * frames, LAYERS + 1, WIDTH)."""
+        """Return the first layer's input and every layer's output, for a log-mel spectrum.
+
+        It maps (n, 4 * frames, BANDS) to (n, 2 * frames, LAYERS + 1, WIDTH).
+        """
         level = 1.5 * spectrum.mT - 0.4  # on Whisper's own scale, 40 dB to the unit
         features = functional.gelu(self.conv2(functional.gelu(self.conv1(level)))).mT
-        depths = [features]
+        states = [features]
         features = features + self.embed_positions.weight[: features.shape[1]]
         for layer in self.layers:
-            depths.append(features := layer(features))
-        return functional.layer_norm(torch.stack([depth.float() for depth in depths], 2), (WIDTH,))
+            states.append(features := layer(features))
+        return functional.layer_norm(torch.stack([state.float() for state in states], 2), (WIDTH,))
 
 
 def read_whisper(path: Path) -> Whisper:
-    """From `openai/whisper-tiny`, most of which is a decoder that is never read."""
+    """Load the encoder from the weights of `openai/whisper-tiny`, without reading the decoder."""
     model = Whisper()
     with safe_open(path, "pt") as file:
         model.load_state_dict(

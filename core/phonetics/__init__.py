@@ -1,1 +1,1 @@
-"""Text to words, syllables and phones."""
+"""The IPA as values that belong to no language: sounds, syllables, words and prosody."""

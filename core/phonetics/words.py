@@ -1,14 +1,16 @@
 """Words and the sounds they are made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-Accent = Literal["us", "gb"]
+from core.phonetics.sounds import Sound
+
+# What context or a typed diacritic adds to a phoneme. A linking sound is said only between words.
 Trait = Literal[
     "aspirated", "unreleased", "flap", "glottal", "dark", "syllabic", "nasalised", "dental",
     "fronted", "devoiced", "unrounded", "linking",
 ]  # fmt: skip
-Pause = Literal["", "comma", "stop", "question", "exclamation"]
+PauseKind = Literal["", "comma", "stop", "question", "exclamation"]
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Segment:
     """One sound as a dictionary gives it, before syllables and context."""
 
     symbol: str
-    stress: int = 0  # a vowel's
+    stress: int = 0  # on a vowel only: 0 none, 1 primary, 2 secondary
     traits: frozenset[Trait] = frozenset()
     opens: bool = False  # a syllable is known to start here
 
@@ -26,17 +28,18 @@ Pronunciation = tuple[Segment, ...]
 
 @dataclass(frozen=True)
 class Phone:
-    """One sound. `start` and `end` are seconds of the output once it is on a timeline."""
+    """One sound as it is said. On a timeline, `start` and `end` are seconds of the output."""
 
-    symbol: str  # the accent's phoneme in IPA, or a learner's error: the name of its clip
-    arpabet: str | None
-    ipa: str  # the sound as said here
+    symbol: str  # the accent's phoneme in IPA, or a learner's error
+    sound: Sound = field(compare=False, repr=False)  # that symbol's features in its language
+    ipa: str  # the narrow transcription of the sound as it is said here
     stress: int  # of its syllable: 0 none, 1 primary, 2 secondary
     syllable: int  # counted from 0 in its word
     traits: frozenset[Trait] = frozenset()
     start: float = 0.0
     end: float = 0.0
     letters: tuple[int, int] = (0, 0)  # the part of its word's text that spells it
+    code: str | None = None  # its name in the language's phone alphabet, if it has one
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Word:
     text: str
     phones: tuple[Phone, ...]
     guessed: bool = False  # no dictionary holds it
-    pause: Pause = ""  # what follows it
-    typed: bool = False  # given as IPA or ARPAbet, so its text is no spelling
+    pause: PauseKind = ""  # the pause after it
+    typed: bool = False  # it was given as sounds, so its text is not a spelling
     others: tuple[str, ...] = ()  # its other readings, in IPA
+
+
+def is_nucleus(phone: Phone) -> bool:
+    """Whether the phone is the peak of its syllable."""
+    return phone.sound.is_vowel or "syllabic" in phone.traits

@@ -1,1 +1,1 @@
-"""The one path from input to frames that window, command and evaluation share."""
+"""From a lesson to scenes. The window and every command take this one path."""

@@ -11,29 +11,32 @@ from core.animation.built_in import built_in_clip
 from core.animation.timeline import Timeline
 from core.media.audio import Audio
 from core.media.clip import read_clip
-from core.media.film import Frame, Scene
-from core.media.spool import Spool, affordable_span, swung
-from core.networks.lawdnet import Generator, LawDNet
-from core.networks.listener import CUES
-from core.pipeline.hear import hear
-from core.pipeline.say import Delivery, animate
-from core.render.photo.finish import spoken
-from core.render.photo.shapes import shape_of
-from core.render.photo.sitter import Sitter
-from core.render.photo.steady import steady_rests
+from core.media.frame_cache import ClipFrameCache, cache_capacity, ping_pong_time
+from core.media.scene import Frame, Scene
+from core.networks.audio_to_lip import LIP_CONTACTS
+from core.networks.lawdnet import LawDNet, MouthGenerator
+from core.pipeline.audio_to_lips import predict_lips
+from core.pipeline.performance import animate
+from core.render.photo.lip_shape import lip_shape_of
+from core.render.photo.refinement import render_mouth
+from core.render.photo.rest_outlines import smooth_rest_outlines
+from core.render.photo.source_face import SourceFace
 from core.runtime.progress import QUIET, Progress
 from core.speech.features import FPS
 from core.tract.curves import smoothstep
-from core.vision.faces.bearing import bearings_of
-from core.vision.faces.outline import MEASURED, LipShape
+from core.vision.faces.head_pose import head_poses_of
+from core.vision.faces.outline import MEASURED_FIELDS, LipShape
 from core.vision.faces.tracking import FaceTrack, track_face
 
-Speech = Callable[[float], LipShape]
+LipMotion = Callable[[float], LipShape]
 
 PHOTO_FPS = 30.0
-_LIKELY = (0.3, 0.7)  # the chances between which a heard /p b m/ or /f v/ takes over the lips
-_SAMPLED = 60  # frames of a video in which the true edges of its lips are looked for
-_POSE_SHARE = 0.6  # with the text known; the rest is the speaker's own way of saying it
+_CUE_PROBABILITY_RANGE = (
+    0.3,
+    0.7,
+)  # over which a predicted /p b m/ or /f v/ takes over the lips
+_LIP_EDGE_FRAMES = 60  # frames of a video in which the true edges of its lips are looked for
+_POSE_WEIGHT = 0.6  # of the timeline's pose, when the text is known; the rest is from the sound
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,69 +61,79 @@ def lipsync(
             "so they stay as they are."
         )
     fps = fps or _rate(track)
-    speech = speech_of(model, audio, timeline, fps, progress.within(0.7, 1))
-    return Dubbing(Scene(audio.duration, _film(face, track, model.generator, speech), audio), fps)
+    speech = lip_motion(model, audio, timeline, fps, progress.within(0.7, 1))
+    return Dubbing(
+        Scene(audio.duration, _frame_function(face, track, model.generator, speech), audio), fps
+    )
 
 
-def speech_of(
+def lip_motion(
     model: LawDNet,
     audio: Audio,
     timeline: Timeline | None = None,
     fps: float = PHOTO_FPS,
     progress: Progress = QUIET,
-) -> Speech:
-    """The lips at any time. With a timeline, each closure is on a frame at this rate."""
-    heard = hear(model, audio, progress)
-    cued = [shape_of(built_in_clip(sounds[0]).pose) for sounds in CUES]
-    frames = np.arange(len(heard))
-    pose = timeline and animate(timeline, Delivery(timeline.accent, fps=fps)).pose
+) -> LipMotion:
+    """The lips' shape over time. With a timeline, each closure is on a frame at this rate."""
+    predicted = predict_lips(model, audio, progress)
+    cued = [lip_shape_of(built_in_clip(sounds[0]).pose) for sounds in LIP_CONTACTS]
+    frames = np.arange(len(predicted))
+    pose = timeline and animate(timeline, fps).pose
 
     def shape(time: float) -> LipShape:
-        fields = [float(np.interp(time * FPS, frames, field)) for field in heard.T]
-        listened = LipShape(*fields[:MEASURED])
+        fields = [float(np.interp(time * FPS, frames, field)) for field in predicted.T]
+        from_sound = LipShape(*fields[:MEASURED_FIELDS])
         if not pose:
             # Closure comes last, so that it wins.
-            for cue, chance in reversed([*zip(cued, fields[MEASURED:], strict=True)]):
-                listened = listened.toward(cue, float(smoothstep(*_LIKELY, chance)))
-            return listened
+            for cue, probability in reversed([*zip(cued, fields[MEASURED_FIELDS:], strict=True)]):
+                from_sound = from_sound.toward(
+                    cue, float(smoothstep(*_CUE_PROBABILITY_RANGE, probability))
+                )
+            return from_sound
         now = pose(time)
-        meant = shape_of(now)
-        # What a learner must see is left wholly to the pose: a closure, a tuck, a tongue, a pout.
-        telling = max(
-            smoothstep(3, 0.5, now.lip_gap), meant.tuck, meant.tip_out, now.lip_protrusion
+        from_pose = lip_shape_of(now)
+        # The pose alone decides a closure, a tucked lip, a visible tongue and rounded lips.
+        salience = max(
+            smoothstep(3, 0.5, now.lip_gap), from_pose.tuck, from_pose.tip_out, now.lip_protrusion
         )
-        share = _POSE_SHARE + (1 - _POSE_SHARE) * min(1.5 * telling, 1)
-        return LipShape(*listened.toward(meant, float(share))[:MEASURED], *meant[MEASURED:])
+        share = _POSE_WEIGHT + (1 - _POSE_WEIGHT) * min(1.5 * salience, 1)
+        return LipShape(
+            *from_sound.toward(from_pose, float(share))[:MEASURED_FIELDS],
+            *from_pose[MEASURED_FIELDS:],
+        )
 
     return shape
 
 
 def _rate(track: FaceTrack) -> float:
-    """A slide show or a slow GIF gets enough frames for speech."""
+    """The video's frame rate, unless that is too low to show speech."""
     rate = round((len(track.times) - 1) / max(track.times[-1], 1e-3), 3)
     return min(rate, 60) if rate >= 20 else PHOTO_FPS
 
 
-def _film(
-    face: Path, track: FaceTrack, generator: Generator, speech: Speech
+def _frame_function(
+    face: Path, track: FaceTrack, generator: MouthGenerator, speech: LipMotion
 ) -> Callable[[float], Frame]:
-    """A video that is too short runs to and fro over as much of its end as memory holds."""
-    span = affordable_span(next(read_clip(face)).picture)
-    spool, bearings = Spool(face, span), bearings_of(track)
+    """A video that is too short plays forward and back over as much of its end as fits memory."""
+    span = cache_capacity(next(read_clip(face)).picture)
+    spool, bearings = ClipFrameCache(face, span), head_poses_of(track)
     turn, end = track.times[-span:][[0, -1]]
-    size, opening = generator.design.size, zip(bearings[:_SAMPLED], read_clip(face), strict=False)
-    samples = ((n, Sitter(f.picture, b, size)) for n, (b, f) in enumerate(opening) if b)
-    rests = steady_rests(track, bearings, samples)
+    size, opening = (
+        generator.config.size,
+        zip(bearings[:_LIP_EDGE_FRAMES], read_clip(face), strict=False),
+    )
+    samples = ((n, SourceFace(f.picture, b, size)) for n, (b, f) in enumerate(opening) if b)
+    rests = smooth_rest_outlines(track, bearings, samples)
 
     @lru_cache(maxsize=4)
-    def sitter(index: int) -> Sitter | None:
+    def sitter(index: int) -> SourceFace | None:
         bearing = bearings[index]
-        return Sitter(spool[index], bearing, size, rests[index]) if bearing else None
+        return SourceFace(spool[index], bearing, size, rests[index]) if bearing else None
 
     def frame(time: float) -> Frame:
-        index = int(track.nearest(swung(time, turn, end)))
+        index = int(track.nearest(ping_pong_time(time, turn, end)))
         if shown := sitter(index):
-            return Frame(shown.picture, (spoken(generator, shown, speech(time)),))
+            return Frame(shown.picture, (render_mouth(generator, shown, speech(time)),))
         return Frame(spool[index])
 
     return frame

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from core.animation.cascade import cascade
 from core.animation.clip import Clip
 from core.animation.motion import Motion
 from core.animation.timeline import Timeline
 from core.media.audio import Audio
-from core.media.film import Scene
 from core.media.picture import Picture
+from core.media.scene import Scene
 from core.phonetics.words import Phone
 from core.tract.pose import Pose
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Performance:
-    """All on one clock, in seconds of the output. A clip with no text has no words."""
+    """Times are seconds of the output. The timeline of a clip with no text has no words."""
 
     timeline: Timeline
     pose: Callable[[float], Pose]
@@ -31,7 +32,7 @@ class Performance:
     def duration(self) -> float:
         return self.timeline.duration
 
-    def on(self, stage: "Stage", note: str = "", picture: Picture | None = None) -> Scene:
+    def scene(self, stage: "Stage", note: str = "", picture: Picture | None = None) -> Scene:
         frame = stage.film(self.timeline, self.pose, self.clip, note, picture)
         return Scene(self.duration, frame, self.audio)
 
@@ -45,10 +46,15 @@ class Performance:
         return Performance(
             timeline,
             lambda time: self.pose(time * ratio),
-            self.audio and at_speed(self.audio, ratio),
+            self.audio and stretch_audio(self.audio, ratio),
             lambda time: self.clip(time * ratio),
             tuple((time / ratio, retimed[phone]) for time, phone in self.keys),
         )
+
+
+def animate(timeline: Timeline, fps: float = 30) -> Performance:
+    """The timeline's movement with the built-in clips and no sound."""
+    return performance_of(timeline, cascade(timeline, fps))
 
 
 def performance_of(timeline: Timeline, motion: Motion, audio: Audio | None = None) -> Performance:
@@ -66,7 +72,7 @@ def performance_of(timeline: Timeline, motion: Motion, audio: Audio | None = Non
     return Performance(timeline, motion.pose_at, audio, clip, tuple(keys))
 
 
-def at_speed(audio: Audio, speed: float) -> Audio:
+def stretch_audio(audio: Audio, speed: float) -> Audio:
     if speed == 1:
         return audio
     from core.speech.stretching import stretch

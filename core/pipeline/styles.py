@@ -1,125 +1,141 @@
-"""From a style's name, or a user's picture and points, to a style."""
+"""Turn a style as a lesson stores it into the style that the renderer draws."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, lru_cache
 
 import numpy as np
+from PySide6.QtGui import QColor
 
-from core.media.layers import decode_layers
-from core.media.limits import read_file
-from core.media.picture import Picture, decode_picture, size_of
-from core.media.svg import is_svg
-from core.render.style import STYLES, Renderer, RendererName, Style, built_in_styles
+from core.lesson.assets import BrushStroke, UserStyle
+from core.lesson.lesson import Lesson
+from core.lesson.media import read_media
+from core.media.box import Box
+from core.media.picture import Picture, size_of
+from core.pipeline.drawings import Drawing, decode_drawing
+from core.render.look import rgba
+from core.render.style import STYLES, RendererSettings, Style, built_in_styles
+from core.rigging.repairs import Repair
 from core.runtime.errors import InputError
-from core.runtime.progress import QUIET, Progress
-from core.tract.anatomy import NEEDED, place_head
-from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Facing, Keypoints, Track
+from core.tract.anatomy import align_head
+from core.tract.curves import Points
+from core.tract.keypoints import Facing, Keypoints
+from core.tract.mapping import Affine
 from core.tract.points_file import read_points
-from core.vision.parts.layers import LAYERS, stacked
-
-_HARMLESS = {"palate_end", "tongue_body"}  # a rig takes these from the contours
 
 
-def load_style(
-    name_or_path: str | Path,
-    points: Path | None = None,
-    progress: Progress = QUIET,
-    device: str = "auto",
-) -> Style:
-    """Whatever `points` leaves out is detected."""
-    name, path = str(name_or_path), Path(name_or_path)
-    if name.lower() in built_in_styles():
-        if points is None:
-            return _built_in(name.lower())
-        path = STYLES / name.lower() / "side.svg"
-    elif not path.suffix and not path.exists():
-        raise InputError(
-            f"There is no style called {name}; choose {', '.join(built_in_styles())} or a picture."
-        )
-    given = read_points(points) if points else None
-    drawing = decode_drawing(read_file(path), str(path))
-    if given:
-        _check_fit(given, drawing.picture, f"{points} does not fit {path}")
-    track = _completed(given, drawing.picture, str(path), progress, device)
+def current_style(lesson: Lesson) -> UserStyle:
+    found = (style for style in lesson.styles if style.name == lesson.style)
+    return next(found, UserStyle(lesson.style))
+
+
+def style_of(lesson: Lesson) -> Style:
+    return build_style(current_style(lesson))
+
+
+def build_style(style: UserStyle) -> Style:
+    """Returns the same object for as long as nothing that is drawn changes."""
+    drawn = replace(style, reshapes=())
+    return _built_in(style.name) if drawn == UserStyle(style.name) else _build(drawn)
+
+
+def keypoints_of(style: UserStyle) -> Keypoints:
+    """The detected keypoints with a person's corrections, in the original picture's pixels."""
+    found = style.detected or (_built_in(style.name).keypoints if style.picture is None else None)
+    return found.overridden_by(style.corrected) if found else style.corrected
+
+
+def renderer_of(style: UserStyle) -> RendererSettings:
+    """Weights that were damaged in the project file are replaced by the shipped ones."""
+    if style.weights is None or style.weights.missing:
+        return RendererSettings(style.renderer)
+    return RendererSettings(style.renderer, style.weights.data, style.weights.name)
+
+
+def shown_picture(style: UserStyle) -> Picture:
+    """The picture after its crop and flip."""
+    return _crop_and_flip(style, _original(style).picture)
+
+
+def shown_transform(style: UserStyle) -> Affine:
+    """Maps the original picture's pixels to those of the shown picture."""
+    box = _crop_box(style)
+    across = (-1, 0, box.right - 1) if style.flipped else (1, 0, -box.x)
+    return Affine(np.array([across, (0, 1, -box.y)], float))
+
+
+def to_shown(style: UserStyle, points: Points) -> Points:
+    return shown_transform(style)(points)
+
+
+def from_shown(style: UserStyle, points: Points) -> Points:
+    return shown_transform(style).inverse()(points)
+
+
+def flip_facing(facing: Facing, flipped: bool) -> Facing:
+    return "left" if (facing == "left") != flipped else "right"
+
+
+@lru_cache(maxsize=3)
+def _build(style: UserStyle) -> Style:
+    original, transform = _original(style), shown_transform(style)
+    facing = flip_facing(
+        style.facing if style.picture else _built_in(style.name).facing, style.flipped
+    )
+    keypoints = keypoints_of(style).moved(transform)
     try:
-        place_head(track.frames[0], track.facing)
+        align_head(keypoints, facing)
     except InputError as error:
-        raise InputError(f"{points or path}: {error}") from error
-    return drawing.style(track.frames[0], track.facing)
+        raise InputError(f"{style.name}: {error}") from error
 
+    def layers(whole: Mapping[str, Picture], scale: float = 1) -> dict[str, Picture]:
+        return {name: _crop_and_flip(style, layer, scale) for name, layer in whole.items()}
 
-def read_renderer(name: RendererName, weights: Path | None, device: str) -> Renderer:
-    return Renderer(name, read_file(weights) if weights else None, str(weights or ""), device)
-
-
-@dataclass(frozen=True, eq=False)
-class Drawing:
-    """A picture file's content, before its articulators are known."""
-
-    picture: Picture
-    layers: Mapping[str, Picture]
-    redraw: Callable[[float], Mapping[str, Picture]] | None
-
-    def style(self, keypoints: Keypoints, facing: Facing) -> Style:
-        return Style(self.picture, keypoints, facing, self.layers, redraw=self.redraw)
-
-
-def decode_drawing(data: bytes, name: str) -> Drawing:
-    draw = partial(decode_layers, data, name, LAYERS)
-    if layers := draw():
-        return Drawing(stacked(layers), layers, draw if is_svg(data) else None)
-    return Drawing(decode_picture(data, name), {}, None)
+    redraw = original.redraw
+    return Style(
+        shown_picture(style),
+        keypoints,
+        facing,
+        layers(original.layers),
+        name="" if style.picture else style.name,
+        repairs=tuple(_repair(stroke, transform) for stroke in style.strokes if stroke.points),
+        redraw=(lambda scale: layers(redraw(scale), scale)) if redraw else None,
+        renderer=renderer_of(style),
+    )
 
 
 @cache
 def _built_in(name: str) -> Style:
-    return replace(load_style(STYLES / name / "side.svg", STYLES / name / "points.json"), name=name)
-
-
-def _check_fit(given: Track, picture: Picture, fault: str) -> None:
-    width, height = size_of(picture)
-    if (given.width, given.height) != (width, height):
+    # The name may come from a stranger's project file, so it is checked before it joins a path.
+    if name not in built_in_styles():
         raise InputError(
-            f"{fault}: the points are for {given.width}x{given.height} pixels and the picture has "
-            f"{width}x{height}; give the points made for this picture."
+            f"The lesson's style, {name}, is not in it; choose {', '.join(built_in_styles())}."
         )
-    frame, slack = given.frames[0], 0.05 * max(width, height)
-    for name, spots in {**frame.points, **frame.contours}.items():
-        if spots is not None and np.any(
-            (spots < -slack) | (spots > np.add((width, height), slack))
-        ):
-            raise InputError(f"{fault}: {name} lies outside the picture; move it onto the drawing.")
+    drawing = decode_drawing(read_media(STYLES / name / "side.svg"))
+    track = read_points(STYLES / name / "points.json")
+    return Style(
+        drawing.picture, track.frames[0], track.facing, drawing.layers, name, redraw=drawing.redraw
+    )
 
 
-def _completed(
-    given: Track | None, picture: Picture, name: str, progress: Progress, device: str
-) -> Track:
-    known = {*given.frames[0].points, *given.frames[0].contours} if given else set()
-    if given and known | {"tongue_body"} >= {*KEYPOINTS, *LANDMARKS, *CONTOURS}:
-        return given
-    from core.vision.detect import detect_picture
-    from core.vision.verdict import doubtful_points
-
-    progress.report("Finding the articulators", 0)
-    try:
-        found = detect_picture(picture, name, device, progress=progress)
-    except InputError:
-        if given and known.issuperset(NEEDED):
-            return given
-        raise
-    if given and known.issuperset(NEEDED) and not _agree(given, found):
-        return given  # the detector took something else for the mouth
-    if doubtful := [point for point in doubtful_points(found) if point not in known | _HARMLESS]:
-        progress.warn(
-            f"In {name}, {', '.join(doubtful)} may be misplaced; check them in the window."
-        )
-    return replace(given, frames=(found.frames[0].under(given.frames[0]),)) if given else found
+def _original(style: UserStyle) -> Drawing:
+    if style.picture:
+        return decode_drawing(style.picture)
+    built_in = _built_in(style.name)
+    return Drawing(built_in.picture, built_in.layers, built_in.redraw)
 
 
-def _agree(given: Track, found: Track) -> bool:
-    own, seen = given.frames[0].points, found.frames[0].points
-    pairs = ((spot, seen.get(name)) for name, spot in own.items())
-    errors = [np.linalg.norm(a - b) for a, b in pairs if a is not None and b is not None]
-    return bool(errors) and bool(np.median(errors) < 0.15 * found.frames[0].mouth_length())
+def _crop_box(style: UserStyle) -> Box:
+    whole = Box(0, 0, *size_of(_original(style).picture))
+    return style.crop.within(whole) if style.crop else whole
+
+
+def _crop_and_flip(style: UserStyle, picture: Picture, scale: float = 1) -> Picture:
+    box = _crop_box(style)
+    box = Box.between(*(scale * edge for edge in (box.x, box.y, box.right, box.bottom)))
+    return np.ascontiguousarray(picture[box.area][:, :: -1 if style.flipped else 1])
+
+
+def _repair(stroke: BrushStroke, transform: Affine) -> Repair:
+    points = tuple((x, y) for x, y in transform(np.array(stroke.points)).tolist())
+    return Repair(stroke.part, stroke.mode, stroke.radius, points, rgba(QColor(stroke.colour)))

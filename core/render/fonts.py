@@ -21,7 +21,7 @@ SCRIPT_NAMES = {
 
 
 def font(pixels: float, weight: int = 400, family: str = "") -> QFont:
-    """`family` is an installed family or a font file. What it lacks comes from our own font."""
+    """Return a font. `family` is an installed family or a file; our own font fills its gaps."""
     chosen = QFont([family_of(name) for name in (family, str(FONT_FILE)) if name])
     chosen.setPixelSize(max(1, round(pixels)))
     chosen.setWeight(QFont.Weight(weight))
@@ -33,7 +33,7 @@ def font(pixels: float, weight: int = 400, family: str = "") -> QFont:
 
 @cache
 def family_of(name: str) -> str:
-    """The family that Qt knows this family or font file by."""
+    """Return Qt's name for this family or font file."""
     ensure_qt()
     if name.lower().endswith(FONT_ENDINGS):
         number = QFontDatabase.addApplicationFontFromData(read_file(Path(name)))
@@ -47,7 +47,7 @@ def family_of(name: str) -> str:
 
 
 def missing_scripts(text: str, family: str = "") -> tuple[str, ...]:
-    """The scripts in the text for which this computer has no font."""
+    """Return the scripts in the text for which this computer has no font."""
     letters = (c for c in dict.fromkeys(text) if unicodedata.category(c)[0] in "LNS")
     return tuple(dict.fromkeys(_script(c) for c in letters if not _is_drawn(c, family)))
 

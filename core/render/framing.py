@@ -3,23 +3,23 @@
 import numpy as np
 
 from core.media.picture import Size
-from core.tract.anatomy import corners, extent
+from core.rigging.tracing import Tracing
+from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.mapping import Affine
-from core.vision.parts.tracing import Tracing
 
 _NOSE_TO_SPINE = np.array([(-46.0, -72.0), (112.0, 90.0)])  # millimetres
 _WHOLE = 1.3  # a picture less than this much larger than the tract is shown whole
 
 
 def frame_tract(tracing: Tracing, picture: Size, size: Size) -> Affine:
-    """The picture's pixels to those of a frame that the vocal tract fills."""
-    low, high = extent(tracing.anatomy)
+    """Return the map from the picture's pixels to those of a frame that the vocal tract fills."""
+    low, high = moving_bounds(tracing.anatomy)
     nose = tracing.anatomy.points["nose_tip"]
     low = np.minimum(_NOSE_TO_SPINE[0], nose - (12, 25))
     high = np.maximum(_NOSE_TO_SPINE[1], high - (4, 16))
-    spots = tracing.place(corners(low, high)) + 0.5
+    pixels = tracing.place(box_corners(low, high)) + 0.5
     page, frame = np.array(picture, float), np.array(size, float)
-    low, high = np.clip(spots.min(axis=0), 0, page), np.clip(spots.max(axis=0), 0, page)
+    low, high = np.clip(pixels.min(axis=0), 0, page), np.clip(pixels.max(axis=0), 0, page)
     if (page < _WHOLE * (high - low)).all():
         low, high = np.zeros(2), page
     scale = float((frame / np.maximum(high - low, 1)).min())

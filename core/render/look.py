@@ -2,77 +2,65 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QColor
 
-from core.media.picture import Picture, Size
-from core.render.cues.overlay import DEFAULT_CUES
+from core.media.picture import Picture
+from core.render.options import DEFAULT_GROUND, DEFAULT_HIGHLIGHT, LookOptions
 from core.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from core.phonetics.notation import Notation
     from core.render.photo.view import Photo
 
-View = Literal["side", "front", "both"]
-SHAPES: dict[str, Size] = {"wide": (1920, 1080), "square": (1080, 1080), "upright": (1080, 1920)}
 DARK_INK, LIGHT_INK = "#1f2a37", "#f5f7fa"
+HIGHLIGHT_ON_DARK = "#5fd0e0"  # replaces the default highlight on a dark background
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
-    """An artist's own face from the front, with its `likeness.MOUTH_POINTS` in pixels."""
+class ArtistFace:
+    """An artist's own face from the front, with its `artist_mouth.MOUTH_POINTS` in pixels."""
 
     picture: Picture
     points: Mapping[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class Look:
-    """Colours are "#rrggbb" or names, as in CSS. `bare` overrules all but the mirror and ground."""
+class Look(LookOptions):
+    """The plain options, with the pictures that are decoded from the user's files."""
 
-    view: View = "both"
-    size: Size = SHAPES["wide"]
-    mirrored: bool = False
-    notation: "Notation" = "ipa"
-    captions: bool = True
-    pitch: bool = True  # the line of pitch and stress in the caption
-    cues: frozenset[str] = DEFAULT_CUES
-    font: str = ""  # a family or a file
-    ground: str = "#f3f0ea"  # or "transparent"
-    ink: str = ""  # dark or light to suit the ground, unless given
-    accent: str = "#0b7285"  # what lights the current sound
     logo: Picture | None = field(default=None, compare=False)
-    face: "Face | Photo | None" = None  # in place of the style's front view
-    bare: bool = False
+    face: "ArtistFace | Photo | None" = None  # in place of the style's front view
 
 
 @dataclass(frozen=True)
-class Colours:
+class FrameColours:
     ground: QColor
     card: QColor  # behind an inset
     ink: QColor
     soft: QColor  # text that matters less
     faint: QColor  # lines
-    accent: QColor
-    on_accent: QColor
-    dark: bool
+    highlight: QColor
+    on_highlight: QColor  # text on the highlight
+    dark: bool  # whether the background is dark
 
 
-def colours_of(look: Look) -> Colours:
-    ground, accent = _colour(look.ground), _colour(look.accent)
+def colours_of(look: LookOptions) -> FrameColours:
+    """Return the frame's colours, with a default for each that the look leaves as None."""
+    ground = _parse_colour(DEFAULT_GROUND if look.ground is None else look.ground)
+    highlight = _parse_colour(DEFAULT_HIGHLIGHT if look.highlight is None else look.highlight)
     dark = bool(ground.alpha()) and _lightness(ground) < 0.5
-    ink = _colour(look.ink or (LIGHT_INK if dark else DARK_INK))
-    if dark and look.accent == Look.accent:
-        accent = QColor("#5fd0e0")
-    return Colours(
+    ink = _parse_colour(look.ink or (LIGHT_INK if dark else DARK_INK))
+    if dark and look.highlight in (None, DEFAULT_HIGHLIGHT):
+        highlight = QColor(HIGHLIGHT_ON_DARK)
+    return FrameColours(
         ground=ground,
-        card=_thinned(QColor("white"), 0.08 if dark else 1),
+        card=_with_opacity(QColor("white"), 0.08 if dark else 1),
         ink=ink,
-        soft=_thinned(ink, 0.85),
-        faint=_thinned(ink, 0.3),
-        accent=accent,
-        on_accent=QColor(DARK_INK if _lightness(accent) > 0.6 else "white"),
+        soft=_with_opacity(ink, 0.85),
+        faint=_with_opacity(ink, 0.3),
+        highlight=highlight,
+        on_highlight=QColor(DARK_INK if _lightness(highlight) > 0.6 else "white"),
         dark=dark,
     )
 
@@ -81,7 +69,7 @@ def rgba(colour: QColor) -> tuple[int, int, int, int]:
     return colour.red(), colour.green(), colour.blue(), colour.alpha()
 
 
-def _colour(name: str) -> QColor:
+def _parse_colour(name: str) -> QColor:
     colour = QColor.fromString(name)
     if not colour.isValid():
         raise InputError(f'"{name}" is not a colour; give one such as #1a73e8 or navy.')
@@ -92,7 +80,7 @@ def _lightness(colour: QColor) -> float:
     return 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
 
 
-def _thinned(colour: QColor, opacity: float) -> QColor:
-    thin = QColor(colour)
-    thin.setAlphaF(opacity)
-    return thin
+def _with_opacity(colour: QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result

@@ -8,7 +8,7 @@ import numpy as np
 from core.media.picture import Picture
 from core.render.rig import Rig
 from core.tract.curves import Points
-from core.tract.head import Shape
+from core.tract.head import TractShape
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
 
@@ -26,7 +26,7 @@ class MirroredRig:
     def draw_moving(self, pose: Pose) -> Picture:
         return cv2.flip(self._rig.draw_moving(pose), 1)
 
-    def shape(self, pose: Pose) -> Shape:
+    def shape(self, pose: Pose) -> TractShape:
         shape = self._rig.shape(pose)
         return replace(
             shape.placed(self._flip), facing="left" if shape.facing == "right" else "right"

@@ -10,58 +10,58 @@ from PySide6.QtCore import QRectF
 
 from core.animation.clip import Clip
 from core.animation.motion import IS_SHAPE
+from core.languages.accent import AccentCode
 from core.media.box import Box
-from core.media.film import Patch
 from core.media.picture import Picture
-from core.phonetics.words import Accent
-from core.render.card import Card
+from core.media.scene import Patch
+from core.render.card import RoundedCard
 from core.render.cues.overlay import cue_bounds, paint_cues
 from core.render.fonts import font
 from core.render.look import Look, colours_of
 from core.render.mirror import MirroredRig
-from core.render.qt import painting
+from core.render.qt import open_painter
 from core.render.rig import Rig
-from core.tract.filmed import Glimpse, glimpse_of
-from core.tract.head import Shape
+from core.tract.driving_clip import DrivingFrame, driving_frame_of
+from core.tract.head import TractShape
 from core.tract.pose import Pose
 
-# Width over height.
+# The cues that have a card of their own, with its width over its height.
 INSETS = {"vowel_chart": 5 / 4, "palate": 4 / 5}
-STIRRING = ("voicing", "airflow", "friction", "pressure", "puff")  # these keep the cues moving
+AIR_FIELDS = ("voicing", "airflow", "friction", "pressure", "puff")  # these keep the cues moving
 # A pose is rounded to this many decimals of a millimetre, so that a held one is drawn once.
 DECIMALS = 3
-# Enough for each thread that draws to find its last picture.
-remembering = lru_cache(maxsize=4)
-_Shape = tuple[bytes, Glimpse | None]
+# The cache holds enough results for each drawing thread to find its last one.
+_cache_recent = lru_cache(maxsize=4)
+_ShapeKey = tuple[bytes, DrivingFrame | None]
 
 
 @dataclass(frozen=True)
-class Moment:
-    """All that the panels show at one time. Equal moments look the same."""
+class PanelState:
+    """All that the panels show at one time. Equal states look the same, so it is a cache key."""
 
     packed: bytes
     clip: Clip | None
-    accent: Accent
+    accent: AccentCode
     clock: float  # seconds at natural speed, which moves the cues; 0 while the air is still
-    glimpse: Glimpse | None
+    glimpse: DrivingFrame | None
 
     @classmethod
-    def of(cls, pose: Pose, clip: Clip | None, accent: Accent, clock: float) -> "Moment":
-        stirring = max(getattr(pose, name) for name in STIRRING) > 0.01
-        return cls(_packed(pose), clip, accent, clock * stirring, glimpse_of(pose))
+    def of(cls, pose: Pose, clip: Clip | None, accent: AccentCode, clock: float) -> "PanelState":
+        air_moves = max(getattr(pose, name) for name in AIR_FIELDS) > 0.01
+        return cls(_pack(pose), clip, accent, clock * air_moves, driving_frame_of(pose))
 
     @property
     def pose(self) -> Pose:
-        return _unpacked(self.packed)
+        return _unpack(self.packed)
 
     @property
-    def shape(self) -> _Shape:
-        """The packed pose without its air."""
+    def shape(self) -> _ShapeKey:
+        """The packed pose without its air fields: a cache key for drawing the head."""
         return (np.frombuffer(self.packed) * IS_SHAPE).tobytes(), self.glimpse
 
 
-class Head(Protocol):
-    """A rig or a front view."""
+class HeadView(Protocol):
+    """Anything that draws a head in a pose: a rig or a front view."""
 
     @property
     def moving(self) -> tuple[int, int, int, int]: ...
@@ -72,80 +72,82 @@ class Head(Protocol):
 
 
 @dataclass(frozen=True)
-class Panel:
+class FramePanel:
     """`still` fills the card, and `patch` redraws what moves in it."""
 
     still: Patch
-    patch: Callable[[Moment], Patch]
+    patch: Callable[[PanelState], Patch]
 
 
-def plain_panel(card: Card, head: Head) -> Panel:
-    live = Box.between(*head.moving)
+def plain_panel(card: RoundedCard, view: HeadView) -> FramePanel:
+    changing = Box.between(*view.moving)
 
-    @remembering
-    def drawn(shape: _Shape) -> Patch:
-        return card.patch(live, card.filled(live, head.draw_moving(_unpacked(*shape))))
+    @_cache_recent
+    def draw_patch(shape: _ShapeKey) -> Patch:
+        return card.patch(changing, card.fill(changing, view.draw_moving(_unpack(*shape))))
 
-    return Panel(_still(card, head.draw(Pose())), lambda moment: drawn(moment.shape))
+    return FramePanel(_still_patch(card, view.draw(Pose())), lambda state: draw_patch(state.shape))
 
 
-def cued_panel(card: Card, rig: Rig | MirroredRig, look: Look) -> Panel:
-    """The side view with the look's cues over it."""
-    if look.cues <= INSETS.keys():
+def cued_panel(card: RoundedCard, rig: Rig | MirroredRig, look: Look) -> FramePanel:
+    """Return the panel of the side view, with the look's cues over it."""
+    if look.shown_cues <= INSETS.keys():
         return plain_panel(card, rig)
-    still, moving = _still(card, rig.draw(Pose())), Box.between(*rig.moving)
-    reach = card.whole if "labels" in look.cues else Box.between(*cue_bounds(rig.shape(Pose())))
-    live = moving.joined(reach).within(card.whole)
-    behind = still.picture[live.area]
+    still, moving = _still_patch(card, rig.draw(Pose())), Box.between(*rig.moving)
+    cue_box = (
+        card.whole if "labels" in look.shown_cues else Box.between(*cue_bounds(rig.shape(Pose())))
+    )
+    changing = moving.union(cue_box).within(card.whole)
+    behind = still.picture[changing.area]
     dark = _is_dark(behind)
 
-    @remembering
-    def head(shape: _Shape) -> tuple[Picture, Shape]:
-        pose = _unpacked(*shape)
-        return card.filled(moving, rig.draw_moving(pose)), rig.shape(pose)
+    @_cache_recent
+    def draw_head(shape: _ShapeKey) -> tuple[Picture, TractShape]:
+        pose = _unpack(*shape)
+        return card.fill(moving, rig.draw_moving(pose)), rig.shape(pose)
 
-    @remembering
-    def drawn(moment: Moment) -> Patch:
-        picture, pose = behind.copy(), moment.pose
-        picture[moving.moved(-live.x, -live.y).area], shape = head(moment.shape)
-        with painting(picture) as painter:
-            painter.translate(0.5 - live.x, 0.5 - live.y)  # a shape counts from a pixel's centre
-            paint_cues(painter, shape, pose, moment.clip, moment.clock, look.cues, dark)
-            if "labels" in look.cues:
+    @_cache_recent
+    def draw_patch(state: PanelState) -> Patch:
+        picture, pose = behind.copy(), state.pose
+        picture[moving.moved(-changing.x, -changing.y).area], shape = draw_head(state.shape)
+        with open_painter(picture) as painter:
+            painter.translate(
+                0.5 - changing.x, 0.5 - changing.y
+            )  # a shape counts from a pixel's centre
+            paint_cues(painter, shape, pose, state.clip, state.clock, look.shown_cues, dark)
+            if "labels" in look.shown_cues:
                 from core.render.cues.labels import paint_labels
 
-                lettering = font(0.028 * min(card.box.size), 500, look.font)
-                paint_labels(painter, shape, QRectF(*card.whole), lettering, dark)
-        return card.patch(live, picture)
+                text_font = font(0.028 * min(card.box.size), 500, look.font)
+                paint_labels(painter, shape, QRectF(*card.whole), text_font, dark)
+        return card.patch(changing, picture)
 
-    return Panel(still, drawn)
+    return FramePanel(still, draw_patch)
 
 
-def inset_panel(card: Card, name: str, box: Box, look: Look) -> Panel:
-    """One of `INSETS`, drawn in this box of the card."""
+def inset_panel(card: RoundedCard, name: str, box: Box, look: Look) -> FramePanel:
+    """Return the panel of one of `INSETS`, drawn in this box of the card."""
     from core.render.cues.palate import paint_palate
     from core.render.cues.vowel_chart import paint_vowel_chart
 
     dark = colours_of(look).dark
 
-    @remembering
-    def drawn(moment: Moment) -> Patch:
-        picture, pose, bounds = card.filled(card.whole), moment.pose, QRectF(*box)
-        lettering = font(0.08 * min(box.size))
-        with painting(picture) as painter:
+    @_cache_recent
+    def draw_patch(state: PanelState) -> Patch:
+        picture, pose, bounds = card.fill(card.whole), state.pose, QRectF(*box)
+        text_font = font(0.08 * min(box.size))
+        with open_painter(picture) as painter:
             if name == "palate":
-                paint_palate(painter, bounds, pose, moment.clock, lettering, dark)
+                paint_palate(painter, bounds, pose, state.clock, text_font, dark)
             else:
-                paint_vowel_chart(
-                    painter, bounds, pose, moment.clip, moment.accent, lettering, dark
-                )
+                paint_vowel_chart(painter, bounds, pose, state.clip, state.accent, text_font, dark)
         return card.patch(card.whole, picture)
 
-    return Panel(_still(card, None), drawn)
+    return FramePanel(_still_patch(card, None), draw_patch)
 
 
-def _still(card: Card, picture: Picture | None) -> Patch:
-    return card.patch(card.whole, card.filled(card.whole, picture))
+def _still_patch(card: RoundedCard, picture: Picture | None) -> Patch:
+    return card.patch(card.whole, card.fill(card.whole, picture))
 
 
 def _is_dark(picture: Picture) -> bool:
@@ -153,10 +155,10 @@ def _is_dark(picture: Picture) -> bool:
     return bool(np.mean(pixels[..., 1] + 255 - pixels[..., 3] < 100) > 0.5)
 
 
-def _packed(pose: Pose) -> bytes:
+def _pack(pose: Pose) -> bytes:
     return (pose.vector().round(DECIMALS) + 0.0).tobytes()
 
 
-def _unpacked(packed: bytes, glimpse: Glimpse | None = None) -> Pose:
+def _unpack(packed: bytes, glimpse: DrivingFrame | None = None) -> Pose:
     pose = Pose.from_vector(np.frombuffer(packed).copy())
-    return glimpse.showing(pose) if glimpse else pose
+    return glimpse.attach_to(pose) if glimpse else pose

@@ -13,7 +13,10 @@ from core.tract.curves import Points
 
 
 def ensure_qt() -> None:
-    """Text drawn with no application aborts the process. Call this on the main thread first."""
+    """Start a Qt application if there is none, since drawing text without one aborts the process.
+
+    Call this on the main thread first.
+    """
     if QGuiApplication.instance() is None:
         # On Windows the offscreen platform sees none of the system's fonts.
         platform = "windows" if sys.platform == "win32" else "offscreen"
@@ -21,8 +24,8 @@ def ensure_qt() -> None:
 
 
 @contextmanager
-def painting(picture: Picture) -> Iterator[QPainter]:
-    """A smooth painter on the picture's own memory."""
+def open_painter(picture: Picture) -> Iterator[QPainter]:
+    """Yield an antialiasing painter on the picture's own memory."""
     image = as_qimage(picture)
     painter = QPainter(image)
     hint = QPainter.RenderHint
@@ -43,5 +46,5 @@ def polygon(points: Points) -> QPolygonF:
 
 
 def pixel_polygon(pixels: Points) -> QPolygonF:
-    """Qt counts from a pixel's corner, and we from its centre."""
+    """Shift by half a pixel, since Qt counts from a pixel's corner and we from its centre."""
     return polygon(pixels + 0.5)

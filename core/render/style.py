@@ -3,26 +3,25 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 from core.media.picture import Picture
-from core.render.learned.crispness import has_clean_parts
+from core.render.options import RendererName
+from core.rigging.region_of_interest import RegionOfInterest, crop_region_of_interest
+from core.rigging.repairs import Repair
+from core.rigging.sharpness import has_clean_parts
+from core.rigging.tracing import Tracing, trace
 from core.runtime.folders import RESOURCES
-from core.tract.anatomy import sketch_anatomy
+from core.tract.anatomy import estimate_anatomy
 from core.tract.head import Head
 from core.tract.keypoints import Facing, Keypoints
-from core.vision.parts.plate import Plate, cut_plate
-from core.vision.parts.repairs import Repair
-from core.vision.parts.tracing import Tracing, trace
 
 STYLES = RESOURCES / "styles"
 DEFAULT_STYLE = "textbook"
-RendererName = Literal["auto", "layers", "learned"]
 
 
 @dataclass(frozen=True)
-class Renderer:
-    """How a picture is moved. All but the name concern the learned renderer alone."""
+class RendererSettings:
+    """Which renderer moves a picture. All fields but `name` are for the learned renderer alone."""
 
     name: RendererName = "auto"
     weights: bytes | None = field(default=None, repr=False)  # None: the shipped ones
@@ -38,39 +37,46 @@ class Style:
     layers: Mapping[str, Picture] = field(default_factory=dict)  # the artist's own, by name
     name: str = ""
     repairs: tuple[Repair, ...] = ()
-    # The layers of a vector drawing, drawn afresh at a multiple of its size.
+    # Draws the layers of a vector drawing afresh, at a multiple of its size.
     redraw: Callable[[float], Mapping[str, Picture]] | None = None
-    renderer: Renderer = field(default_factory=Renderer)
+    renderer: RendererSettings = field(default_factory=RendererSettings)
 
     @cached_property
     def is_learned(self) -> bool:
-        """Left to choose, it cuts whatever has clean parts or shows that someone means it to."""
+        """Whether the learned renderer draws this style.
+
+        "auto" chooses it for a style with its own weights, or one with no layers, repairs or sharp
+        edges.
+        """
         if self.renderer.name != "auto":
             return self.renderer.name == "learned"
         if self.renderer.weights is not None:
             return True
-        return not (self.layers or self.repairs or self.is_crisp)
+        return not (self.layers or self.repairs or self.is_sharp)
 
     @cached_property
-    def is_crisp(self) -> bool:
+    def is_sharp(self) -> bool:
         return has_clean_parts(self.picture, self.keypoints, self.facing)
 
     @property
     def is_soft(self) -> bool:
-        """With no edges to trust, the points stand as given and no speck counts as a label."""
-        return self.is_learned and not self.layers and not self.is_crisp
+        """Whether the picture is too blurred to trace.
+
+        Its points are then used as given, and nothing in it is taken for a label.
+        """
+        return self.is_learned and not self.layers and not self.is_sharp
 
     @cached_property
-    def plate(self) -> Plate:
+    def region_of_interest(self) -> RegionOfInterest:
         layers = {"head": self.picture} if self.is_soft else self.layers
-        return cut_plate(self.picture, layers, self.keypoints, self.facing)
+        return crop_region_of_interest(self.picture, layers, self.keypoints, self.facing)
 
     @cached_property
     def tracing(self) -> Tracing:
-        tracing = trace(self.plate, self.keypoints, self.facing)
+        tracing = trace(self.region_of_interest, self.keypoints, self.facing)
         if not self.is_soft:
             return tracing
-        anatomy = sketch_anatomy(self.keypoints.moved(tracing.place.inverse()))
+        anatomy = estimate_anatomy(self.keypoints.moved(tracing.place.inverse()))
         return replace(tracing, anatomy=anatomy)
 
     @cached_property

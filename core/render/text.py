@@ -18,7 +18,7 @@ def draw_fitted(
     weight: int = 400,
     family: str = "",
 ) -> None:
-    """Centred and wrapped, at `pixels` or as much smaller as it takes. Never read as markup."""
+    """Draw plain text, centred and wrapped, at a size of `pixels` or smaller if it must be."""
     option = QTextOption(Qt.AlignmentFlag.AlignCenter)
     option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     # Words are split only when they are too long even at half the size.

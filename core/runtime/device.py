@@ -1,6 +1,7 @@
-"""Which processor runs the networks."""
+"""Choose the processor that runs the networks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from core.runtime.errors import InputError
@@ -11,12 +12,27 @@ if TYPE_CHECKING:
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 Result = TypeVar("Result")
+_preferred = "auto"
+
+
+@contextmanager
+def preferred_device(name: str) -> Iterator[None]:
+    """Make `auto` mean this device on every thread. A command's --device is applied this way."""
+    global _preferred
+    if name not in ("auto", "cpu"):
+        choose_device(name)  # refuses at once a device that is not there
+    before, _preferred = _preferred, name
+    try:
+        yield
+    finally:
+        _preferred = before
 
 
 def choose_device(name: str = "auto") -> "torch.device":
-    """`auto` takes a graphics processor when there is one."""
+    """Return the named device. `auto` takes the preferred one, or else a graphics processor."""
     import torch
 
+    name = _preferred if name == "auto" else name
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     usable = [kind for kind, found in present.items() if found] + ["cpu"]
     if name != "auto" and name not in usable:
@@ -25,7 +41,7 @@ def choose_device(name: str = "auto") -> "torch.device":
 
 
 def device_name(name: str = "auto") -> str:
-    """As a status bar would show it."""
+    """Return the device's name as a status bar shows it."""
     import torch
 
     device = choose_device(name)
@@ -34,11 +50,11 @@ def device_name(name: str = "auto") -> str:
     return "Apple GPU" if device.type == "mps" else "CPU"
 
 
-def on_device(work: Callable[[str], Result], name: str, progress: Progress) -> Result:
-    """`work(name)`, done again on the CPU if the graphics processor runs out of memory."""
+def run_with_cpu_fallback(work: Callable[[str], Result], name: str, progress: Progress) -> Result:
+    """Call `work(name)`, and retry on the CPU if the graphics processor runs out of memory."""
     try:
         return work(name)
-    except RuntimeError as error:  # CUDA has a subclass for this and Apple's backend has not
+    except RuntimeError as error:  # CUDA has a subclass for this, but Apple's backend has none
         if "out of memory" not in str(error) or choose_device(name).type == "cpu":
             raise
     progress.warn("The graphics processor ran out of memory, so the CPU does this work.")

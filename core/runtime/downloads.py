@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 from core.runtime.folders import cache_folder
 from core.runtime.progress import QUIET, Progress
 
-PATIENCE = 20  # seconds of silence from the server
-BLOCK = 1 << 18
+TIMEOUT = 20  # seconds of silence from the server
+BLOCK_BYTES = 1 << 18
 
 
 class Offline(Exception):
-    """A download failed. Its one sentence says why; work that can do without the file goes on."""
+    """A download failed, for the reason in the message. Work that can do without it goes on."""
 
 
 @dataclass(frozen=True)
@@ -22,24 +22,27 @@ class Download:
     url: str
     sha256: str
     size: int
-    name: str  # its place under the cache folder
+    name: str  # its path under the cache folder
 
     @property
     def path(self) -> Path:
         return cache_folder() / self.name
 
     @property
-    def fetched(self) -> bool:
+    def is_cached(self) -> bool:
         return self.path.is_file() and self.path.stat().st_size == self.size
 
 
 def fetch(download: Download, progress: Progress = QUIET) -> Path:
-    """The file in the cache. Only a whole file with the right checksum ever gets there."""
-    if download.fetched:
+    """Return the file's path in the cache, downloading it first if need be.
+
+    Only a complete file with the right checksum is put in the cache.
+    """
+    if download.is_cached:
         return download.path
     task = f"Downloading {download.path.name} ({download.size / 1e6:.0f} MB, once)"
     checksum = hashlib.sha256()
-    with replacing(download.path) as draft, draft.open("wb") as file:
+    with atomic_write(download.path) as temporary, temporary.open("wb") as file:
         for block in _blocks(download):
             checksum.update(block)
             file.write(block)
@@ -60,11 +63,11 @@ def _blocks(download: Download) -> Iterator[bytes]:
 
     import truststore
 
-    # The system's own certificates: Python from python.org has none on macOS.
+    # Use the system's certificates, because Python from python.org has none on macOS.
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        with urllib.request.urlopen(download.url, timeout=PATIENCE, context=context) as response:
-            while block := response.read(BLOCK):
+        with urllib.request.urlopen(download.url, timeout=TIMEOUT, context=context) as response:
+            while block := response.read(BLOCK_BYTES):
                 yield block
     except (OSError, http.client.HTTPException) as error:
         raise _failure(download, getattr(error, "reason", error)) from error

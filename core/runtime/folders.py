@@ -10,10 +10,10 @@ EXAMPLES = RESOURCES.parent / "projects"
 
 
 def cache_folder() -> Path:
-    """Downloads and indexes: all of it can be made again."""
+    """Return the folder of downloads and indexes, all of which can be made again."""
     return Path(os.environ.get("TONGUETIP_CACHE") or platformdirs.user_cache_dir("tonguetip"))
 
 
 def data_folder() -> Path:
-    """The user's settings, personal dictionary and autosaves."""
+    """Return the folder of the user's settings, personal dictionary and autosaves."""
     return Path(os.environ.get("TONGUETIP_DATA") or platformdirs.user_data_dir("tonguetip"))

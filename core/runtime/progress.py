@@ -1,4 +1,4 @@
-"""How long work reports to whoever waits for it."""
+"""Progress reports, warnings and cancellation for long work."""
 
 import warnings
 from collections.abc import Callable
@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 
 
 def _ignore(task: str, done: float) -> None:
-    """Progress that nobody watches."""
+    """Discard a progress report."""
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`report(task, done)` takes a share from 0 to 1, and raises `Cancelled` to stop the work."""
+    """`report(task, done)` takes a fraction from 0 to 1, and raises `Cancelled` to stop work."""
 
     report: Callable[[str, float], None] = _ignore
     warn: Callable[[str], None] = warnings.warn
 
     def within(self, start: float, end: float) -> "Progress":
-        """The progress of one step, which covers `start` to `end` of the whole."""
+        """Return the progress of one step, which covers `start` to `end` of the whole."""
         return replace(
             self, report=lambda task, done: self.report(task, start + done * (end - start))
         )

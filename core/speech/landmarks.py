@@ -1,7 +1,7 @@
-"""The moments at which the sound must change, and where a take of the voice really has them.
+"""The moments at which the sound must change, and where the voice's output really has them.
 
 A voice's tokens are only roughly in step with its sound: a stop's closure lies in the tokens before
-its own, and its burst anywhere within two. So a take is metered, and each landmark is found in it.
+its own, and its burst anywhere within two. So each landmark is found from the levels of the output.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from core.animation.durations import release_time
-from core.phonetics.inventory import SOUNDS
 from core.phonetics.words import Phone
-from core.speech.network import Floats
+from core.speech.piper import Floats
 
 # Typical levels in the meter's bands: voicing, upper formants, friction.
 LEVELS = {
@@ -27,44 +26,46 @@ LEVELS = {
     "vowel": (1.0, 0.9, 0.6),
 }
 SIBILANTS = {"s", "z", "ʃ", "ʒ", "tʃ", "dʒ", "ɕ", "ʂ", "ɬ", "ɮ"}
-STRAY = 0.004  # the cost of a landmark lying one frame from where it was expected; grows squared
+DISTANCE_COST = 0.004  # times the square of a landmark's frames from where it was expected
 
 
 @dataclass(frozen=True)
-class Landmark:
+class AcousticLandmark:
     time: float  # on the timeline
-    token: float  # where in the script's tokens to expect it
+    token: float  # where among the phrase's tokens to expect it
     sound: str  # what follows it: a key of LEVELS
     release: bool = False
 
 
-def expect_landmarks(phones: Sequence[Phone], bounds: Sequence[int]) -> list[Landmark]:
+def expect_landmarks(phones: Sequence[Phone], bounds: Sequence[int]) -> list[AcousticLandmark]:
     """The start of each phone, the release of each stop, and the end of the last phone."""
-    marks: list[Landmark] = []
+    marks: list[AcousticLandmark] = []
     for phone, token in zip(phones, bounds, strict=False):
-        if SOUNDS[phone.symbol].is_stop:
-            voiced = SOUNDS[phone.symbol].voiced or "flap" in phone.traits
+        if phone.sound.is_stop:
+            voiced = phone.sound.voiced or "flap" in phone.traits
             marks.append(
-                Landmark(phone.start, token - 1, "voiced closure" if voiced else "silence")
+                AcousticLandmark(phone.start, token - 1, "voiced closure" if voiced else "silence")
             )
             if release_time(phone) < phone.end - 1e-6:
                 burst = "sibilant" if phone.symbol in SIBILANTS else "burst"
-                marks.append(Landmark(release_time(phone), token + 0.3, burst, release=True))
+                marks.append(
+                    AcousticLandmark(release_time(phone), token + 0.3, burst, release=True)
+                )
         else:
             early = 0 if marks and marks[-1].release else 0.5
-            marks.append(Landmark(phone.start, token - early, _kind(phone)))
-    return [*marks, Landmark(phones[-1].end, bounds[-1] + 0.5, "silence")]
+            marks.append(AcousticLandmark(phone.start, token - early, _sound_class(phone)))
+    return [*marks, AcousticLandmark(phones[-1].end, bounds[-1] + 0.5, "silence")]
 
 
 def find_landmarks(
-    marks: Sequence[Landmark], expected: Floats, levels: Floats, slack: float = 1.0
+    marks: Sequence[AcousticLandmark], expected: Floats, levels: Floats, slack: float = 1.0
 ) -> Floats:
     """The frames, in order, at which `levels` change most as the landmarks say they should."""
     steps = np.diff([LEVELS["silence"], *(LEVELS[mark.sound] for mark in marks)], axis=0)
     padded = np.pad(levels, ((2, 1), (0, 0)), mode="edge")
     changes = (2 * (padded[2:-1] - padded[1:-2]) + padded[3:] - padded[:-3]) / 3
     frames = np.arange(len(levels))
-    scores = steps @ changes.T - STRAY * ((frames - expected[:, None]) / slack) ** 2
+    scores = steps @ changes.T - DISTANCE_COST * ((frames - expected[:, None]) / slack) ** 2
     for earlier, later in pairwise(scores):
         later += np.r_[-np.inf, np.maximum.accumulate(earlier)[:-1]]
     found = [len(levels)]
@@ -73,8 +74,8 @@ def find_landmarks(
     return np.array(found[:0:-1], np.float32)
 
 
-def _kind(phone: Phone) -> str:
-    sound = SOUNDS[phone.symbol]
+def _sound_class(phone: Phone) -> str:
+    sound = phone.sound
     if sound.is_vowel:
         return "vowel"
     if phone.symbol in SIBILANTS:

@@ -4,28 +4,29 @@ from itertools import groupby
 
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
+from core.languages.accent import AccentCode
+from core.languages.notation import write_ipa
+from core.languages.registry import language_of
 from core.media.audio import Audio
-from core.phonetics.arpabet import read_arpabet
-from core.phonetics.british import to_british
-from core.phonetics.notation import write_ipa
-from core.phonetics.syllables import syllabify
-from core.phonetics.words import Accent
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
-from core.speech.alignment import fit_to, play
-from core.speech.listening import Excerpt, excerpt_of, new_decoder
+from core.speech.alignment import align_excerpt, decode
+from core.speech.sphinx import Excerpt, acoustic_model_of, excerpt_of, new_decoder
 
 TASK = "Listening to the recording"
 
 
-def recognise(audio: Audio, accent: Accent, progress: Progress = QUIET) -> Timeline:
-    """Listening for English words gets far more phones right than listening for phones does, so
-    phones are tried only when no words fit. A warning says what was heard."""
+def recognise(audio: Audio, accent: AccentCode, progress: Progress = QUIET) -> Timeline:
+    """The timeline of what the recording says, with a warning that tells what was heard.
+
+    Recognising words gets far more phones right than recognising phones does, so phones are tried
+    only when no words fit.
+    """
     excerpt, timeline = excerpt_of(audio), None
-    for listen in (_words, _phones):
+    for recogniser in (_recognise_words, _recognise_phones):
         progress.report(TASK, 0)
-        if text := listen(excerpt, accent, progress):
-            timeline, fits = fit_to(excerpt, plan_timeline(text, accent), progress)
+        if text := recogniser(excerpt, accent, progress):
+            timeline, fits = align_excerpt(excerpt, plan_timeline(text, accent), progress)
             if fits:
                 break
     if timeline is None:
@@ -35,21 +36,23 @@ def recognise(audio: Audio, accent: Accent, progress: Progress = QUIET) -> Timel
     return timeline
 
 
-def _words(excerpt: Excerpt, accent: Accent, progress: Progress) -> str:
-    decoder = new_decoder()
-    play(excerpt, decoder, TASK, progress)
+def _recognise_words(excerpt: Excerpt, accent: AccentCode, progress: Progress) -> str:
+    model = acoustic_model_of(language_of(accent))
+    decoder = new_decoder(model)
+    decode(excerpt, decoder, model, TASK, progress)
     return decoder.hyp().hypstr if decoder.hyp() else ""
 
 
-def _phones(excerpt: Excerpt, accent: Accent, progress: Progress) -> str:
+def _recognise_phones(excerpt: Excerpt, accent: AccentCode, progress: Progress) -> str:
     """IPA, with a word for each run of sounds between pauses."""
-    from pocketsphinx import get_model_path
-
-    model = get_model_path("en-us/en-us-phone.lm.bin")
-    decoder = new_decoder(lm=None, dict=None, allphone=model, lw=2.0, beam=1e-20, pbeam=1e-20)
-    play(excerpt, decoder, TASK, progress)
+    language = language_of(accent)
+    model = acoustic_model_of(language)
+    phone_model = model.phone_language_model()
+    decoder = new_decoder(
+        model, lm=None, dict=None, allphone=phone_model, lw=2.0, beam=1e-20, pbeam=1e-20
+    )
+    decode(excerpt, decoder, model, TASK, progress)
     names = (span.word for span in decoder.seg() or ())
     runs = groupby(names, lambda name: name.isalpha() and name != "SIL")
-    words = [read_arpabet(" ".join(run)) for spoken, run in runs if spoken]
-    said = map(to_british, words) if accent == "gb" else words
-    return " ".join(f"/{write_ipa(syllabify(word), accent)}/" for word in said)
+    words = [model.read_units(list(run), accent) for spoken, run in runs if spoken]
+    return " ".join(f"/{write_ipa(language.syllabify(word), accent)}/" for word in words)

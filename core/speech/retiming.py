@@ -1,7 +1,7 @@
-"""Hold each of a voice's tokens for as long as puts its sounds on the timeline.
+"""Stretch a voice's tokens so that its sounds fall where the timeline has them.
 
-Tokens are stretched, not sound: the voice then makes slow speech of its own, at its own pitch,
-with crisp bursts and fresh noise in its fricatives.
+Tokens are stretched, not sound: the voice then makes slow speech of its own, at its own pitch, with
+crisp bursts and fresh noise in its fricatives.
 """
 
 from collections.abc import Sequence
@@ -9,60 +9,77 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.phonetics.words import Phone
-from core.speech.landmarks import Landmark, expect_landmarks, find_landmarks
-from core.speech.meter import levels
-from core.speech.network import HOP, Floats, Network
-from core.speech.script import Reading
+from core.speech.landmarks import AcousticLandmark, expect_landmarks, find_landmarks
+from core.speech.level_meter import LevelMeter
+from core.speech.phrase_encoding import EncodedPhrase
+from core.speech.piper import HOP, Floats, PiperModel
 
 LEAD, TAIL = 0.06, 0.08  # seconds before the first sound and after the last
 # How much of the voice's randomness to keep. Little is clearest, but then friction buzzes.
-CHANCE = 0.25
-NOISY = {"sibilant": 0.6, "fricative": 0.6}
-LENT = 0.3  # the share of the next sound that a burst may run into
+NOISE_SCALE = 0.25
+FRICATION_NOISE_SCALES = {"sibilant": 0.6, "fricative": 0.6}
+BURST_OVERRUN = 0.3  # the share of the next sound that a burst may run into
 FINAL_BURST = 0.08  # seconds that it may run into a pause
 
 
-def retime(reading: Reading, phones: Sequence[Phone], network: Network, speed: float) -> Floats:
+def retime(
+    phrase: EncodedPhrase,
+    phones: Sequence[Phone],
+    model: PiperModel,
+    meter: LevelMeter,
+    speed: float,
+) -> Floats:
     """Latent frames from time 0, which is `LEAD` before the first phone."""
-    prior, pace = reading.prior, network.rate / HOP
-    marks = expect_landmarks(phones, reading.bounds)
+    prior, frame_rate = phrase.prior, model.rate / HOP
+    marks = expect_landmarks(phones, phrase.bounds)
     expected = np.interp([mark.token for mark in marks], range(len(prior.edges)), prior.edges)
-    own = network.flow(prior.draw(np.arange(0.5, prior.edges[-1]), CHANCE))
-    heard = levels(own, network)
-    places = find_landmarks(marks, expected, heard)
+    own = model.flow(prior.sample(np.arange(0.5, prior.edges[-1]), NOISE_SCALE))
+    own_levels = meter.levels(own)
+    positions = find_landmarks(marks, expected, own_levels)
     if marks[0].sound == "fricative":
         # A faint first sound is easily placed in the silence before it, which would be held too.
-        friction = heard[int(places[0]) : int(places[1]), 1:].mean(axis=1)
-        places[0] += np.argmax(friction >= friction.max() / 2)
-    frames = _with_whole_bursts(marks, places / speed, pace)
-    clock = np.arange(0.5, frames[-1] + TAIL * pace)
-    chances = np.array([CHANCE, *(NOISY.get(mark.sound, CHANCE) for mark in marks)])
+        friction = own_levels[int(positions[0]) : int(positions[1]), 1:].mean(axis=1)
+        positions[0] += np.argmax(friction >= friction.max() / 2)
+    frames = _with_whole_bursts(marks, positions / speed, frame_rate)
+    clock = np.arange(0.5, frames[-1] + TAIL * frame_rate)
+    noise_scales = np.array(
+        [NOISE_SCALE, *(FRICATION_NOISE_SCALES.get(mark.sound, NOISE_SCALE) for mark in marks)]
+    )
 
-    def take() -> tuple[Floats, Floats]:
+    def generate() -> tuple[Floats, Floats]:
         path = np.interp(
-            clock, [0, *frames, clock[-1]], [places[0] - 2, *places, places[-1] + TAIL * pace]
+            clock,
+            [0, *frames, clock[-1]],
+            [positions[0] - 2, *positions, positions[-1] + TAIL * frame_rate],
         )
-        return path, network.flow(prior.draw(path, chances[np.searchsorted(frames, clock)]))
+        return path, model.flow(prior.sample(path, noise_scales[np.searchsorted(frames, clock)]))
 
-    path, latent = take()
+    path, latent = generate()
     # A stretched token changes where in it the burst falls, so look again.
     bursts = [index for index, mark in enumerate(marks) if mark.release]
     if bursts and len(clock) > len(marks):
-        found = find_landmarks(marks, frames, levels(latent, network), 0.7 / min(speed, 1))
-        # The last frame before it: to err into the long closure would be to err by several.
-        places[bursts] = np.interp(found[bursts] - 0.5, clock, path)
-        places = np.maximum.accumulate(places)
-        path, latent = take()
+        found = find_landmarks(marks, frames, meter.levels(latent), 0.7 / min(speed, 1))
+        # Take the last frame before the burst: an error into the stretched closure would be several
+        # frames long.
+        positions[bursts] = np.interp(found[bursts] - 0.5, clock, path)
+        positions = np.maximum.accumulate(positions)
+        path, latent = generate()
     return latent
 
 
-def _with_whole_bursts(marks: Sequence[Landmark], places: Floats, pace: float) -> Floats:
-    """The frame of each landmark. A burst squeezed into the end of its phone would be lost."""
-    frames = np.array([mark.time for mark in marks]) * pace
+def _with_whole_bursts(
+    marks: Sequence[AcousticLandmark], positions: Floats, frame_rate: float
+) -> Floats:
+    """The frame of each landmark, with room made for bursts that their phones would cut short."""
+    frames = np.array([mark.time for mark in marks]) * frame_rate
     for index, mark in enumerate(marks):
         if mark.sound == "burst":
             last = index + 2 == len(marks)
-            room = FINAL_BURST * pace if last else LENT * (frames[index + 2] - frames[index + 1])
-            own_end = frames[index] + places[index + 1] - places[index]
+            room = (
+                FINAL_BURST * frame_rate
+                if last
+                else BURST_OVERRUN * (frames[index + 2] - frames[index + 1])
+            )
+            own_end = frames[index] + positions[index + 1] - positions[index]
             frames[index + 1] += np.clip(own_end - frames[index + 1], 0, room)
     return frames

@@ -7,96 +7,105 @@ import numpy as np
 
 from core.animation.durations import release_time
 from core.animation.timeline import Timeline
+from core.languages.voice import Voice, VoiceSet
 from core.media.audio import Audio
-from core.phonetics.inventory import SOUNDS, is_nucleus
-from core.phonetics.words import Phone, Word
+from core.phonetics.words import Word, is_nucleus
 from core.runtime.progress import QUIET, Progress
-from core.speech.clarity import clarify
-from core.speech.colouring import colour
-from core.speech.network import Floats, Network, load_network
+from core.speech.clear_speech import clarify
+from core.speech.imitation import imitate
+from core.speech.level_meter import load_meter
+from core.speech.phrase_encoding import SHORT_PHRASE, encode_phrase
+from core.speech.piper import Floats, PiperModel, load_model
 from core.speech.retiming import LEAD, retime
-from core.speech.script import BLENDS, SHORT, read_phrase
-from core.speech.transcript import phrases
-from core.speech.voices import Voice
+from core.speech.timed_labels import split_at_pauses
+from core.speech.voices import voice_set_of
 
 LONGEST_PHRASE = 30  # words; the encoder's memory grows with the square of this
 LOUDNESS = 0.2  # the RMS of a phrase's loudest 50 ms
-FAINTEST = 0.04  # that of a sound on its own, at least
-HIDDEN = 0.1  # seconds of the unheard vowels round a consonant on its own
+FAINTEST = 0.04  # the least such RMS for a consonant on its own
+CARRIER_VOWEL = 0.1  # seconds of each unheard vowel round a consonant on its own
 
 
 def speak(timeline: Timeline, voice: Voice, progress: Progress = QUIET) -> Audio:
-    """Sound exactly as long as the timeline. Raises `Offline` if the voice cannot be fetched."""
-    network = load_network(voice, progress)
-    samples = np.zeros(round(timeline.duration * network.rate), np.float32)
-    for words in _breaths(timeline.words):
+    """The timeline's sound, exactly as long. Raises `Offline` if the voice cannot be fetched."""
+    voice_set, model = voice_set_of(timeline.accent), load_model(voice, progress)
+    samples = np.zeros(round(timeline.duration * model.rate), np.float32)
+    for words in _short_phrases(timeline.words):
         progress.report("Speaking", words[0].phones[0].start / timeline.duration)
         alone = not any(is_nucleus(phone) for word in words for phone in word.phones)
-        begins, said = (_say_alone if alone else _say)(words, network, timeline)
-        start = round(begins * network.rate)
+        begins, spoken = (_speak_consonants if alone else _speak_phrase)(
+            words, voice_set, model, timeline
+        )
+        start = round(begins * model.rate)
         room = samples[max(start, 0) :]
-        said = said[max(-start, 0) :][: len(room)]
-        room[: len(said)] += said
+        spoken = spoken[max(-start, 0) :][: len(room)]
+        room[: len(spoken)] += spoken
     used = {phone.symbol for phone in timeline.phones}
-    if errors := ", ".join(f"/{symbol}/" for symbol in BLENDS if symbol in used):
+    if errors := ", ".join(f"/{symbol}/" for symbol in voice_set.imitated if symbol in used):
         progress.warn(f"The voice can only imitate {errors}; use a recording for the real sound.")
-    return Audio(samples.clip(-1, 1, out=samples), network.rate)
+    return Audio(samples.clip(-1, 1, out=samples), model.rate)
 
 
-def _breaths(words: Sequence[Word]) -> Iterator[list[Word]]:
+def _short_phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Phrases, with a long one cut into equal parts."""
-    for phrase in phrases(words):
+    for phrase in split_at_pauses(words):
         parts = -(-len(phrase) // LONGEST_PHRASE)
         for part in range(parts):
             yield phrase[len(phrase) * part // parts : len(phrase) * (part + 1) // parts]
 
 
-def _say(words: Sequence[Word], network: Network, timeline: Timeline) -> tuple[float, Floats]:
-    """When the sound begins, and its samples."""
+def _speak_phrase(
+    words: Sequence[Word], voice_set: VoiceSet, model: PiperModel, timeline: Timeline
+) -> tuple[float, Floats]:
+    """The time on the timeline at which the phrase's samples begin, and the samples."""
     begins = words[0].phones[0].start - LEAD
     phones = [
         replace(phone, start=phone.start - begins, end=phone.end - begins)
         for word in words
         for phone in word.phones
     ]
-    reading = read_phrase(words, timeline.accent, network)
-    samples = network.decode(retime(reading, phones, network, timeline.speed))
+    encoded = encode_phrase(words, timeline.accent, voice_set, model)
+    meter = load_meter(model, voice_set.calibration_text)
+    samples = model.decode(retime(encoded, phones, model, meter, timeline.speed))
     samples *= min(
-        LOUDNESS / _loudest(samples, network.rate), 0.95 / np.abs(samples).max(initial=1e-6)
+        LOUDNESS / _peak_rms(samples, model.rate), 0.95 / np.abs(samples).max(initial=1e-6)
     )
     # Before the first sound there is only the carrier's breath or echo.
-    first = release_time(phones[0]) - 0.01 if SOUNDS[phones[0].symbol].is_stop else LEAD
-    end = len(samples) / network.rate
-    samples = _gated(samples, network.rate, (first - 0.015, first, end - 0.055, end))
+    first = release_time(phones[0]) - 0.01 if phones[0].sound.is_stop else LEAD
+    end = len(samples) / model.rate
+    samples = _fade_in_and_out(samples, model.rate, (first - 0.015, first, end - 0.055, end))
     for phone in phones:
-        colour(samples, network.rate, phone, LOUDNESS / 1.5)
-    if len(words) <= SHORT:
-        clarify(samples, network.rate, phones)
+        if phone.symbol in voice_set.imitated:
+            imitate(samples, model.rate, phone, LOUDNESS / 1.5)
+    if len(words) <= SHORT_PHRASE:
+        clarify(samples, model.rate, phones, voice_set.friction_limits)
     return begins, samples
 
 
-def _say_alone(words: Sequence[Word], network: Network, timeline: Timeline) -> tuple[float, Floats]:
-    """A voice cannot say consonants without a vowel, so they are cut from between two."""
+def _speak_consonants(
+    words: Sequence[Word], voice_set: VoiceSet, model: PiperModel, timeline: Timeline
+) -> tuple[float, Floats]:
+    """Say consonants between two vowels and cut them out, since a voice cannot say them alone."""
     phones = [phone for word in words for phone in word.phones]
-    start, end, last = phones[0].start, phones[-1].end, SOUNDS[phones[-1].symbol]
-    closes = last.symbol == "ŋ"  # it only ever follows the stress
-    before = Phone("ʌ" if closes else "ə", None, "", closes, 0, start=start - HIDDEN, end=start)
-    after = Phone("ə" if closes else "ʌ", None, "", not closes, 1, start=end, end=end + HIDDEN)
+    start, end, last = phones[0].start, phones[-1].end, phones[-1].sound
+    before, after = timeline.language.syllabify(voice_set.carrier_vowels(last.symbol))
+    before = replace(before, start=start - CARRIER_VOWEL, end=start)
+    after = replace(after, start=end, end=end + CARRIER_VOWEL)
     word = Word("", (before, *(replace(phone, syllable=1) for phone in phones), after))
-    begins, samples = _say([word], network, timeline)
+    begins, samples = _speak_phrase([word], voice_set, model, timeline)
     # A voiced stop is only heard as it opens into a vowel.
     fade = (end + 0.01, end + 0.05) if last.is_stop and last.voiced else (end - 0.035, end - 0.01)
     corners = np.array([start + 0.01, start + 0.035, *fade]) - begins
-    samples = _gated(samples, network.rate, tuple(np.maximum.accumulate(corners)))
-    return begins, samples * np.float32(np.clip(FAINTEST / _loudest(samples, network.rate), 1, 10))
+    samples = _fade_in_and_out(samples, model.rate, tuple(np.maximum.accumulate(corners)))
+    return begins, samples * np.float32(np.clip(FAINTEST / _peak_rms(samples, model.rate), 1, 10))
 
 
-def _loudest(samples: Floats, rate: int) -> float:
+def _peak_rms(samples: Floats, rate: int) -> float:
     starts = range(0, len(samples), rate // 20)
     return float(np.sqrt(np.add.reduceat(samples**2, starts).max() / starts.step + 1e-12))
 
 
-def _gated(samples: Floats, rate: int, corners: tuple[float, ...]) -> Floats:
-    """Faded in between the first two times and out between the last two."""
+def _fade_in_and_out(samples: Floats, rate: int, corners: tuple[float, ...]) -> Floats:
+    """The samples faded in between the first two times and out between the last two."""
     gain = np.interp(np.arange(len(samples)) / rate, corners, (0, 1, 1, 0))
     return samples * gain.astype(np.float32)

@@ -1,9 +1,8 @@
-"""Praat TextGrids: a tier of words, a tier of phones in IPA or ARPAbet, or both."""
+"""Praat TextGrids: a tier of words, a tier of phones in IPA or a phone alphabet, or both."""
 
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,34 +12,32 @@ from praatio.utilities.errors import PraatioException
 
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
+from core.languages.accent import AccentCode
+from core.languages.registry import language_of
 from core.media.limits import read_file
-from core.phonetics.arpabet import parse_arpabet
-from core.phonetics.inventory import SOUNDS, STRESSED_FORM, VOWELS
-from core.phonetics.ipa import parse_ipa
-from core.phonetics.words import Accent, Phone, Pronunciation, Word
+from core.phonetics.words import Pronunciation, Word
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 from core.runtime.progress import QUIET, Progress
-from core.speech.transcript import PAUSE, Heard, heard_timeline, heard_word
+from core.speech.timed_labels import SHORTEST_GAP, TimedLabel, timeline_from_words, word_from_labels
 
 # What aligners and people call each tier, and write for a silence.
 PHONE_TIER = re.compile("phon|seg|ipa", re.IGNORECASE)
 WORD_TIER = re.compile("word|ort", re.IGNORECASE)
 SILENCE = re.compile(r"sil|sp|spn|pau|h#|<.*>|[#_.*?-]*")
-CODES = sorted({sound.arpabet or "AX" for sound in SOUNDS.values()}, key=len, reverse=True)
-CODE = re.compile(f"(?:{'|'.join(CODES)})[012]?")
 
 
 def write_textgrid(timeline: Timeline, path: Path) -> None:
-    """Phones are written as phonemes in IPA, with the stress mark on the vowel."""
+    """Write a tier of words and a tier of phonemes in IPA."""
+    write_phone = timeline.language.ipa.write_phone
     tiers = {
         "words": [(w.phones[0].start, w.phones[-1].end, w.text) for w in timeline.words],
-        "phones": [(phone.start, phone.end, _label(phone)) for phone in timeline.phones],
+        "phones": [(phone.start, phone.end, write_phone(phone)) for phone in timeline.phones],
     }
     grid = textgrid.Textgrid()
     for name, intervals in tiers.items():
         grid.addTier(textgrid.IntervalTier(name, intervals, 0, timeline.duration))
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         grid.save(str(draft), "long_textgrid", includeBlankSpaces=True)
 
 
@@ -68,29 +65,29 @@ def read_tiers(path: Path) -> tuple[list[Interval], list[Interval], float]:
         raise InputError(f"{path} has no labelled intervals; label a tier of words or of phones.")
     phones = next(filter(PHONE_TIER.search, names), None)
     words = next(filter(WORD_TIER.search, names), names[0] if phones is None else None)
-    # Praat fills a tier to its end, and the parser takes a file that stops sooner without a word.
+    # Praat fills a tier to its end, and the parser silently accepts a file that stops sooner.
     last = grid.tiers[-1]
     if words and last.name in tiers and PHONE_TIER.search(last.name):
         reach = last.entries[-1].end if last.entries else 0
-        if reach < tiers[words][-1].end - PAUSE:
+        if reach < tiers[words][-1].end - SHORTEST_GAP:
             raise broken
     return tiers.get(words, []), tiers.get(phones, []), grid.maxTimestamp
 
 
-def read_textgrid(path: Path, accent: Accent, progress: Progress = QUIET) -> Timeline:
-    """A word that has no phones, or one without a clip, is said as the dictionary has it."""
+def read_textgrid(path: Path, accent: AccentCode, progress: Progress = QUIET) -> Timeline:
+    """The file's timeline. A word with no phones, or with one that has no clip, is looked up."""
     words, phones, duration = read_tiers(path)
-    sounds = _arpabet if _in_arpabet(phones) else partial(parse_ipa, accent=accent)
-    said: list[Word] = []
-    for word, own in _groups(words, phones):
+    parse_label = _label_parser(phones, accent)
+    timed: list[Word] = []
+    for word, own in _phones_by_word(words, phones):
         try:
-            said += _word(word, own, sounds, accent, path, progress)
+            timed += _timed_words(word, own, parse_label, accent, path, progress)
         except InputError as error:
             raise InputError(f"In {path} at {word.start:.2f} s: {error}") from error
-    return heard_timeline(said, duration, accent)
+    return timeline_from_words(timed, duration, accent)
 
 
-def _groups(
+def _phones_by_word(
     words: Sequence[Interval], phones: Sequence[Interval]
 ) -> list[tuple[Interval, list[Interval]]]:
     """Each word with its phones. A run of phones outside every word is a word with no label."""
@@ -101,29 +98,31 @@ def _groups(
         place = bisect(starts, middle) - 1
         if place < 0 or middle >= words[place].end:
             place = -1
-            if len(groups) == len(words) or phone.start - groups[-1][1][-1].end > PAUSE:
+            if len(groups) == len(words) or phone.start - groups[-1][1][-1].end > SHORTEST_GAP:
                 groups.append((Interval(phone.start, phone.end, ""), []))
         groups[place][1].append(phone)
     return sorted(groups, key=lambda group: group[0].start)
 
 
-def _word(
+def _timed_words(
     word: Interval,
     phones: Sequence[Interval],
-    sounds: Callable[[str], Pronunciation],
-    accent: Accent,
+    parse_label: Callable[[str], Pronunciation],
+    accent: AccentCode,
     path: Path,
     progress: Progress,
 ) -> Iterator[Word]:
     try:
-        heard = [Heard(start, end, sounds(label)) for start, end, label in phones]
+        labels = [TimedLabel(start, end, parse_label(label)) for start, end, label in phones]
     except InputError as error:
         if not word.label:
             raise
         progress.warn(f"{path}: “{word.label}” is shown as the dictionary has it. {error}")
-        heard = []
-    if heard:
-        yield heard_word(heard, accent, "" if word.label.startswith(("/", "{")) else word.label)
+        labels = []
+    if labels:
+        yield word_from_labels(
+            labels, accent, "" if word.label.startswith(("/", "{")) else word.label
+        )
         return
     planned = plan_timeline(word.label, accent)
     times = [(phone.start, phone.end) for phone in planned.phones]
@@ -132,23 +131,8 @@ def _word(
     yield from planned.with_times(fitted.tolist(), word.end).words
 
 
-def _in_arpabet(phones: Sequence[Interval]) -> bool:
-    """Its consonants look like IPA, but its vowels all have two letters and IPA's do not."""
-    labels = [phone.label for phone in phones]
-    return all(label.isascii() for label in labels) and any(
-        label.isupper() or (len(label) > 1 and CODE.fullmatch(label.upper())) for label in labels
-    )
-
-
-def _arpabet(label: str) -> Pronunciation:
-    """Two phones that could not be told apart may share a label: "PT"."""
-    codes = CODE.findall(label.upper())
-    return parse_arpabet(" ".join(codes) if "".join(codes) == label.upper() else label)
-
-
-def _label(phone: Phone) -> str:
-    if phone.symbol in VOWELS:
-        return ("", "ˈ", "ˌ")[phone.stress * (phone.symbol not in STRESSED_FORM)] + phone.symbol
-    # A plain r is read as the English one.
-    letters = SOUNDS["r"].printed if phone.symbol == "r" else phone.symbol
-    return letters + "\u0329" * ("syllabic" in phone.traits)
+def _label_parser(phones: Sequence[Interval], accent: AccentCode) -> Callable[[str], Pronunciation]:
+    language = language_of(accent)
+    if language.alphabet and language.alphabet.is_used_in([phone.label for phone in phones]):
+        return language.alphabet.parse_label
+    return lambda label: language.ipa.parse(label, accent)

@@ -14,16 +14,16 @@ def distances_along(curve: Points) -> NDArray[np.float64]:
     return np.concatenate([[0.0], np.hypot(*(curve[1:] - curve[:-1]).T).cumsum()])
 
 
-def at_shares(curve: Points, shares: ArrayLike) -> Points:
-    """The points that lie these shares, 0 to 1, of the way along the curve."""
+def at_fractions(curve: Points, fractions: ArrayLike) -> Points:
+    """The points that lie these fractions, from 0 to 1, of the way along the curve."""
     along = distances_along(curve)
-    wanted = np.asarray(shares, float) * along[-1]
+    wanted = np.asarray(fractions, float) * along[-1]
     return np.stack([np.interp(wanted, along, axis) for axis in curve.T], axis=-1)
 
 
 def resample(curve: Points, count: int) -> Points:
     """`count` evenly spaced points from one end of the curve to the other."""
-    return at_shares(curve, np.linspace(0, 1, count))
+    return at_fractions(curve, np.linspace(0, 1, count))
 
 
 def spline(handles: ArrayLike, count: int) -> Points:
@@ -50,14 +50,14 @@ def normals(curve: Points) -> Points:
 
 
 def nearest(points: Points, curve: Points) -> tuple[Points, NDArray[np.float64]]:
-    """For each point, the nearest spot on the curve and that spot's fractional index."""
+    """For each point, the nearest point on the curve and its fractional index there."""
     starts, chords = curve[:-1] @ (1, 1j), np.diff(curve, axis=0) @ (1, 1j)
     offsets = (points @ (1, 1j))[:, None] - starts
     along = (offsets * (chords.conj() / (np.abs(chords) ** 2 + 1e-12))).real.clip(0, 1)
     offsets -= along * chords
     piece = (offsets.real**2 + offsets.imag**2).argmin(axis=1)
-    share = along[np.arange(len(points)), piece]
-    return curve[piece] + share[:, None] * (curve[piece + 1] - curve[piece]), piece + share
+    fraction = along[np.arange(len(points)), piece]
+    return curve[piece] + fraction[:, None] * (curve[piece + 1] - curve[piece]), piece + fraction
 
 
 @overload
@@ -71,7 +71,7 @@ def smoothstep(low: float, high: float, value: Any) -> Any:
     return t * t * (3 - 2 * t)
 
 
-def smoothed(values: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
+def gaussian_smooth(values: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
     """Blur along the first axis by `sigma` samples, keeping both ends where they are."""
     reach = min(len(values) - 1, int(3 * sigma) + 1)
     head, tail = 2 * values[0] - values[reach:0:-1], 2 * values[-1] - values[-2 : -reach - 2 : -1]
@@ -81,28 +81,29 @@ def smoothed(values: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
     return np.asarray(blurred, float)[reach : reach + len(values)].reshape(values.shape)
 
 
-def spaced(curve: Points, step: float) -> Points:
-    """The curve with its points about `step` apart."""
+def resample_by_step(curve: Points, step: float) -> Points:
+    """Resample the curve so that its points are about `step` apart."""
     return resample(curve, max(4, round(distances_along(curve)[-1] / step) + 1))
 
 
 def distances(points: Points, curve: Points) -> NDArray[np.float64]:
-    """From each point to the curve."""
+    """The distance from each point to the curve."""
     return np.hypot(*(points - nearest(points, curve)[0]).T)
 
 
 def gaps(points: Points, boundary: Points) -> tuple[NDArray[np.float64], Points]:
-    """How far each point lies to the right of `boundary`'s travel, and the unit way further out.
+    """Each point's signed distance from `boundary`, and the unit vector that widens that gap.
 
-    The gap is negative for a point that has passed through the boundary.
+    The gap is positive to the right of the boundary's direction of travel, and negative for a point
+    that has passed through it.
     """
-    spots, index = nearest(points, boundary)
+    closest, index = nearest(points, boundary)
     sides = -normals(boundary)
     outward = sides[index.round().astype(int)]
-    away = points - spots
-    gap = np.copysign(np.hypot(*away.T), (away * outward).sum(axis=1))
+    offsets = points - closest
+    gap = np.copysign(np.hypot(*offsets.T), (offsets * outward).sum(axis=1))
     touching = np.abs(gap) < 1e-3
-    return gap, np.where(touching[:, None], outward, away / np.where(touching, 1, gap)[:, None])
+    return gap, np.where(touching[:, None], outward, offsets / np.where(touching, 1, gap)[:, None])
 
 
 def unit(vector: Points) -> Points:

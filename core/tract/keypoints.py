@@ -36,32 +36,28 @@ class Keypoints:
     time: float = 0.0
 
     def moved(self, move: Callable[[Points], Points]) -> "Keypoints":
-        """The same keypoints after `move`, which takes and returns (n, 2) arrays."""
+        """Transform every point and contour by `move`, which takes and returns (n, 2) arrays."""
         return replace(
             self,
             points={k: v if v is None else move(v[None])[0] for k, v in self.points.items()},
             contours={k: v if v is None else move(v) for k, v in self.contours.items()},
         )
 
-    def under(self, other: "Keypoints") -> "Keypoints":
-        """These, with whatever `other` knows in their place. Confidence goes with its point."""
-        doubts = {
-            name: value for name, value in self.confidence.items() if name not in other.points
-        }
+    def overridden_by(self, other: "Keypoints") -> "Keypoints":
+        """These keypoints with `other`'s in their place. A replaced point loses its confidence."""
+        kept = {name: value for name, value in self.confidence.items() if name not in other.points}
         return replace(
             self,
             points={**self.points, **other.points},
             contours={**self.contours, **other.contours},
-            confidence={**doubts, **other.confidence},
+            confidence={**kept, **other.confidence},
         )
 
     def mouth_length(self) -> float:
-        """From the upper lip to the uvula or, without one, to the end of the palate."""
-        lip, uvula, palate = (
-            self.points["upper_lip"],
-            self.points.get("uvula"),
-            self.contours.get("palate"),
-        )
+        """The distance from the upper lip to the uvula or, without one, to the palate's end."""
+        lip = self.points["upper_lip"]
+        uvula = self.points.get("uvula")
+        palate = self.contours.get("palate")
         end = palate[-1] if uvula is None and palate is not None else uvula
         assert lip is not None and end is not None
         return float(np.linalg.norm(end - lip))

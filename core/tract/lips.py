@@ -1,4 +1,4 @@
-"""How the lips move in one head, once the jaw has taken its place."""
+"""How the lips move in one head, after the jaw has moved. Lengths are in millimetres."""
 
 from dataclasses import replace
 
@@ -8,79 +8,93 @@ from core.tract.anatomy import Anatomy
 from core.tract.constriction import clearance
 from core.tract.curves import Points, distances, smoothstep
 from core.tract.pose import Pose
-from core.tract.skin import Shares, Stance, turned
+from core.tract.skinning import JawMotion, SkinWeights, rotate_about_hinge
 
 _PRESS = 0.7  # how far shut lips sink into each other
 _TEETH_APART = 1.5  # the least gap between the teeth, through which a sibilant's air leaves
-_POUT = np.array([4.5, 5.0])  # how far the upper and the lower lip go forward when rounded
-_FREE = 9.0  # a lip that stands this far out from its gum can move in full
-_UPPER_SHARE = 0.35  # of the way that the lips must go to make their gap
-_UPPER_RANGE, _HIGHEST = (-1.5, 4), -14  # each lip's reach, downward
+_PROTRUSION = np.array([4.5, 5.0])  # how far the upper and the lower lip go forward when rounded
+_FULL_LENGTH = 9.0  # a lip that stands this far out from its gum can move in full
+_UPPER_FRACTION = 0.35  # the upper lip's part of the movement that sets the lip gap
+_UPPER_RANGE, _LOWER_LIMIT = (-1.5, 4), -14  # limits of the upper and the lower lip's move in y
 
 
-class Lips:
+class LipPair:
     """Moves the lips so that the gap between their edges, as drawn, is the pose's."""
 
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy = anatomy
-        self.press, self.teeth_apart = _PRESS + 0.5 * anatomy.line, _TEETH_APART + anatomy.haze
-        # Lips drawn with no pocket behind them have less flesh that can move.
-        free = [np.hypot(*(anatomy.points[lip] - notch)) for lip, notch in anatomy.notches.items()]
-        self.supple = float(np.clip(np.mean(free) / _FREE, 0.6, 1))
-        self.reach = _FREE * smoothstep(0.45, 1, self.supple)  # the gap they close unaided
+        self.press = _PRESS + 0.5 * anatomy.line_width
+        self.teeth_apart = _TEETH_APART + anatomy.blur_margin
+        # Lips drawn with no pocket behind them have less tissue that can move.
+        free = [np.hypot(*(anatomy.points[lip] - sulcus)) for lip, sulcus in anatomy.sulci.items()]
+        self.flexibility = float(np.clip(np.mean(free) / _FULL_LENGTH, 0.6, 1))
+        # The widest gap that the lips can close without the jaw.
+        self.reach = _FULL_LENGTH * smoothstep(0.45, 1, self.flexibility)
         upper, lower = anatomy.edges["upper_lip"], anatomy.edges["lower_lip"]
-        self._upper_share = self.share(upper, "upper_lip")[:, None]
-        # Close to its notch a lip cannot move, so that part cannot be what sets its gap.
-        share = self.share(lower, "lower_lip")
-        moving = share >= 0.55 * share.max()
-        self._lower, self._lower_share = lower[moving], share[moving, None]
+        self._upper_weights = self.weights(upper, "upper_lip")[:, None]
+        # A lip cannot move near its sulcus, so that part of its edge must not set the gap.
+        weights = self.weights(lower, "lower_lip")
+        moving = weights >= 0.55 * weights.max()
+        self._lower, self._lower_weights = lower[moving], weights[moving, None]
 
-    def share(self, points: Points, lip: str) -> Shares:
-        """A lip swings from its notch, so its lines stretch lengthwise and keep their width."""
-        tip, notch = self._anatomy.points[lip], self._anatomy.notches[lip]
-        away = 1 if lip == "lower_lip" else -1
-        to_gum = distances(points, np.array([notch, notch + np.array([15, 50 * away])]))
-        reach = np.clip(0.85 * np.linalg.norm(tip - notch), 6.5, 15)
-        depth = (points[:, 1] - tip[1]) * away
-        fade = smoothstep(max(22, (notch[1] - tip[1]) * away + 4), 5, depth)
+    def weights(self, points: Points, lip: str) -> SkinWeights:
+        """How much of a lip's movement each point takes, from 0 to 1.
+
+        A lip swings from its sulcus, so its lines stretch lengthwise and keep their width.
+        """
+        tip, sulcus = self._anatomy.points[lip], self._anatomy.sulci[lip]
+        direction = 1 if lip == "lower_lip" else -1
+        to_gum = distances(points, np.array([sulcus, sulcus + np.array([15, 50 * direction])]))
+        reach = np.clip(0.85 * np.linalg.norm(tip - sulcus), 6.5, 15)
+        depth = (points[:, 1] - tip[1]) * direction
+        fade = smoothstep(max(22, (sulcus[1] - tip[1]) * direction + 4), 5, depth)
         return smoothstep(0.3, reach, to_gum) * fade
 
-    def posed(self, jaw: Stance, pose: Pose, tuck: float, spare: float) -> Stance:
-        """`spare` is how much wider than the reference's the artist drew relaxed lips."""
+    def apply_pose(self, jaw: JawMotion, pose: Pose, tuck: float, spare: float) -> JawMotion:
+        """Add the lips' movements to the jaw's.
+
+        `spare` is how much further apart the relaxed lips are drawn than the reference's.
+        """
         # Relaxed lips keep the artist's own gap; the narrower the gap, the more exact it is.
         gap = max(pose.lip_gap, 0)
         gap = max(gap + 0.8 * spare * smoothstep(1, 9, gap), min(gap, 3))
         gap -= self.press * smoothstep(0.8, 0, gap)
-        upper, lower = self._aimed(jaw, pose, tuck, gap)
+        upper, lower = self._initial_moves(jaw, pose, tuck, gap)
 
         edges = self._anatomy.edges
-        above, teeth = edges["upper_lip"] + self._upper_share * upper, edges["upper_teeth"]
-        carried, bite = turned(self._lower, jaw.turn) + jaw.slide, min(gap, self.teeth_apart)
-        for _ in range(4):  # the lip's edge does not quite move as one piece
-            edge = carried + self._lower_share * lower
+        above, teeth = edges["upper_lip"] + self._upper_weights * upper, edges["upper_teeth"]
+        carried = rotate_about_hinge(self._lower, jaw.rotation) + jaw.translation
+        bite = min(gap, self.teeth_apart)
+        for _ in range(4):  # iterate, since the lip's edge does not move rigidly
+            edge = carried + self._lower_weights * lower
             step = max(clearance(above, edge, gap), clearance(teeth, edge, bite))
             if tuck:
                 on_teeth = max(clearance(teeth, edge, -0.1), clearance(above, edge, 0.3))
                 step += tuck * (on_teeth - step)
-            before, lower[1] = lower[1], min(max(lower[1] + step, _HIGHEST), 5 * self.supple - 2)
+            before = lower[1]
+            lower[1] = min(max(lower[1] + step, _LOWER_LIMIT), 5 * self.flexibility - 2)
             if abs(lower[1] - before) < 0.01:
                 break
         return replace(jaw, upper_lip=upper, lower_lip=lower)
 
-    def _aimed(self, jaw: Stance, pose: Pose, tuck: float, gap: float) -> tuple[Points, Points]:
-        """Both lips' moves, all but the lower one's height."""
+    def _initial_moves(
+        self, jaw: JawMotion, pose: Pose, tuck: float, gap: float
+    ) -> tuple[Points, Points]:
+        """The moves of both lips, except the lower lip's vertical one, which is solved later."""
         edges, points = self._anatomy.edges, self._anatomy.points
-        forward = pose.lip_spread - _POUT * pose.lip_protrusion
-        upper, lower = np.outer(forward * self.supple, (1, 0))
-        # Lips that are closing come one under the other.
-        lip = turned(points["lower_lip"], jaw.turn) + jaw.slide
-        astray = (points["upper_lip"] + upper - lip - lower)[0] + 0.8
-        lower[0] += min(max(astray, -5), 5) * self.supple * smoothstep(9, 1, pose.lip_gap)
-        below = turned(edges["lower_lip"], jaw.turn) + jaw.slide + lower
+        forward = pose.lip_spread - _PROTRUSION * pose.lip_protrusion
+        upper, lower = np.outer(forward * self.flexibility, (1, 0))
+        # As the lips close, the lower one lines up under the upper one.
+        lip = rotate_about_hinge(points["lower_lip"], jaw.rotation) + jaw.translation
+        misalignment = (points["upper_lip"] + upper - lip - lower)[0] + 0.8
+        lower[0] += (
+            min(max(misalignment, -5), 5) * self.flexibility * smoothstep(9, 1, pose.lip_gap)
+        )
+        below = rotate_about_hinge(edges["lower_lip"], jaw.rotation) + jaw.translation + lower
         excess = -clearance(edges["upper_lip"] + upper, below, gap)
-        upper[1] = min(max(_UPPER_SHARE * excess, _UPPER_RANGE[0]), _UPPER_RANGE[1])
+        upper[1] = min(max(_UPPER_FRACTION * excess, _UPPER_RANGE[0]), _UPPER_RANGE[1])
         # For /f/ the upper lip bares the teeth, and the lower one goes under their edge.
         upper += tuck * (np.array([-1.0, min(-1.5, -4 - points["upper_lip"][1])]) - upper)
-        under_teeth = points["upper_teeth"][0] - 2 * self.supple**3 - lip[0]
+        under_teeth = points["upper_teeth"][0] - 2 * self.flexibility**3 - lip[0]
         lower[0] += tuck * (min(max(under_teeth, -4), 7) - lower[0])
         return upper, lower

@@ -18,12 +18,12 @@ class Affine:
 
     @classmethod
     def resizing(cls, scale: float, corner: tuple[float, float] = (0, 0)) -> "Affine":
-        """Pixels of a picture to those of its enlargement from the pixel `corner` on."""
+        """The map from a picture's pixels to those of its enlargement, cropped at `corner`."""
         return cls.zoom(scale, (0.5 - np.array(corner)) * scale - 0.5)
 
     @classmethod
     def stretching(cls, scales: Points) -> "Affine":
-        """Pixels of a picture to those of its resizing by a factor along each axis."""
+        """The map from a picture's pixels to those of a copy resized by `scales` in x and y."""
         return cls(np.column_stack([np.diag(scales), (scales - 1) / 2]))
 
     def __call__(self, points: Points) -> Points:
@@ -40,8 +40,8 @@ class Affine:
         return float(np.sqrt(abs(np.linalg.det(self.matrix[:, :2]))))
 
 
-class ThinPlate:
-    """The least bent map that takes `source` to `target`; with `slack` it only passes near."""
+class ThinPlateSpline:
+    """The least bent map from `source` to `target`. With more `slack` it fits less exactly."""
 
     def __init__(self, source: Points, target: Points, slack: float = 1e-6) -> None:
         self._centre = source.mean(axis=0)
@@ -58,9 +58,11 @@ class ThinPlate:
         return self._basis(points) @ self._weights
 
     def _basis(self, points: Points) -> NDArray[np.float64]:
-        place = (points - self._centre) / self._size
+        scaled = (points - self._centre) / self._size
         # One product gives every squared distance, as |p|² - 2 p·k + |k|².
-        ones = np.ones((len(place), 1))
-        squared = np.hstack([place, ones, (place * place).sum(axis=1, keepdims=True)]) @ self._terms
+        ones = np.ones((len(scaled), 1))
+        squared = (
+            np.hstack([scaled, ones, (scaled * scaled).sum(axis=1, keepdims=True)]) @ self._terms
+        )
         squared *= np.log(squared + 1e-12)
-        return np.hstack([squared, place, ones])
+        return np.hstack([squared, scaled, ones])

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.media.limits import read_file
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 from core.tract.curves import Points
 from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Keypoints, Track
 
@@ -27,23 +27,23 @@ def read_points(path: Path) -> Track:
 
 
 def write_points(track: Track, path: Path) -> None:
-    """One line for each point and contour, so that the file is easy to edit."""
+    """Write one line for each point and contour, so that the file is easy to edit."""
     document = track_to_dict(track)
     frames = ",\n".join(_frame_text(frame) for frame in document.pop("frames"))
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text(f'{json.dumps(document)[:-1]}, "frames": [\n{frames}\n]}}\n', "utf-8")
 
 
 def track_to_dict(track: Track) -> dict[str, Any]:
-    def listed(places: Points | None) -> Any:
-        return None if places is None else np.round(np.asarray(places, float), 2).tolist()
+    def to_list(positions: Points | None) -> Any:
+        return None if positions is None else np.round(np.asarray(positions, float), 2).tolist()
 
     frames = [
         {
             "time": round(float(frame.time), 6),
-            "points": {name: listed(point) for name, point in frame.points.items()},
+            "points": {name: to_list(point) for name, point in frame.points.items()},
             "confidence": {name: round(float(c), 3) for name, c in frame.confidence.items()},
-            "contours": {name: listed(contour) for name, contour in frame.contours.items()},
+            "contours": {name: to_list(contour) for name, contour in frame.contours.items()},
         }
         for frame in track.frames
     ]
@@ -51,7 +51,7 @@ def track_to_dict(track: Track) -> dict[str, Any]:
 
 
 def track_from_dict(document: Any, source: str) -> Track:
-    """`source` names the file in messages. An empty contour counts as one that is left out."""
+    """Parse a points document. `source` names it in messages; empty contours are left out."""
     try:
         return _track(document)
     except ValueError as error:

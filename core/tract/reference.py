@@ -14,8 +14,8 @@ JAW = 7.0
 JAW_HINGE = np.array([85.0, -28.0])
 
 POINTS: dict[str, Points] = {
-    name: np.array(place, float)
-    for name, place in {
+    name: np.array(position, float)
+    for name, position in {
         "upper_lip": (-8.5, -2.5),
         "lower_lip": (-7.0, 4.5),
         "lower_teeth": (5.0, 4.6),

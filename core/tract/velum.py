@@ -7,15 +7,20 @@ import numpy as np
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, gaps, resample, smoothstep, unit
 
-_SLOPES = np.radians([35, 26, 17, 8, 0])  # back and up: the first follows the levator muscle
-_PRESS = 1.3  # into the wall, so that it seals along a stretch and not at a point
-_PORT = 5.5  # the way into the nose when it is fully open
+# The directions of lift to try, back and up. The first follows the levator muscle.
+_SLOPES = np.radians([35, 26, 17, 8, 0])
+_PRESS = 1.3  # overlap with the wall, so that it seals along a stretch, not at a point
+_OPEN_PORT = 5.5  # millimetres: the velopharyngeal port when fully open
 _LEAST_TRAVEL = 7.0
 _LIFTS = np.arange(-14, 23, 2.0)
 
 
 class Velum:
-    """`drawn` runs along the mouth side to the index `uvula`, and back along the nose side."""
+    """The soft palate of one head.
+
+    `drawn` runs along the oral side to the index `uvula`, and back along the nasal side. `skirt`
+    closes that outline at the hinge.
+    """
 
     def __init__(self, anatomy: Anatomy) -> None:
         self.drawn = np.vstack([anatomy.velum, anatomy.velum_back[1:]])
@@ -23,32 +28,34 @@ class Velum:
         self.outline = lru_cache(4)(self._outline)  # most frames have it raised
         self.skirt = self.drawn[-1] + np.outer([0.3, 0.7], self.drawn[0] - self.drawn[-1])
         self._wall = resample(anatomy.wall[anatomy.wall[:, 1] < anatomy.velum[-1, 1] + 30], 24)
-        self._overlap = (0.0 if anatomy.line else 0.4) if anatomy.has_wall else np.inf
+        self._overlap = (0.0 if anatomy.line_width else 0.4) if anatomy.has_wall else np.inf
         hinge, tip = anatomy.velum[0], anatomy.velum[-1]
         along = (self.drawn - hinge) @ unit(tip - hinge) / np.linalg.norm(tip - hinge)
         start = max(hinge[0], self.drawn[-1, 0])
-        share = smoothstep(-0.1, 1.6, along) / 0.72 * smoothstep(1, 10, self.drawn[:, 0] - start)
-        # The edge of a solid head has nowhere to open, and stays as it was drawn.
+        weights = smoothstep(-0.1, 1.6, along) / 0.72 * smoothstep(1, 10, self.drawn[:, 0] - start)
+        # With no nasal cavity drawn it has nothing to open, and stays as it was drawn.
         self._raised = self._lowered = np.zeros_like(self.drawn)
         if anatomy.has_nose:
-            self._raised, self._lowered = self._travel(share, anatomy.line, anatomy.has_wall)
+            self._raised, self._lowered = self._travel(
+                weights, anatomy.line_width, anatomy.has_wall
+            )
 
-    def _travel(self, share: Points, line: float, has_wall: bool) -> tuple[Points, Points]:
-        """The moves that shut and open the nose, along the steepest way that makes no hump."""
+    def _travel(self, weights: Points, line_width: float, has_wall: bool) -> tuple[Points, Points]:
+        """The moves that close and open the port, in the steepest direction that makes no hump."""
         for slope in _SLOPES:
-            way = np.outer(share, (np.cos(slope), -np.sin(slope)))
-            lifted = self.drawn[::2] + _LIFTS[:, None, None] * way[::2]
+            move = np.outer(weights, (np.cos(slope), -np.sin(slope)))
+            lifted = self.drawn[::2] + _LIFTS[:, None, None] * move[::2]
             ports = gaps(lifted.reshape(-1, 2), self._wall)[0].reshape(len(_LIFTS), -1).min(axis=1)
             ports = np.minimum.accumulate(ports)
-            raised, lowered = np.interp([_PRESS, -_PORT - line], -ports, _LIFTS)
+            raised, lowered = np.interp([_PRESS, -_OPEN_PORT - line_width], -ports, _LIFTS)
             raised = raised if has_wall else min(raised, _LEAST_TRAVEL / 2)
-            mouth_side = np.s_[: self.uvula + 1, 1]
+            oral_side = np.s_[: self.uvula + 1, 1]
             if (
-                _climb((self.drawn + raised * way)[mouth_side])
-                < _climb(self.drawn[mouth_side]) + 0.5
+                _hump_height((self.drawn + raised * move)[oral_side])
+                < _hump_height(self.drawn[oral_side]) + 0.5
             ):
                 break
-        return raised * way, min(lowered, raised - _LEAST_TRAVEL) * way
+        return raised * move, min(lowered, raised - _LEAST_TRAVEL) * move
 
     def _outline(self, lowering: float) -> Points:
         lowered = min(max(lowering, 0), 1)
@@ -57,6 +64,6 @@ class Velum:
         return outline - outward * np.minimum(gap + self._overlap, 0)[:, None]
 
 
-def _climb(heights: Points) -> float:
+def _hump_height(heights: Points) -> float:
     """The most by which a curve rises again after it has fallen."""
     return float((np.maximum.accumulate(heights) - heights).max())

@@ -1,1 +1,1 @@
-"""Datasets, losses, the training loop and evaluation."""
+"""Datasets, losses and training for every model. `core.evaluation` measures the results."""

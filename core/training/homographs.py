@@ -1,8 +1,7 @@
-"""Train and evaluate the homograph model on the Wikipedia homograph data."""
+"""Trains the homograph model on the Wikipedia homograph data."""
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, groupby, islice
@@ -11,27 +10,29 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
-from core.phonetics.homographs import SLOTS, WEIGHTS, Weights, rank, readings_of, slots
-from core.phonetics.lexicon import plain_letters
-from core.phonetics.tables import rows_by, table
-from core.phonetics.tokens import Token, tokenise
+from core.languages.en.accents import AMERICAN
+from core.languages.en.homographs import SLOTS, HomographWeights, feature_slots, readings_of
+from core.languages.en.lexicon import plain_letters
+from core.languages.en.tables import read_table, rows_by
+from core.languages.en.tokeniser import tokenise
+from core.languages.tokens import Token
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 from core.runtime.progress import QUIET, Progress
 
 FOLDS = 10
-HELD_OUT = 0
-_EPOCHS, _RATE, _DROPOUT = 12, 0.12, 0.25
-_CLASSROOM_REPEATS, _WORDS_A_FRAME = 2, 4
+HELD_OUT_FOLD = 0
+_EPOCHS, _LEARNING_RATE, _DROPOUT = 12, 0.12, 0.25
+_CLASSROOM_REPEATS, _WORDS_PER_TEMPLATE = 2, 4
 
 
 @dataclass(frozen=True)
-class Example:
+class HomographExample:
     tokens: list[Token]
     index: int
-    answer: int  # the right reading's place among its word's
+    answer: int  # the index of the correct pronunciation among those of the word
     fold: int
 
     @property
@@ -39,64 +40,59 @@ class Example:
         return self.tokens[self.index].text.lower()
 
 
-def train(data: Path, out: Path, progress: Progress = QUIET) -> None:
-    """One tenth of the sentences is left out, for `evaluate`."""
-    examples = [*wikipedia(data, progress), *list(classroom()) * _CLASSROOM_REPEATS]
-    weights = fit([example for example in examples if example.fold != HELD_OUT], progress)
-    with replacing(out) as draft:
+def train_homographs(data: Path, out: Path, progress: Progress = QUIET) -> None:
+    """Trains on nine tenths of the sentences. The rest are held out for evaluation."""
+    examples = [
+        *wikipedia_examples(data, progress),
+        *list(classroom_examples()) * _CLASSROOM_REPEATS,
+    ]
+    weights = fit([example for example in examples if example.fold != HELD_OUT_FOLD], progress)
+    with atomic_write(out) as draft:
         save_file({"weights": weights.astype(np.float16)}, draft)
 
 
-def evaluate(data: Path, progress: Progress = QUIET) -> str:
-    examples, weights = list(wikipedia(data, progress)), load_file(WEIGHTS)["weights"]
-    seen = Counter((e.word, e.answer) for e in examples if e.fold != HELD_OUT)
-    held = [example for example in examples if example.fold == HELD_OUT]
-    commonest = {word: answer for (word, answer), _ in reversed(seen.most_common())}
-    baseline = np.mean([commonest.get(example.word) == example.answer for example in held])
-    return (
-        f"Homographs read right, in {len(held)} sentences that were not trained on\n"
-        f"  this model                      {accuracy(held, weights):.1%}\n"
-        f"  each word's commonest reading   {baseline:.1%}"
-    )
-
-
-def accuracy(examples: list[Example], weights: Weights) -> float:
-    best = [rank(readings_of(e.word, "us"), e.tokens, e.index, weights)[0] for e in examples]
-    return float(np.mean([place == e.answer for place, e in zip(best, examples, strict=True)]))
-
-
-def fit(examples: list[Example], progress: Progress = QUIET) -> Weights:
-    """Softmax regression by AdaGrad, hiding a share of the weights from each step."""
+def fit(examples: list[HomographExample], progress: Progress = QUIET) -> HomographWeights:
+    """Fits a softmax regression by AdaGrad, with dropout on the features."""
     rows = [
         (
-            [np.array(places) for places in slots(readings_of(e.word, "us"), e.tokens, e.index)],
+            [
+                np.array(features)
+                for features in feature_slots(readings_of(e.word, AMERICAN), e.tokens, e.index)
+            ],
             e.answer,
         )
         for e in examples
     ]
     random = np.random.default_rng(0)
-    weights, squares = np.zeros(SLOTS), np.full(SLOTS, 0.1)
+    weights, squared_gradients = np.zeros(SLOTS), np.full(SLOTS, 0.1)
     for epoch in range(_EPOCHS):
         progress.report("Training", epoch / _EPOCHS)
         for row in random.permutation(len(rows)):
             choices, answer = rows[row]
             kept = random.random(max(map(len, choices))) > _DROPOUT
-            choices = [places[kept[: len(places)]] for places in choices]
-            scores = np.array([weights[places].sum() for places in choices])
+            choices = [features[kept[: len(features)]] for features in choices]
+            scores = np.array([weights[features].sum() for features in choices])
             odds = np.exp(scores - scores.max())
-            slopes = odds / odds.sum() - (np.arange(len(choices)) == answer)
-            for places, slope in zip(choices, slopes, strict=True):
-                squares[places] += slope**2
-                np.subtract.at(weights, places, _RATE * slope / np.sqrt(squares[places]))
+            gradients = odds / odds.sum() - (np.arange(len(choices)) == answer)
+            for features, gradient in zip(choices, gradients, strict=True):
+                squared_gradients[features] += gradient**2
+                np.subtract.at(
+                    weights,
+                    features,
+                    _LEARNING_RATE * gradient / np.sqrt(squared_gradients[features]),
+                )
     return weights
 
 
-def wikipedia(data: Path, progress: Progress = QUIET) -> Iterator[Example]:
-    """`start` and `end` count bytes. A sentence's fold depends on its text alone."""
+def wikipedia_examples(data: Path, progress: Progress = QUIET) -> Iterator[HomographExample]:
+    """Reads `train.tsv`, in which `start` and `end` are byte offsets.
+
+    A sentence's fold depends only on its text.
+    """
     answers = {
-        label: place
-        for _, readings in groupby(table("homographs"), itemgetter("word"))
-        for place, row in enumerate(readings)
+        label: index
+        for _, readings in groupby(read_table("homographs"), itemgetter("word"))
+        for index, row in enumerate(readings)
         for label in row["labels"].split()
     }
     path = data / "train.tsv"
@@ -121,35 +117,45 @@ def wikipedia(data: Path, progress: Progress = QUIET) -> Iterator[Example]:
             part.decode(errors="ignore")
             for part in (sentence[:start], sentence[start:end], sentence[end:])
         )
-        yield _example(before, word, after, answer, crc32(sentence) % FOLDS)
+        yield _make_example(before, word, after, answer, crc32(sentence) % FOLDS)
 
 
-def classroom() -> Iterator[Example]:
-    """Our own short sentences, of the kind that lessons have and an encyclopedia lacks."""
+def classroom_examples() -> Iterator[HomographExample]:
+    """Yields our own short sentences, of the kind that lessons have and an encyclopedia lacks."""
     kinds = {
-        word: [r.kinds for r in readings_of(word, "us")] for word in rows_by("homographs", "word")
+        word: [r.kinds for r in readings_of(word, AMERICAN)]
+        for word in rows_by("homographs", "word")
     }
-    pairs = cycle(
+    noun_verb_words = cycle(
         word
         for word, each in kinds.items()
         if sorted(each) == [("noun",), ("verb",)] and word[-1] != "s"
     )
-    for row in table("homograph_sentences"):
-        general = row["reading"] == "any"
+    for row in read_table("homograph_sentences"):
+        is_template = row["reading"] == "any"
         for sentence in row["sentences"].split(" | "):
             before, _, after = sentence.partition("_")
-            for word in islice(pairs, _WORDS_A_FRAME) if general else [row["word"]]:
-                answer = kinds[word].index((row["word"],)) if general else int(row["reading"])
-                yield _example(before, word if before else word.capitalize(), after, answer, -1)
+            for word in (
+                islice(noun_verb_words, _WORDS_PER_TEMPLATE) if is_template else [row["word"]]
+            ):
+                answer = kinds[word].index((row["word"],)) if is_template else int(row["reading"])
+                yield _make_example(
+                    before, word if before else word.capitalize(), after, answer, -1
+                )
 
 
-def _example(before: str, word: str, after: str, answer: int, fold: int) -> Example:
-    """The word is marked by a stand-in, so that it is found again after numbers are written out."""
-    mark = "Qqzzq" if word[0].isupper() else "qqzzq"
+def _make_example(before: str, word: str, after: str, answer: int, fold: int) -> HomographExample:
+    """Tokenises a sentence, and finds the homograph among the tokens.
+
+    A placeholder stands in for the word, so that it can be found after numbers are spelled out.
+    """
+    placeholder = "Qqzzq" if word[0].isupper() else "qqzzq"
     text = re.sub(
-        r"[^\w\s.,;:!?'\"’“”()$£€%&–—-]|[^\x00-\u024f’“”€–—]", " ", f"{before} {mark} {after}"
+        r"[^\w\s.,;:!?'\"’“”()$£€%&–—-]|[^\x00-\u024f’“”€–—]",
+        " ",
+        f"{before} {placeholder} {after}",
     )
-    tokens = tokenise(text, "us")
-    index = [token.text for token in tokens].index(mark)
+    tokens = tokenise(text, AMERICAN)
+    index = [token.text for token in tokens].index(placeholder)
     tokens[index] = Token(plain_letters(word), tokens[index].pause)
-    return Example(tokens, index, answer, fold)
+    return HomographExample(tokens, index, answer, fold)

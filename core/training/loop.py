@@ -14,16 +14,17 @@ from core.networks.weights import read_tensors, write_tensors
 from core.runtime.errors import Cancelled, InputError
 from core.runtime.progress import QUIET, Progress
 
-Losses = Callable[[np.random.Generator], Mapping[str, Tensor]]
-Watch = Callable[[int], None]  # told the step at each reading of the losses
-READ_EVERY = 10  # steps between readings of the losses, each of which waits for the GPU
+LossFunction = Callable[[np.random.Generator], Mapping[str, Tensor]]
+StepCallback = Callable[[int], None]  # called with the step number each time the losses are logged
+LOG_EVERY = 10  # steps; reading the losses waits for the GPU, so it is not done every step
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """The rate climbs for `warm_up` steps, holds, and falls to 0 over the last `decay` share.
+    """The length of a training run, and its learning rate at each step.
 
-    The run ends after `steps` or after `seconds`, whichever comes first.
+    The rate rises for `warm_up` steps, holds, and falls to 0 over the last `decay` fraction of the
+    run. The run ends after `steps` or after `seconds`, whichever comes first.
     """
 
     steps: int
@@ -34,73 +35,75 @@ class Schedule:
     checkpoint_every: int = 200
     seconds: float = math.inf
 
-    def done(self, step: int, seconds: float) -> float:
+    def fraction_done(self, step: int, seconds: float) -> float:
         return min(1, max(step / self.steps, seconds / self.seconds))
 
     def rate_at(self, step: int, seconds: float = 0) -> float:
-        left = (1 - self.done(step, seconds)) / self.decay
-        return self.rate * min(1, (step + 1) / self.warm_up, left)
+        remaining = (1 - self.fraction_done(step, seconds)) / self.decay
+        return self.rate * min(1, (step + 1) / self.warm_up, remaining)
 
 
 def train(
     model: nn.Module,
-    losses: Losses,
+    losses: LossFunction,
     schedule: Schedule,
     checkpoint: Path,
     progress: Progress = QUIET,
-    watch: Watch | None = None,
+    on_log: StepCallback | None = None,
 ) -> None:
-    """Lower the sum of `losses`, which draws a batch with the generator that it is given.
+    """Minimises the sum of `losses`, which draws a batch with the generator that it is given.
 
-    Training goes on from `checkpoint` if there is one. Each step has its own seed, so a run that
-    was stopped and resumed ends with the same weights as one that was not.
+    Training resumes from `checkpoint` if that exists. Each step has its own seed, so a run that was
+    stopped and resumed ends with the same weights as one that was not.
     """
-    learning = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(
-        learning, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
+        parameters, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
-    step, spent = _resume(model, optimiser, checkpoint) if checkpoint.exists() else (0, 0.0)
+    step, elapsed = (
+        _load_checkpoint(model, optimiser, checkpoint) if checkpoint.exists() else (0, 0.0)
+    )
     if step:
         progress.warn(f"Training goes on from step {step}; delete {checkpoint} to start again.")
-    started, task, unread = time.monotonic() - spent, "Training", []
+    started, task, pending_losses = time.monotonic() - elapsed, "Training", []
     model.train()
-    while schedule.done(step, spent) < 1:
-        optimiser.param_groups[0]["lr"] = schedule.rate_at(step, spent)
+    while schedule.fraction_done(step, elapsed) < 1:
+        optimiser.param_groups[0]["lr"] = schedule.rate_at(step, elapsed)
         terms = losses(np.random.default_rng(step))
         values = torch.stack([term.float() for term in terms.values()])
         optimiser.zero_grad()
         values.sum().backward()
-        norm = nn.utils.clip_grad_norm_(learning, 5.0, foreach=True)
-        # As under a gradient scaler, the fused update leaves out a step that overflowed.
+        norm = nn.utils.clip_grad_norm_(parameters, 5.0, foreach=True)
+        # As with a gradient scaler, the fused update skips a step whose gradients overflowed.
         optimiser.found_inf = (~norm.isfinite()).float()  # type: ignore[attr-defined]
         optimiser.step()
-        unread.append(values.detach())
-        step, spent = step + 1, time.monotonic() - started
-        done = schedule.done(step, spent)
-        if step % READ_EVERY == 0 or done == 1:
-            means = dict(zip(terms, _means(unread), strict=True))
-            unread.clear()
-            if watch:
-                watch(step)
-            if step % schedule.checkpoint_every < READ_EVERY:
+        pending_losses.append(values.detach())
+        step, elapsed = step + 1, time.monotonic() - started
+        fraction = schedule.fraction_done(step, elapsed)
+        if step % LOG_EVERY == 0 or fraction == 1:
+            means = dict(zip(terms, _mean_losses(pending_losses), strict=True))
+            pending_losses.clear()
+            if on_log:
+                on_log(step)
+            if step % schedule.checkpoint_every < LOG_EVERY:
                 task = f"Training ({', '.join(f'{n} {mean:.2f}' for n, mean in means.items())})"
-        if step % schedule.checkpoint_every == 0 or done == 1:
-            _save(model, optimiser, step, spent, checkpoint)
+        if step % schedule.checkpoint_every == 0 or fraction == 1:
+            _save_checkpoint(model, optimiser, step, elapsed, checkpoint)
         try:
-            progress.report(task, done)
+            progress.report(task, fraction)
         except (Cancelled, KeyboardInterrupt):
-            _save(model, optimiser, step, spent, checkpoint)
+            _save_checkpoint(model, optimiser, step, elapsed, checkpoint)
             raise
     model.eval()
 
 
-def checkpoint_of(out: Path, *part: str | int) -> Path:
-    """Where the run that makes `out`, or this part of it, keeps its progress."""
+def checkpoint_path(out: Path, *part: str | int) -> Path:
+    """Returns the checkpoint file of the run that writes `out`, or of one part of that run."""
     return out.with_name(".".join(map(str, (out.name, *part, "checkpoint"))))
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it; elsewhere it would be slower than float32."""
+    """Autocasts to bfloat16 if the hardware has it; emulated, it would be slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -108,14 +111,14 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
-def _means(steps: list[Tensor]) -> list[float]:
+def _mean_losses(steps: list[Tensor]) -> list[float]:
     values = torch.stack(steps)
     if not values.isfinite().all(1).any():
         raise FloatingPointError("The losses are no longer numbers.")
     return values.nanmean(0).tolist()
 
 
-def _save(
+def _save_checkpoint(
     model: nn.Module, optimiser: torch.optim.Optimizer, step: int, seconds: float, path: Path
 ) -> None:
     tensors = {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
@@ -125,7 +128,9 @@ def _save(
     write_tensors(tensors, path)
 
 
-def _resume(model: nn.Module, optimiser: torch.optim.Optimizer, path: Path) -> tuple[int, float]:
+def _load_checkpoint(
+    model: nn.Module, optimiser: torch.optim.Optimizer, path: Path
+) -> tuple[int, float]:
     groups: dict[str, dict[str, Tensor]] = {}
     try:
         for key, tensor in read_tensors(path).items():

@@ -1,1 +1,1 @@
-"""Find, track and cut out the articulators in pictures and clips."""
+"""Detect and track the articulators in pictures and clips, and the faces in videos."""

@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 
 from core.runtime.errors import InputError
 from core.tract.curves import Points, resample
+from core.tract.detector_points import NAMED_POINTS
 from core.tract.keypoints import CONTOURS, Keypoints, Track
-from core.tract.marks import NAMED
 
-# The detector's mistake at a point is taken to have three parts: one that lasts the whole clip,
-# one that returns whenever the articulator is in the same place, and one of that frame alone.
-# These are their sizes in mouth lengths. A large correction is put down to the first two.
-LASTING, RETURNING, PASSING = 0.018, 0.012, 0.008
-CLICK = 0.8  # pixels: in a coarse clip, nobody can place a point more exactly
-SAME_PLACE = 0.08  # mouth lengths
-ALONG_CONTOUR = 0.12  # how far a corrected point drags its contour, in mouth lengths
-LATEST = 0.1  # seconds by which a corrected frame's time may be off
+# The detector's error at a point is modelled as three parts: one constant over the clip, one that
+# depends on where the articulator is, and one of that frame alone. These are their standard
+# deviations in mouth lengths. A large correction is put down to the first two.
+CONSTANT_ERROR, POSITION_ERROR, FRAME_ERROR = 0.018, 0.012, 0.008
+CLICK_ERROR = 0.8  # pixels: in a coarse clip, nobody can place a point more exactly
+LENGTH_SCALE = 0.08  # mouth lengths within which two positions have much the same error
+DRAG_REACH = 0.12  # how far a corrected point drags its contour, in mouth lengths
+TIME_TOLERANCE = 0.1  # seconds by which a corrected frame's time may be off
 ROUNDING = 0.02  # pixels by which a file differs from what was detected
 ON_CONTOUR = {
     "tongue": ("tongue_tip", "tongue_body", "tongue_root"),
@@ -28,24 +28,28 @@ ON_CONTOUR = {
 
 
 def spread_corrections(track: Track, corrections: Mapping[int, Keypoints]) -> Track:
-    """`track` is as detected, and `corrections` hold only what was changed, by frame index.
+    """Apply corrections, which hold only what was changed by frame index, to a detected track.
 
-    A corrected frame gets exactly what the person gave. A point set to None goes from every frame
-    that has no correction of it.
+    A corrected frame gets exactly what the person gave. A point set to None is removed from every
+    frame that has no correction of it.
     """
-    mouth = float(np.median([frame.mouth_length() for frame in track.frames]))
+    mouth_length = float(np.median([frame.mouth_length() for frame in track.frames]))
     frames = track.frames
     points = [dict(frame.points) for frame in frames]
     contours = [dict(frame.contours) for frame in frames]
-    for name in NAMED:
+    for name in NAMED_POINTS:
         given = {i: c.points[name] for i, c in corrections.items() if name in c.points}
-        spread = _spread([frame.points.get(name) for frame in frames], given, mouth)
+        spread = _spread([frame.points.get(name) for frame in frames], given, mouth_length)
         for frame_points, point in zip(points, spread, strict=True) if given else ():
             frame_points[name] = point
     for name in CONTOURS:
         given = {i: c.contours[name] for i, c in corrections.items() if name in c.contours}
-        dragged = [_dragged(f, name, p, mouth) for f, p in zip(frames, points, strict=True)]
-        for frame_contours, contour in zip(contours, _spread(dragged, given, mouth), strict=True):
+        dragged = [
+            _drag_contour(f, name, p, mouth_length) for f, p in zip(frames, points, strict=True)
+        ]
+        for frame_contours, contour in zip(
+            contours, _spread(dragged, given, mouth_length), strict=True
+        ):
             if contour is not None or name in frame_contours:
                 frame_contours[name] = contour
     checked = {i: dict.fromkeys(correction.points, 1.0) for i, correction in corrections.items()}
@@ -67,7 +71,7 @@ def corrections_in(given: Track, detected: Track, source: str) -> dict[int, Keyp
     corrections = {}
     for frame in given.frames:
         index = int(np.abs(times - frame.time).argmin())
-        if index in corrections or abs(times[index] - frame.time) > LATEST:
+        if index in corrections or abs(times[index] - frame.time) > TIME_TOLERANCE:
             raise InputError(
                 f"In {source}, the time {frame.time:g} is not that of a frame of its own; "
                 "give each frame the time in seconds that `tonguetip detect` wrote."
@@ -87,53 +91,62 @@ def _changed(
             return a is b
         return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=ROUNDING)
 
-    return {name: place for name, place in given.items() if not same(place, found.get(name))}
+    return {
+        name: position for name, position in given.items() if not same(position, found.get(name))
+    }
 
 
 def _spread(
-    found: list[Points | None], given: Mapping[int, Points | None], mouth: float
+    found: list[Points | None], given: Mapping[int, Points | None], mouth_length: float
 ) -> list[Points | None]:
-    """One point or contour through the clip."""
+    """Spread the corrections of one point or contour over all frames."""
     if not given:
         return found
-    placed = {index: place for index, place in given.items() if place is not None}
-    seen = [place for place in found if place is not None]
+    placed = {index: position for index, position in given.items() if position is not None}
+    seen = [position for position in found if position is not None]
     if not placed or len(seen) < len(found):
         nearest = (min(placed or given, key=lambda i: abs(i - at)) for at in range(len(found)))
         return [given.get(at, given[index]) for at, index in enumerate(nearest)]
     count = seen[0].size // 2
-    detected = np.array([_as_points(place, count) for place in seen]) / mouth
-    misses = np.array([_as_points(p, count) / mouth - detected[i] for i, p in placed.items()])
-    passing = float(np.hypot(PASSING, CLICK / mouth))
-    spread = (detected + _expected_misses(detected, list(placed), misses, passing)) * mouth
-    return [given.get(at, place.reshape(seen[0].shape)) for at, place in enumerate(spread)]
+    detected = np.array([_as_points(position, count) for position in seen]) / mouth_length
+    errors = np.array(
+        [_as_points(p, count) / mouth_length - detected[i] for i, p in placed.items()]
+    )
+    noise = float(np.hypot(FRAME_ERROR, CLICK_ERROR / mouth_length))
+    spread = (detected + _predict_errors(detected, list(placed), errors, noise)) * mouth_length
+    return [given.get(at, position.reshape(seen[0].shape)) for at, position in enumerate(spread)]
 
 
-def _expected_misses(detected: Points, rows: list[int], misses: Points, passing: float) -> Points:
-    """Gaussian-process regression from the corrected rows to all, for each point of a contour."""
+def _predict_errors(detected: Points, rows: list[int], errors: Points, noise: float) -> Points:
+    """Predict every frame's error from the corrected `rows`, by Gaussian-process regression.
+
+    Each point of a contour is regressed on its own.
+    """
     apart = np.linalg.norm(detected[:, None] - detected[rows], axis=-1).transpose(2, 0, 1)
-    shared = LASTING**2 + RETURNING**2 * np.exp(-0.5 * (apart / SAME_PLACE) ** 2)
-    surprise = np.square(misses).mean(axis=(0, 2)) / (LASTING**2 + RETURNING**2 + passing**2)
-    shared *= np.maximum(surprise, 1)[:, None, None]
-    noisy = shared[:, rows] + passing**2 * np.eye(len(rows))
-    return (shared @ np.linalg.solve(noisy, misses.transpose(1, 0, 2))).transpose(1, 0, 2)
+    covariance = CONSTANT_ERROR**2 + POSITION_ERROR**2 * np.exp(-0.5 * (apart / LENGTH_SCALE) ** 2)
+    error_ratio = np.square(errors).mean(axis=(0, 2)) / (
+        CONSTANT_ERROR**2 + POSITION_ERROR**2 + noise**2
+    )
+    covariance *= np.maximum(error_ratio, 1)[:, None, None]
+    noisy = covariance[:, rows] + noise**2 * np.eye(len(rows))
+    return (covariance @ np.linalg.solve(noisy, errors.transpose(1, 0, 2))).transpose(1, 0, 2)
 
 
-def _as_points(place: Points, count: int) -> NDArray[np.float64]:
-    return place.reshape(-1, 2) if place.size == 2 * count else resample(place, count)
+def _as_points(position: Points, count: int) -> NDArray[np.float64]:
+    return position.reshape(-1, 2) if position.size == 2 * count else resample(position, count)
 
 
-def _dragged(
-    frame: Keypoints, name: str, points: Mapping[str, Points | None], mouth: float
+def _drag_contour(
+    frame: Keypoints, name: str, points: Mapping[str, Points | None], mouth_length: float
 ) -> Points | None:
-    """The contour, bent to follow the corrected points that lie on it."""
+    """Bend a contour to follow the corrected points that lie on it."""
     if (contour := frame.contours.get(name)) is None:
         return None
     moved = contour.copy()
     for handle in ON_CONTOUR[name]:
         before, after = frame.points.get(handle), points.get(handle)
         if before is not None and after is not None and after is not before:
-            reach = max(ALONG_CONTOUR * mouth, float(np.linalg.norm(after - before)))
+            reach = max(DRAG_REACH * mouth_length, float(np.linalg.norm(after - before)))
             pull = np.exp(-0.5 * np.square(contour - before).sum(axis=1) / reach**2)
             moved += pull[:, None] * (after - before)
     return moved

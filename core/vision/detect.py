@@ -7,17 +7,17 @@ import cv2
 import numpy as np
 
 from core.media.picture import Picture, from_array, size_of
-from core.runtime.device import on_device
+from core.runtime.device import run_with_cpu_fallback
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
+from core.tract.detector_points import NAMED_POINTS, SEGMENTATION_CLASSES, detector_points_of
 from core.tract.keypoints import Track
-from core.tract.marks import NAMED, PARTS, marks_of
-from core.vision.crop import Crop, colours_of, extent
-from core.vision.verdict import DOUBTFUL as DOUBTFUL
-from core.vision.verdict import keypoints_of, shown_throughout
+from core.vision.crop import MouthCrop, flatten_to_bgr, tract_extent
+from core.vision.postprocessing import overall_visibility, to_keypoints
 
-# Size, turn and shift of each look at the mouth. Where the looks disagree, confidence falls.
-LOOKS = (
+# Test-time augmentation: the scale, rotation and shift of each crop of the mouth. Where the crops
+# disagree, confidence falls.
+AUGMENTATIONS = (
     (1.0, 0.0, (0, 0)),
     (0.86, 0.0, (-0.12, -0.05)),
     (0.88, 0.1, (0.03, 0.04)),
@@ -26,8 +26,9 @@ LOOKS = (
     (1.1, -0.08, (0, 0.1)),
     (1.2, 0.02, (-0.02, 0.05)),
 )
-# Petals or rooftops can score as a very odd drawing does, but then hardly a point can be placed.
-UNCLEAR, LOST = 0.4, 0.075
+# A photo of petals or rooftops can score as well as a very odd drawing, but its points have large
+# errors. A picture is refused if its score is below the first and its error above the second.
+UNCLEAR_SCORE, MAX_MEDIAN_ERROR = 0.4, 0.075
 PART_COLOURS = {
     "air": (0, 0, 0, 0),
     "head": (128, 128, 128, 255),
@@ -44,53 +45,67 @@ def detect_picture(
     weights: Path | None = None,
     progress: Progress = QUIET,
 ) -> Track:
-    return on_device(lambda chosen: _detect(picture, name, chosen, weights), device, progress)
+    return run_with_cpu_fallback(
+        lambda chosen: _detect(picture, name, chosen, weights), device, progress
+    )
 
 
 def _detect(picture: Picture, name: str, device: str, weights: Path | None) -> Track:
+    from core.vision.inference import detect_points, load_detector
     from core.vision.search import find_mouth
-    from core.vision.sighting import load_detector, sight
 
-    model, colours = load_detector(device, weights), colours_of(picture)
+    model, colours = load_detector(device, weights), flatten_to_bgr(picture)
     if (found := find_mouth(model, colours)) is None:
-        raise no_mouth(name)
+        raise no_mouth_error(name)
     score, crop = found
-    back = np.array([1 if crop.facing == "left" else -1, 1]) * crop.mouth
+    back = np.array([1 if crop.facing == "left" else -1, 1]) * crop.mouth_length
     crops = [
-        replace(crop, centre=crop.centre + back * shift, mouth=crop.mouth * size, turn=turn)
-        for size, turn, shift in LOOKS
+        replace(
+            crop,
+            centre=crop.centre + back * shift,
+            mouth_length=crop.mouth_length * size,
+            angle=angle,
+        )
+        for size, angle, shift in AUGMENTATIONS
     ]
-    seen = sight(model, [(colours, look) for look in crops])
-    weight = (seen.present + 0.01) / seen.error**2
-    apart = np.linalg.norm(seen.places[:, None] - seen.places, axis=-1) / crop.mouth
-    # The looks that agree outvote one that has taken something else for the mark.
+    detections = detect_points(model, [(colours, view) for view in crops])
+    weight = (detections.heatmap_mass + 0.01) / detections.error**2
+    apart = (
+        np.linalg.norm(detections.places[:, None] - detections.places, axis=-1) / crop.mouth_length
+    )
+    # Crops that agree outvote one that has mistaken something else for the point.
     support = (weight * np.exp(-((apart / 0.05) ** 2))).sum(axis=1)
     vote = weight * (support / support.max(axis=0)) ** 3
-    places = (vote[..., None] * seen.places).sum(axis=0) / vote.sum(axis=0)[:, None]
-    scatter = np.linalg.norm(seen.places - places, axis=-1).mean(axis=0) / crop.mouth
-    error = np.hypot(np.median(seen.error, axis=0), scatter)
-    if score < UNCLEAR and np.median(error[: len(NAMED)]) > LOST:
-        raise no_mouth(name)
-    shown = shown_throughout(np.hypot(seen.error, scatter), seen.shown)
-    keypoints = keypoints_of(places, error, shown, size_of(picture))
+    positions = (vote[..., None] * detections.places).sum(axis=0) / vote.sum(axis=0)[:, None]
+    scatter = (
+        np.linalg.norm(detections.places - positions, axis=-1).mean(axis=0) / crop.mouth_length
+    )
+    error = np.hypot(np.median(detections.error, axis=0), scatter)
+    if score < UNCLEAR_SCORE and np.median(error[: len(NAMED_POINTS)]) > MAX_MEDIAN_ERROR:
+        raise no_mouth_error(name)
+    visibility = overall_visibility(np.hypot(detections.error, scatter), detections.visibility)
+    keypoints = to_keypoints(positions, error, visibility, size_of(picture))
     return Track(*size_of(picture), crop.facing, (keypoints,))
 
 
-def part_picture(picture: Picture, track: Track, device: str, weights: Path | None) -> Picture:
-    """Each pixel in the colour of its likeliest part; clear in the air and far from the mouth."""
-    from core.vision.sighting import load_detector, run
+def segment_picture(picture: Picture, track: Track, device: str, weights: Path | None) -> Picture:
+    """A picture with each pixel in the colour of its likeliest part.
 
-    crop = Crop(*extent(marks_of(track.frames[0])), track.facing)
-    found = run(load_detector(device, weights), [crop.cut(colours_of(picture))])
+    It is transparent in the air and far from the mouth.
+    """
+    from core.vision.inference import load_detector, run_detector
+
+    crop = MouthCrop(*tract_extent(detector_points_of(track.frames[0])), track.facing)
+    found = run_detector(load_detector(device, weights), [crop.cut(flatten_to_bgr(picture))])
     matrix = crop.to_picture() @ np.array([(2, 0, 0.5), (0, 2, 0.5), (0, 0, 1)])
-    chances = [
+    probabilities = [
         cv2.warpAffine(c, matrix, size_of(picture)) for c in found.parts[0].softmax(0).numpy()
     ]
-    colours = np.array([PART_COLOURS[part] for part in PARTS], np.uint8)
-    return from_array(colours[np.argmax(chances, axis=0)])
+    colours = np.array([PART_COLOURS[part] for part in SEGMENTATION_CLASSES], np.uint8)
+    return from_array(colours[np.argmax(probabilities, axis=0)])
 
 
-def no_mouth(name: str) -> InputError:
+def no_mouth_error(name: str) -> InputError:
     return InputError(
         f"No mouth was found in {name}; use an upright side view that shows the lips, tongue and "
         "palate, or crop it closer."

@@ -10,18 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.tract.curves import Points, nearest
+from core.tract.detector_points import CONTOUR_INDICES, POINT_INDEX, detector_points_of
 from core.tract.keypoints import Track
-from core.tract.marks import CHAIN_INDICES, INDEX, marks_of
 
 Series = NDArray[np.float64]
-TONGUE, PALATE = CHAIN_INDICES["tongue"], CHAIN_INDICES["palate"]
-SHAPE = [INDEX["upper_lip"], INDEX["lower_lip"], INDEX["uvula"], *TONGUE[:14:2]]
+TONGUE, PALATE = CONTOUR_INDICES["tongue"], CONTOUR_INDICES["palate"]
+SHAPE_POINTS = [
+    POINT_INDEX["upper_lip"],
+    POINT_INDEX["lower_lip"],
+    POINT_INDEX["uvula"],
+    *TONGUE[:14:2],
+]
 # Distances are in mouth lengths.
 LEAST_MOVEMENT = 0.02
 LEAST_NARROWING = 0.02
-SHAPE_SHARE = 0.3  # what lips and tongue count for beside a soft palate that moves
-BREATH = 0.2  # the least return to rest that parts two sounds, as a share of the usual departure
-NASAL = 0.5  # of the usual time from one sound to the next
+SHAPE_WEIGHT = 0.3  # the weight of lips and tongue, relative to a soft palate that moves
+# The least return toward rest that separates two sounds, as a fraction of the usual displacement.
+MIN_PROMINENCE = 0.2
+# Peaks closer than this fraction of the usual interval are one sound with a nasal in it.
+MIN_INTERVAL = 0.5
 SMOOTHING = 0.05  # seconds
 
 
@@ -36,62 +43,65 @@ class Gesture:
 
 
 def split_track(track: Track) -> list[Gesture]:
-    """In order of time. A clip in which nothing moves has none."""
+    """The gesture of each sound, in order of time. A clip in which nothing moves has none."""
     from scipy.ndimage import gaussian_filter1d
     from scipy.signal import find_peaks
 
     if len(track.frames) < 3:
         return []
-    marks = np.array([marks_of(frame) for frame in track.frames])
-    marks /= np.median([frame.mouth_length() for frame in track.frames])
-    rate = (len(marks) - 1) / (track.frames[-1].time - track.frames[0].time)
-    effort, may_rest = _effort(marks)
-    effort = gaussian_filter1d(effort, SMOOTHING * rate, mode="nearest")
-    least = max(BREATH * np.percentile(effort, 90), LEAST_MOVEMENT)
+    points = np.array([detector_points_of(frame) for frame in track.frames])
+    points /= np.median([frame.mouth_length() for frame in track.frames])
+    rate = (len(points) - 1) / (track.frames[-1].time - track.frames[0].time)
+    displacement, may_rest = _displacement(points)
+    displacement = gaussian_filter1d(displacement, SMOOTHING * rate, mode="nearest")
+    least = max(MIN_PROMINENCE * np.percentile(displacement, 90), LEAST_MOVEMENT)
     # A recording may start or stop in the middle of a sound.
-    peaks = find_peaks(np.pad(effort, 1, constant_values=effort.min()), prominence=least)[0] - 1
-    whole = peaks[(peaks > 1) & (peaks < len(effort) - 2)]
+    peaks = (
+        find_peaks(np.pad(displacement, 1, constant_values=displacement.min()), prominence=least)[0]
+        - 1
+    )
+    whole = peaks[(peaks > 1) & (peaks < len(displacement) - 2)]
     peaks = whole if len(whole) else peaks
-    parted = [may_rest[a:b].any() for a, b in pairwise(peaks)]
+    separated = [may_rest[a:b].any() for a, b in pairwise(peaks)]
     # A nasal between vowels lowers the soft palate too, but is over much sooner than a breath.
-    pairs = list(compress(pairwise(peaks), parted))
-    soonest = NASAL * np.percentile([b - a for a, b in pairs], 75) if pairs else 0
-    rests = [a + int(effort[a:b].argmin()) for a, b in pairs if b - a > soonest]
-    spans = pairwise([0, *rests, len(marks) - 1]) if len(peaks) else ()
-    return [_gesture(marks, effort, int(start), int(end)) for start, end in spans]
+    pairs = list(compress(pairwise(peaks), separated))
+    soonest = MIN_INTERVAL * np.percentile([b - a for a, b in pairs], 75) if pairs else 0
+    rests = [a + int(displacement[a:b].argmin()) for a, b in pairs if b - a > soonest]
+    spans = pairwise([0, *rests, len(points) - 1]) if len(peaks) else ()
+    return [_gesture(points, displacement, int(start), int(end)) for start, end in spans]
 
 
-def _effort(marks: Points) -> tuple[Series, NDArray[np.bool_]]:
+def _displacement(points: Points) -> tuple[Series, NDArray[np.bool_]]:
     """How far each frame is from rest, and whether its soft palate allows it to be a pause."""
-    backward = np.sign(marks[0, PALATE[-1], 0] - marks[0, PALATE[0], 0])
-    raised = marks[:, PALATE[-3:]].mean(axis=1) @ (0.7 * backward, -0.7)
+    backward = np.sign(points[0, PALATE[-1], 0] - points[0, PALATE[0], 0])
+    raised = points[:, PALATE[-3:]].mean(axis=1) @ (0.7 * backward, -0.7)
     low, high = np.percentile(raised, [10, 90])
     # A soft palate that is up at both ends of the clip comes down for nasals, not for breath.
     edge = len(raised) // 10 + 1
     at_ends = min(raised[:edge].min(), raised[-edge:].min())
     breathes = high - low > 2 * LEAST_MOVEMENT and at_ends < (low + high) / 2
-    rest = np.median(marks[raised <= low] if breathes else marks[[0, -1]], axis=0)
-    away = np.sqrt(np.square(marks - rest)[:, SHAPE].sum(axis=2).mean(axis=1))
+    rest = np.median(points[raised <= low] if breathes else points[[0, -1]], axis=0)
+    distance = np.sqrt(np.square(points - rest)[:, SHAPE_POINTS].sum(axis=2).mean(axis=1))
     if not breathes:
-        return away, np.full(len(away), True)
-    return np.maximum(raised - low, 0) + SHAPE_SHARE * away, raised < low + 0.8 * (high - low)
+        return distance, np.full(len(distance), True)
+    return np.maximum(raised - low, 0) + SHAPE_WEIGHT * distance, raised < low + 0.8 * (high - low)
 
 
-def _gesture(marks: Points, effort: Series, start: int, end: int) -> Gesture:
-    """The hold is a narrowing in the middle of the sound if there is one, or else its plateau."""
+def _gesture(points: Points, displacement: Series, start: int, end: int) -> Gesture:
+    """The gesture between two rests. Its hold is a constriction, if any, or else its plateau."""
     from scipy.signal import find_peaks
 
-    own = effort[start : end + 1]
+    span = displacement[start : end + 1]
 
-    def above(share: float) -> NDArray[np.intp]:
-        return start + np.flatnonzero(own >= own.min() + share * np.ptp(own))[[0, -1]]
+    def above(fraction: float) -> NDArray[np.intp]:
+        return start + np.flatnonzero(span >= span.min() + fraction * np.ptp(span))[[0, -1]]
 
     first, last = above(0.5)
     hold, deepest = above(0.9), 0.0
-    for gap in np.array([_gaps(frame) for frame in marks[first : last + 1]]).T:
+    for gap in np.array([_gaps(frame) for frame in points[first : last + 1]]).T:
         dips, found = find_peaks(-gap, prominence=LEAST_NARROWING, width=0, rel_height=0.25)
         for index, dip in enumerate(dips):
-            # Of two narrowings, the one that comes nearer to closing makes the sound.
+            # Of two constrictions, the one that comes nearer to closing makes the sound.
             if (depth := found["prominences"][index] - gap[dip] / 2) > deepest:
                 deepest = depth
                 edges = np.ceil(found["left_ips"][index]), np.floor(found["right_ips"][index])
@@ -99,9 +109,9 @@ def _gesture(marks: Points, effort: Series, start: int, end: int) -> Gesture:
     return Gesture(start, int(hold[0]), int(hold[1]), end)
 
 
-def _gaps(marks: Points) -> tuple[float, float, float]:
-    """At the lips, at the front of the tongue and at its back."""
-    tongue = marks[TONGUE[:12]]
-    to_roof = np.linalg.norm(nearest(tongue, marks[PALATE])[0] - tongue, axis=1)
-    lips = np.linalg.norm(marks[INDEX["upper_lip"]] - marks[INDEX["lower_lip"]])
+def _gaps(points: Points) -> tuple[float, float, float]:
+    """The gaps at the lips, at the front of the tongue and at its back."""
+    tongue = points[TONGUE[:12]]
+    to_roof = np.linalg.norm(nearest(tongue, points[PALATE])[0] - tongue, axis=1)
+    lips = np.linalg.norm(points[POINT_INDEX["upper_lip"]] - points[POINT_INDEX["lower_lip"]])
     return float(lips), to_roof[:4].min(), to_roof[4:].min()

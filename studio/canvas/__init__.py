@@ -1,1 +1,1 @@
-"""Pictures with handles to drag, shared by the Style and Clips workspaces."""
+"""A zoomable picture with draggable handles, shared by the Style and Clips workspaces."""

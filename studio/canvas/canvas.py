@@ -1,4 +1,4 @@
-"""A viewport that reports what the mouse and keys do to its handles, and brush strokes."""
+"""A viewport that turns mouse and key events into handle drags, clicks and brush strokes."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -6,20 +6,25 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 
 from core.render.qt import pixel_polygon
 from core.tract.curves import Points
-from studio.canvas.overlay import Handle, Overlay, paint_overlay, paint_window
+from studio.canvas.overlay import Handle, Overlay, paint_crop, paint_overlay
 from studio.canvas.viewport import Viewport
 
-Key = Qt.Key
-_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
-_REACH = 12  # pixels of the screen
+_Key = Qt.Key
+_ARROWS = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, -1),
+    _Key.Key_Down: (0, 1),
+}
+_GRAB_DISTANCE = 12  # In screen pixels.
 
 
-class Canvas(Viewport):
+class EditorCanvas(Viewport):
     picked = Signal(str)
-    grabbed = Signal(str)  # a drag or a nudge begins
-    dragged = Signal(str, object)  # the handle and its new place
+    grabbed = Signal(str)  # A drag or a keyboard nudge begins.
+    dragged = Signal(str, object)  # Carries the handle's name and its new position.
     released = Signal()
-    clicked = Signal(object)  # while `placing`, or with Alt under a brush
+    clicked = Signal(object)  # Emitted while `placing`, or on Alt-click with a brush.
     stroked = Signal(object)
     painted = Signal()
 
@@ -27,10 +32,11 @@ class Canvas(Viewport):
         super().__init__()
         self.overlay = Overlay()
         self.selected = ""
-        self.named = True
+        self.labels_visible = True
         self.placing = False
-        self.brush: tuple[float, str] | None = None  # radius and colour
-        self._held: tuple[str, Points] | None = None  # and its offset from the pointer
+        self.brush: tuple[float, str] | None = None  # Its radius and colour.
+        # The dragged handle's name and its offset from the pointer.
+        self._drag: tuple[str, Points] | None = None
         self._stroke: list[Points] = []
         self._pointer: QPointF | None = None
         self._hovered = ""
@@ -40,74 +46,80 @@ class Canvas(Viewport):
 
     @property
     def dragging(self) -> bool:
-        return self._held is not None
+        return self._drag is not None
 
-    def lay(self, overlay: Overlay) -> None:
+    def set_overlay(self, overlay: Overlay) -> None:
         self.overlay = overlay
         self.update()
 
     def select(self, name: str) -> None:
         self.selected = name
         if handle := self.handle(name):
-            self.reveal(handle.place)
+            self.ensure_visible(handle.position)
         self.update()
 
     def handle(self, name: str) -> Handle | None:
         return next((each for each in self.overlay.handles if each.name == name), None)
 
-    def zoom_in_on_selected(self, factor: float | None) -> None:
+    def zoom_about_selected(self, factor: float | None) -> None:
         handle = self.handle(self.selected)
-        self.zoom(factor, self.to_widget(handle.place) if handle else None)
+        self.zoom(factor, self.to_widget(handle.position) if handle else None)
 
-    def _handle_at(self, place: Points) -> Handle | None:
+    def _handle_at(self, position: Points) -> Handle | None:
         def distance(handle: Handle) -> float:
-            return float(np.linalg.norm(handle.place - place)) * self.scale + 3 * (
-                handle.form == "bead"
+            return float(np.linalg.norm(handle.position - position)) * self.scale + 3 * (
+                handle.shape == "bead"
             )
 
         nearest = min(self.overlay.handles, key=distance, default=None)
-        return nearest if nearest and distance(nearest) <= _REACH and not self.placing else None
+        return (
+            nearest
+            if nearest and distance(nearest) <= _GRAB_DISTANCE and not self.placing
+            else None
+        )
 
-    def _inside(self, place: Points) -> Points:
-        return np.clip(place, -0.5, np.subtract(self.extent, 0.5))
+    def _clamp(self, position: Points) -> Points:
+        return np.clip(position, -0.5, np.subtract(self.picture_size, 0.5))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pointer, place = event.position(), self.to_picture(event.position())
+        self._pointer, position = event.position(), self.to_picture(event.position())
         if event.button() != Qt.MouseButton.LeftButton or self.picture is None:
             return
         if self.placing or (self.brush and event.modifiers() & Qt.KeyboardModifier.AltModifier):
             self._pointer = None
-            self.clicked.emit(self._inside(place))
+            self.clicked.emit(self._clamp(position))
         elif self.brush:
-            self._stroke = [place]
-        elif handle := self._handle_at(place):
-            self._held, self.selected = (handle.name, handle.place - place), handle.name
+            self._stroke = [position]
+        elif handle := self._handle_at(position):
+            self._drag, self.selected = (handle.name, handle.position - position), handle.name
             self.picked.emit(handle.name)
             self.grabbed.emit(handle.name)
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        place, shapes = self.to_picture(event.position()), Qt.CursorShape
-        if self._held:
-            self.dragged.emit(self._held[0], self._inside(place + self._held[1]))
+        position, shapes = self.to_picture(event.position()), Qt.CursorShape
+        if self._drag:
+            self.dragged.emit(self._drag[0], self._clamp(position + self._drag[1]))
         elif self._stroke:
-            self._stroke.append(place)
+            self._stroke.append(position)
         elif event.buttons():
             if self._pointer is None:
                 return
-            self.pan((place - self.to_picture(self._pointer)) * self.scale)
+            self.pan((position - self.to_picture(self._pointer)) * self.scale)
         else:
-            handle = self._handle_at(place)
+            handle = self._handle_at(position)
             self._hovered = handle.name if handle else ""
-            idle = shapes.CrossCursor if self.placing or self.brush else shapes.OpenHandCursor
-            self.setCursor(shapes.SizeAllCursor if handle else idle)
+            default_shape = (
+                shapes.CrossCursor if self.placing or self.brush else shapes.OpenHandCursor
+            )
+            self.setCursor(shapes.SizeAllCursor if handle else default_shape)
         self._pointer = event.position()
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        held, stroke = self._held, self._stroke
-        self._held, self._stroke = None, []
-        if held:
+        drag, stroke = self._drag, self._stroke
+        self._drag, self._stroke = None, []
+        if drag:
             self.released.emit()
         elif stroke:
             self.stroked.emit(np.array(stroke))
@@ -120,17 +132,19 @@ class Canvas(Viewport):
         key, handle = event.keyCombination().key(), self.handle(self.selected)
         names = [each.name for each in self.overlay.handles]
         if key in _ARROWS and handle:
-            # One pixel of the picture, or of the screen where the picture's are larger.
+            # Nudge by one picture pixel, but by no more than two screen pixels.
             step = min(1.0, 2 / self.scale) * (
                 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             )
             self.grabbed.emit(handle.name)
             self.dragged.emit(
-                handle.name, self._inside(handle.place + np.multiply(_ARROWS[key], step))
+                handle.name, self._clamp(handle.position + np.multiply(_ARROWS[key], step))
             )
-        elif key in (Key.Key_PageUp, Key.Key_PageDown) and names:
-            at = names.index(handle.name) + (1 if key == Key.Key_PageDown else -1) if handle else 0
-            self.select(names[at % len(names)])
+        elif key in (_Key.Key_PageUp, _Key.Key_PageDown) and names:
+            index = (
+                names.index(handle.name) + (1 if key == _Key.Key_PageDown else -1) if handle else 0
+            )
+            self.select(names[index % len(names)])
             self.picked.emit(self.selected)
         else:
             event.ignore()
@@ -143,18 +157,18 @@ class Canvas(Viewport):
         with QPainter(self) as painter:
             self.paint_picture(painter)
             if self.picture is not None:
-                if (kept := self.overlay.window) is not None:
-                    whole = np.array([(0, 0), self.extent]) - 0.5
-                    paint_window(painter, self.to_widget(whole), self.to_widget(kept))
-                small = painter.font()
-                small.setPointSizeF(small.pointSizeF() * 0.9)
-                painter.setFont(small)
+                if (crop := self.overlay.crop) is not None:
+                    whole = np.array([(0, 0), self.picture_size]) - 0.5
+                    paint_crop(painter, self.to_widget(whole), self.to_widget(crop))
+                label_font = painter.font()
+                label_font.setPointSizeF(label_font.pointSizeF() * 0.9)
+                painter.setFont(label_font)
                 paint_overlay(
                     painter,
                     self.overlay,
                     self.to_widget,
                     {self.selected, self._hovered},
-                    self.named,
+                    self.labels_visible,
                 )
                 if self.brush:
                     self._paint_brush(painter, *self.brush)
@@ -162,10 +176,13 @@ class Canvas(Viewport):
 
     def _paint_brush(self, painter: QPainter, radius: float, colour: str) -> None:
         if self._stroke:
-            wet = QColor(colour)
-            wet.setAlpha(150)
+            stroke_colour = QColor(colour)
+            stroke_colour.setAlpha(150)
             pen = QPen(
-                wet, 2 * radius * self.scale, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin
+                stroke_colour,
+                2 * radius * self.scale,
+                c=Qt.PenCapStyle.RoundCap,
+                j=Qt.PenJoinStyle.RoundJoin,
             )
             painter.setPen(pen)
             painter.drawPolyline(

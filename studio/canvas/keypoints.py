@@ -1,4 +1,4 @@
-"""Keypoints as handles, with contours that follow them."""
+"""Show keypoints as handles, and deform the contours when a handle moves."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -7,15 +7,23 @@ from itertools import pairwise
 import numpy as np
 
 from core.tract import reference
-from core.tract.curves import Points, at_shares, nearest, resample, smoothstep
+from core.tract.curves import Points, at_fractions, nearest, resample, smoothstep
 from core.tract.keypoints import Facing, Keypoints
-from core.tract.mapping import ThinPlate
+from core.tract.mapping import ThinPlateSpline
 from core.vision.corrections import ON_CONTOUR
-from core.vision.verdict import DOUBTFUL as DOUBT
-from studio.canvas.overlay import DOUBTFUL, LINE, OWN, SURE, Handle, Overlay, Trace
+from core.vision.postprocessing import DOUBTFUL_CONFIDENCE as MIN_CONFIDENCE
+from studio.canvas.overlay import (
+    CONFIDENT_COLOUR,
+    CONTOUR_COLOUR,
+    DOUBTFUL_COLOUR,
+    EDITED_COLOUR,
+    Handle,
+    Overlay,
+    Polyline,
+)
 
-# In the order in which the guide walks through them.
-PLACES = {
+# Each keypoint's label and description, in the order of step-by-step placement.
+KEYPOINT_TEXTS = {
     "upper_lip": ("Upper lip", "The spot that meets the lower lip when the mouth shuts."),
     "lower_lip": ("Lower lip", "The spot that meets the upper lip when the mouth shuts."),
     "upper_teeth": ("Upper teeth", "The cutting edge of the upper front tooth."),
@@ -31,120 +39,135 @@ PLACES = {
     "chin": ("Chin", "The most forward point of the chin."),
     "jaw_base": ("Jaw base", "Where the underside of the jaw turns into the neck."),
 }  # fmt: skip
-_BEADS = 2  # unnamed handles between one keypoint of a contour and the next
+_BEADS_PER_SPAN = 2  # Beads are the unnamed handles between neighbouring keypoints of a contour.
 _SAMPLES = 48
-_FEWEST = 8  # points from which contours can be sketched
-_ASTRAY = 0.08  # of the head's size: a contour this far from its own point is another's
+_MIN_POINTS = 8  # Contours are estimated only from at least this many points.
+# A fraction of the head's size. A contour further than this from its own keypoint is misplaced.
+_MAX_CONTOUR_OFFSET = 0.08
 
 
 def status_of(name: str, keypoints: Keypoints, corrected: Collection[str]) -> str:
-    """One of "missing", "absent", "yours", "doubtful" and "found"."""
+    """Return a keypoint's status: "missing", "absent", "yours", "doubtful" or "found"."""
     if name not in keypoints.points:
         return "missing"
     if keypoints.points[name] is None:
         return "absent"
     if name in corrected:
         return "yours"
-    return "doubtful" if keypoints.confidence.get(name, 1.0) < DOUBT else "found"
+    return "doubtful" if keypoints.confidence.get(name, 1.0) < MIN_CONFIDENCE else "found"
 
 
 def keypoint_overlay(keypoints: Keypoints, corrected: Collection[str]) -> Overlay:
-    looks = {"yours": (OWN, "square"), "doubtful": (DOUBTFUL, "diamond"), "found": (SURE, "dot")}
+    markers = {
+        "yours": (EDITED_COLOUR, "square"),
+        "doubtful": (DOUBTFUL_COLOUR, "diamond"),
+        "found": (CONFIDENT_COLOUR, "dot"),
+    }
     contours = {name: curve for name, curve in keypoints.contours.items() if curve is not None}
     beads = [
-        Handle(bead, at_shares(contours[contour], share), LINE, "bead")
+        Handle(bead, at_fractions(contours[contour], fraction), CONTOUR_COLOUR, "bead")
         for contour in contours
-        for bead, share in _shares(contour, keypoints).items()
-        if bead not in PLACES
+        for bead, fraction in _handle_fractions(contour, keypoints).items()
+        if bead not in KEYPOINT_TEXTS
     ]
     points = [
-        Handle(name, place, *looks[status_of(name, keypoints, corrected)], label)  # type: ignore[arg-type]
-        for name, (label, _) in PLACES.items()
-        if (place := keypoints.points.get(name)) is not None
+        Handle(name, position, *markers[status_of(name, keypoints, corrected)], label)  # type: ignore[arg-type]
+        for name, (label, _) in KEYPOINT_TEXTS.items()
+        if (position := keypoints.points.get(name)) is not None
     ]
-    return Overlay((*beads, *points), tuple(map(Trace, contours.values())))
+    return Overlay((*beads, *points), tuple(map(Polyline, contours.values())))
 
 
-def moved_handle(keypoints: Keypoints, name: str, to: Points) -> Keypoints:
-    """Only what changes: the point, and its contour as far as the handles on either side."""
-    points: dict[str, Points | None] = {name: to} if name in PLACES else {}
+def move_handle(keypoints: Keypoints, name: str, target: Points) -> Keypoints:
+    """Return only what changes when a handle moves: its keypoint, if it is one, and its contour.
+
+    The contour bends as far as the neighbouring handle on each side."""
+    points: dict[str, Points | None] = {name: target} if name in KEYPOINT_TEXTS else {}
     for contour, curve in keypoints.contours.items():
-        if curve is not None and name in (shares := _shares(contour, keypoints)):
-            own, along = shares[name], np.union1d(np.linspace(0, 1, _SAMPLES), [shares[name]])
-            others = [share for other, share in shares.items() if other != name]
-            low = max((share for share in others if share < own - 0.02), default=-9.0)
-            high = min((share for share in others if share > own + 0.02), default=9.0)
-            pull = np.minimum(
+        if curve is not None and name in (fractions := _handle_fractions(contour, keypoints)):
+            own, along = fractions[name], np.union1d(np.linspace(0, 1, _SAMPLES), [fractions[name]])
+            others = [fraction for other, fraction in fractions.items() if other != name]
+            low = max((fraction for fraction in others if fraction < own - 0.02), default=-9.0)
+            high = min((fraction for fraction in others if fraction > own + 0.02), default=9.0)
+            weights = np.minimum(
                 smoothstep(low - 0.05, own, along), smoothstep(high + 0.05, own, along)
             )
-            bent = at_shares(curve, along) + pull[:, None] * (to - at_shares(curve, own))
-            return Keypoints(points, {contour: bent})
+            deformed = at_fractions(curve, along) + weights[:, None] * (
+                target - at_fractions(curve, own)
+            )
+            return Keypoints(points, {contour: deformed})
     return Keypoints(points, {})
 
 
-def without(keypoints: Keypoints, name: str) -> Keypoints:
-    """Without this point, and the contour that followed it."""
+def remove_point(keypoints: Keypoints, name: str) -> Keypoints:
+    """Return the keypoints without this point and without any contour that passes through it."""
     return replace(
         keypoints,
-        points={key: place for key, place in keypoints.points.items() if key != name},
+        points={key: position for key, position in keypoints.points.items() if key != name},
         contours={
             key: curve for key, curve in keypoints.contours.items() if name not in ON_CONTOUR[key]
         },
     )
 
 
-def facing_of(keypoints: Keypoints, otherwise: Facing) -> Facing:
+def facing_of(keypoints: Keypoints, default: Facing) -> Facing:
     lip = keypoints.points.get("upper_lip")
     backs = (keypoints.points.get(name) for name in ("uvula", "palate_end", "tongue_root"))
-    back = next((place for place in backs if place is not None), None)
+    back = next((position for position in backs if position is not None), None)
     if lip is None or back is None:
-        return otherwise
+        return default
     return "left" if lip[0] < back[0] else "right"
 
 
-def sketched_contours(keypoints: Keypoints) -> Mapping[str, Points]:
-    """An average head's contours bent through the points, for those that are missing or astray."""
-    known = {**reference.POINTS, "tongue_body": at_shares(reference.TONGUE, 0.5)}
+def estimate_contours(keypoints: Keypoints) -> Mapping[str, Points]:
+    """Estimate contours by warping those of the reference head through the placed points.
+
+    Only the missing contours are returned, or all of them if any contour is misplaced."""
+    reference_points = {**reference.POINTS, "tongue_body": at_fractions(reference.TONGUE, 0.5)}
     contours = {
         "tongue": reference.TONGUE,
         "palate": reference.roof(0.0)[1:],
         "pharynx_wall": reference.PHARYNX_WALL,
     }
-    placed = {name: place for name, place in keypoints.points.items() if place is not None}
-    if len(placed) < _FEWEST:
+    placed = {name: position for name, position in keypoints.points.items() if position is not None}
+    if len(placed) < _MIN_POINTS:
         return {}
-    reach = _ASTRAY * np.ptp(list(placed.values()), axis=0).max()
-    astray = any(
-        np.linalg.norm(nearest(placed[name][None], curve)[0] - placed[name]) > reach
+    tolerance = _MAX_CONTOUR_OFFSET * np.ptp(list(placed.values()), axis=0).max()
+    misplaced = any(
+        np.linalg.norm(nearest(placed[name][None], curve)[0] - placed[name]) > tolerance
         for contour, curve in keypoints.contours.items()
         if curve is not None
         for name in placed.keys() & ON_CONTOUR[contour]
     )
-    bend = ThinPlate(np.array([known[name] for name in placed]), np.array(list(placed.values())))
+    warp = ThinPlateSpline(
+        np.array([reference_points[name] for name in placed]), np.array(list(placed.values()))
+    )
     return {
-        name: resample(bend(curve), _SAMPLES)
+        name: resample(warp(curve), _SAMPLES)
         for name, curve in contours.items()
-        if astray or name not in keypoints.contours
+        if misplaced or name not in keypoints.contours
     }
 
 
-def _shares(contour: str, keypoints: Keypoints) -> dict[str, float]:
-    """How far along a contour each of its handles lies."""
+def _handle_fractions(contour: str, keypoints: Keypoints) -> dict[str, float]:
+    """Return the position of each of a contour's handles, as a fraction of its length."""
     curve = keypoints.contours[contour]
     assert curve is not None
-    even = resample(curve, _SAMPLES)
-    shares = {
-        name: float(nearest(place[None], even)[1][0]) / (_SAMPLES - 1)
+    resampled = resample(curve, _SAMPLES)
+    fractions = {
+        name: float(nearest(position[None], resampled)[1][0]) / (_SAMPLES - 1)
         for name in ON_CONTOUR[contour]
-        if (place := keypoints.points.get(name)) is not None
+        if (position := keypoints.points.get(name)) is not None
     }
-    stops = sorted(shares.values())
-    for end, (number, share) in enumerate(((0, 0.0), (len(stops) + 1, 1.0))):
-        if all(abs(share - stop) > 0.08 for stop in shares.values()):
-            shares[f"{contour} end {end}"] = share
-            stops.insert(number, share)
+    stops = sorted(fractions.values())
+    for end, (number, fraction) in enumerate(((0, 0.0), (len(stops) + 1, 1.0))):
+        if all(abs(fraction - stop) > 0.08 for stop in fractions.values()):
+            fractions[f"{contour} end {end}"] = fraction
+            stops.insert(number, fraction)
     for piece, (low, high) in enumerate(pairwise(stops)):
         if high - low > 0.2:
-            inner = np.linspace(low, high, _BEADS + 2)[1:-1]
-            shares |= {f"{contour} {piece}.{n}": float(share) for n, share in enumerate(inner)}
-    return shares
+            inner = np.linspace(low, high, _BEADS_PER_SPAN + 2)[1:-1]
+            fractions |= {
+                f"{contour} {piece}.{n}": float(fraction) for n, fraction in enumerate(inner)
+            }
+    return fractions

@@ -1,4 +1,4 @@
-"""What is drawn over a picture. It must show on any picture, so its colours ignore the theme."""
+"""Handles and lines drawn over a picture. Their colours suit any picture, and ignore the theme."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,115 +10,124 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from core.render.qt import pixel_polygon
 from core.tract.curves import Points
 
-SURE, DOUBTFUL, OWN, LINE = "#1fa45b", "#f2a20c", "#2f7df6", "#12b5cb"
-BEFORE, AFTER = "#e5484d", "#2f7df6"  # onion skin
+CONFIDENT_COLOUR, DOUBTFUL_COLOUR, EDITED_COLOUR, CONTOUR_COLOUR = (
+    "#1fa45b",
+    "#f2a20c",
+    "#2f7df6",
+    "#12b5cb",
+)
+BEFORE_COLOUR, AFTER_COLOUR = "#e5484d", "#2f7df6"  # Onion skins.
 _SHADOW = QColor(10, 16, 24, 150)
-_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_LABEL_DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
-Form = Literal["dot", "diamond", "square", "bead"]
+HandleShape = Literal["dot", "diamond", "square", "bead"]
 ToWidget = Callable[[Points], Points]
 
 
 @dataclass(frozen=True, eq=False)
 class Handle:
     name: str
-    place: Points
-    colour: str = OWN
-    form: Form = "dot"  # so that colour is never the only sign
+    position: Points
+    colour: str = EDITED_COLOUR
+    shape: HandleShape = "dot"  # Shapes differ so that colour is never the only cue.
     label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Polyline:
     points: Points
-    colour: str = LINE
+    colour: str = CONTOUR_COLOUR
     dashed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Overlay:
     handles: tuple[Handle, ...] = ()
-    traces: tuple[Trace, ...] = ()
-    window: Points | None = None  # two corners; the picture is dimmed outside them
+    polylines: tuple[Polyline, ...] = ()
+    crop: Points | None = None  # Two opposite corners. The picture is dimmed outside them.
 
 
 def paint_overlay(
-    painter: QPainter, overlay: Overlay, to_widget: ToWidget, chosen: set[str], named: bool
+    painter: QPainter,
+    overlay: Overlay,
+    to_widget: ToWidget,
+    highlighted: set[str],
+    all_labels: bool,
 ) -> None:
-    """`chosen` handles are ringed and always named."""
+    """Paint the lines, labels and handles. A `highlighted` handle is ringed and always labelled."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for trace in overlay.traces:
-        line = pixel_polygon(to_widget(trace.points))
-        if not trace.dashed:
+    for polyline in overlay.polylines:
+        line = pixel_polygon(to_widget(polyline.points))
+        if not polyline.dashed:
             painter.setPen(QPen(QColor(255, 255, 255, 170), 3.6))
             painter.drawPolyline(line)
-        style = Qt.PenStyle.DashLine if trace.dashed else Qt.PenStyle.SolidLine
-        painter.setPen(QPen(QColor(trace.colour), 1.8, style))
+        style = Qt.PenStyle.DashLine if polyline.dashed else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(QColor(polyline.colour), 1.8, style))
         painter.drawPolyline(line)
-    spots = {handle: QPointF(*to_widget(handle.place)) for handle in overlay.handles}
-    taken = [QRectF(spot.x() - 5, spot.y() - 5, 10, 10) for spot in spots.values()]
-    for handle, spot in spots.items():
-        if handle.label and (named or handle.name in chosen):
-            _paint_label(painter, handle.label, spot, taken)
-    for handle, spot in spots.items():
-        paint_handle(painter, spot, handle.colour, handle.form, handle.name in chosen)
+    centres = {handle: QPointF(*to_widget(handle.position)) for handle in overlay.handles}
+    occupied = [QRectF(centre.x() - 5, centre.y() - 5, 10, 10) for centre in centres.values()]
+    for handle, centre in centres.items():
+        if handle.label and (all_labels or handle.name in highlighted):
+            _paint_label(painter, handle.label, centre, occupied)
+    for handle, centre in centres.items():
+        paint_handle(painter, centre, handle.colour, handle.shape, handle.name in highlighted)
 
 
-def paint_window(painter: QPainter, whole: Points, kept: Points) -> None:
-    """Each is a box's opposite corners."""
+def paint_crop(painter: QPainter, whole: Points, crop: Points) -> None:
+    """Dim the picture outside the crop. `whole` and `crop` are each two opposite corners."""
     outside = QPainterPath()
-    for corners in (whole, kept):
+    for corners in (whole, crop):
         outside.addRect(pixel_polygon(corners).boundingRect())
     painter.fillPath(outside, _SHADOW)
-    painter.setPen(QColor(OWN))
-    painter.drawRect(pixel_polygon(kept).boundingRect())
+    painter.setPen(QColor(EDITED_COLOUR))
+    painter.drawRect(pixel_polygon(crop).boundingRect())
 
 
 def paint_handle(
-    painter: QPainter, spot: QPointF, colour: str, form: Form, chosen: bool = False
+    painter: QPainter, centre: QPointF, colour: str, shape: HandleShape, highlighted: bool = False
 ) -> None:
     painter.save()
-    painter.translate(spot)
-    if chosen:
+    painter.translate(centre)
+    if highlighted:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for shade, width in ((_SHADOW, 4.0), (QColor("white"), 2.0)):
             painter.setPen(QPen(shade, width))
             painter.drawEllipse(QPointF(), 11, 11)
-    bead = form == "bead"
+    bead = shape == "bead"
     painter.setPen(QPen(QColor(colour if bead else "white"), 1.5))
     painter.setBrush(QColor("white" if bead else colour))
-    if form in ("dot", "bead"):
+    if shape in ("dot", "bead"):
         radius = 3.5 if bead else 5.5
         painter.drawEllipse(QPointF(), radius, radius)
     else:
-        painter.rotate(45 * (form == "diamond"))
+        painter.rotate(45 * (shape == "diamond"))
         painter.drawRect(QRectF(-5, -5, 10, 10))
     painter.restore()
 
 
-def _paint_label(painter: QPainter, text: str, spot: QPointF, taken: list[QRectF]) -> None:
-    """In the nearest free place round the spot, with a line to it from further off."""
-    metrics, page = painter.fontMetrics(), QRectF(painter.window())
+def _paint_label(painter: QPainter, text: str, centre: QPointF, occupied: list[QRectF]) -> None:
+    """Paint a label in the nearest free space around `centre`, with a leader line to it."""
+    metrics, bounds = painter.fontMetrics(), QRectF(painter.window())
     width, height = metrics.horizontalAdvance(text) + 10, metrics.height() + 2
     boxes = (
         QRectF(
-            spot.x() + x * gap + (x - 1) * width / 2,
-            spot.y() + y * gap + (y - 1) * height / 2,
+            centre.x() + x * gap + (x - 1) * width / 2,
+            centre.y() + y * gap + (y - 1) * height / 2,
             width,
             height,
         )
         for gap in (12, 26, 44)
-        for x, y in _SIDES
+        for x, y in _LABEL_DIRECTIONS
     )
-    free = (box for box in boxes if page.contains(box) and not any(map(box.intersects, taken)))
+    free = (box for box in boxes if bounds.contains(box) and not any(map(box.intersects, occupied)))
     if (box := next(free, None)) is None:
         return
-    taken.append(box)
+    occupied.append(box)
     end = QPointF(
-        min(max(spot.x(), box.left()), box.right()), min(max(spot.y(), box.top()), box.bottom())
+        min(max(centre.x(), box.left()), box.right()), min(max(centre.y(), box.top()), box.bottom())
     )
     painter.setPen(QPen(_SHADOW, 1.2))
-    painter.drawLine(spot, end)
+    painter.drawLine(centre, end)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(16, 22, 30, 190))
     painter.drawRoundedRect(box, 4, 4)

@@ -1,4 +1,4 @@
-"""The clip in hand: what is shown of it, and every edit that can be made to it."""
+"""The editor of the current clip: it requests previews and makes every edit to the clip."""
 
 from collections.abc import Hashable
 from dataclasses import astuple, replace
@@ -7,30 +7,30 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from core.lesson.assets import NO_KEYPOINTS, FrameCorrection, HoldFrames, UserClip
+from core.lesson.editing import with_clip
 from core.media.audio import Audio
 from core.media.picture import Picture
-from core.project.arranging import with_clip
-from core.project.assets import NO_KEYPOINTS, Correction, Marks, UserClip
-from core.project.clips import clip_performance
+from core.pipeline.clips import clip_performance
 from core.runtime.progress import Progress
 from core.tract.keypoints import Keypoints
-from studio.bench import Bench
-from studio.clips.footage import Viewing, view_clip
-from studio.playback.player import Reel
-from studio.playback.screen import Screen
+from studio.clips.previews import ClipPreview, make_clip_preview
+from studio.context import AppContext
+from studio.playback.picture_view import PictureView
+from studio.playback.player import PlaybackSource
 
 
-class Editor(QObject):
-    shown = Signal()  # another frame, or a new viewing
+class ClipEditor(QObject):
+    updated = Signal()  # The frame or the preview has changed.
 
-    def __init__(self, bench: Bench, screen: Screen) -> None:
-        super().__init__(screen)
-        self._bench, self._document, self._screen = bench, bench.document, screen
-        self.viewing: Viewing | None = None
+    def __init__(self, context: AppContext, view: PictureView) -> None:
+        super().__init__(view)
+        self._context, self._document, self._view = context, context.document, view
+        self.preview: ClipPreview | None = None
         self.frame = 0
         self.picture: Picture | None = None
-        self.fault = ""
-        self._asked: object = None
+        self.error = ""
+        self._requested: object = None
 
     @property
     def clip(self) -> UserClip:
@@ -39,101 +39,120 @@ class Editor(QObject):
 
     @property
     def correction(self) -> Keypoints:
-        """What the person has changed on this frame."""
-        own = (each.keypoints for each in self.clip.corrections if each.frame == self.frame)
-        return next(own, NO_KEYPOINTS)
+        """The user's corrections to the current frame."""
+        matches = (each.keypoints for each in self.clip.corrections if each.frame == self.frame)
+        return next(matches, NO_KEYPOINTS)
 
     @property
     def keypoints(self) -> Keypoints:
-        track = self.viewing.track if self.viewing else None
-        return track.frames[self.frame].under(self.correction) if track else NO_KEYPOINTS
+        track = self.preview.track if self.preview else None
+        return track.frames[self.frame].overridden_by(self.correction) if track else NO_KEYPOINTS
 
     @property
     def edges(self) -> dict[str, tuple[int, ...]]:
-        """Frame numbers: the two of the trim and, once the clip is a sound's, its four marks."""
-        if self.viewing is None:
+        """The frame numbers of the two trim edges and, if the clip has a sound, of its four
+        marks."""
+        if self.preview is None:
             return {"trim": (), "marks": ()}
-        marks = self.clip.symbol and (self.clip.marks or self.viewing.marks)
-        return {"trim": self.viewing.frames_of(self.clip), "marks": astuple(marks) if marks else ()}
+        marks = self.clip.symbol and (self.clip.marks or self.preview.marks)
+        return {
+            "trim": self.preview.trim_frames(self.clip),
+            "marks": astuple(marks) if marks else (),
+        }
 
-    def forget(self) -> None:
-        self._asked = None
+    def invalidate(self) -> None:
+        """Make the next `refresh` request a new preview even if nothing has changed."""
+        self._requested = None
 
     def refresh(self) -> None:
         clip = self._document.clip
         lesson = replace(self._document.lesson, items=(), title="", clips=())
-        if self.viewing and (clip is None or clip.id != self.viewing.clip.id):
-            self._bench.previews.cancel()
-            self.frame, self._asked = 0, None
-            self._refuse("")
-        side = min(self._screen.pixels_for((1, 1))[0], 900)
-        if clip and (asked := (lesson, clip, (side, side))) != self._asked:
-            self._asked = asked
-            self._bench.previews.follow(partial(view_clip, *asked), self._load, self._refuse)
-
-    def go_to(self, frame: int) -> None:
-        if viewing := self.viewing:
-            times = viewing.footage.times
-            self._bench.player.scrub(times[frame] - times[viewing.frames_of(viewing.clip)[0]])
-
-    def change(self, name: str, /, gesture: Hashable = None, **fields: Any) -> None:
-        self._document.edit(
-            name, with_clip(self._document.lesson, replace(self.clip, **fields)), gesture
-        )
-
-    def correct(self, name: str, correction: Keypoints, gesture: Hashable = None) -> None:
-        """Replace this frame's correction."""
-        kept = [each for each in self.clip.corrections if each.frame != self.frame]
-        if correction.points or correction.contours:
-            kept.append(Correction(self.frame, correction))
-        self.change(name, gesture, corrections=tuple(kept))
-
-    def set_edge(self, lane: str, number: int, frame: int) -> None:
-        """An edge pushes the others of its lane ahead of it."""
-        assert self.viewing
-        edges = [
-            min(at, frame) if n < number else max(at, frame) if n > number else frame
-            for n, at in enumerate(self.edges[lane])
-        ]
-        if lane == "marks":
-            self.change("Mark Clip", (lane, number), marks=Marks(*edges))
-        else:
-            times = self.viewing.footage.times
-            whole = edges == [0, len(times) - 1]
-            self.change(
-                "Trim Clip", (lane, number), trim=None if whole else tuple(times[edges].tolist())
+        if self.preview and (clip is None or clip.id != self.preview.clip.id):
+            self._context.preview_jobs.cancel()
+            self.frame, self._requested = 0, None
+            self._show_failure("")
+        side = min(self._view.fitted_size((1, 1))[0], 900)
+        if clip and (wanted := (lesson, clip, (side, side))) != self._requested:
+            self._requested = wanted
+            self._context.preview_jobs.submit_latest(
+                partial(make_clip_preview, *wanted), self._set_preview, self._show_failure
             )
 
-    def _refuse(self, message: str) -> None:
-        self.viewing = self.picture = None
-        self.fault = message
-        self._bench.player.load(None)
-        self._screen.say("")
-        self.shown.emit()
+    def go_to(self, frame: int) -> None:
+        if preview := self.preview:
+            times = preview.frames.times
+            self._context.player.scrub(times[frame] - times[preview.trim_frames(preview.clip)[0]])
 
-    def _load(self, viewing: Viewing) -> None:
-        if self._document.clip is None or viewing.clip.id != self.clip.id:
+    def change(self, name: str, /, merge_key: Hashable = None, **fields: Any) -> None:
+        self._document.edit(
+            name, with_clip(self._document.lesson, replace(self.clip, **fields)), merge_key
+        )
+
+    def correct(self, name: str, correction: Keypoints, merge_key: Hashable = None) -> None:
+        """Replace the current frame's correction, as an undo step called `name`."""
+        kept = [each for each in self.clip.corrections if each.frame != self.frame]
+        if correction.points or correction.contours:
+            kept.append(FrameCorrection(self.frame, correction))
+        self.change(name, merge_key, corrections=tuple(kept))
+
+    def set_edge(self, row_name: str, number: int, frame: int) -> None:
+        """Move a trim edge or a mark to `frame`, pushing along any others in its row that it
+        passes."""
+        assert self.preview
+        edges = [
+            min(edge, frame) if n < number else max(edge, frame) if n > number else frame
+            for n, edge in enumerate(self.edges[row_name])
+        ]
+        if row_name == "marks":
+            self.change("Mark Clip", (row_name, number), marks=HoldFrames(*edges))
+        else:
+            times = self.preview.frames.times
+            whole = edges == [0, len(times) - 1]
+            self.change(
+                "Trim Clip",
+                (row_name, number),
+                trim=None if whole else tuple(times[edges].tolist()),
+            )
+
+    def _show_failure(self, message: str) -> None:
+        self.preview = self.picture = None
+        self.error = message
+        self._context.player.load(None)
+        self._view.set_message("")
+        self.updated.emit()
+
+    def _set_preview(self, preview: ClipPreview) -> None:
+        if self._document.clip is None or preview.clip.id != self.clip.id:
             return
-        footage, performance, rig = viewing.footage, viewing.performance, viewing.rig
-        start, end = (float(footage.times[frame]) for frame in viewing.frames_of(viewing.clip))
-        player, before = self._bench.player, self.viewing
-        now = player.time + footage.times[before.frames_of(before.clip)[0]] if before else start
+        frames, performance, rig = preview.frames, preview.performance, preview.rig
+        start, end = (float(frames.times[frame]) for frame in preview.trim_frames(preview.clip))
+        player, previous = self._context.player, self.preview
+        clip_time = (
+            player.time + frames.times[previous.trim_frames(previous.clip)[0]]
+            if previous
+            else start
+        )
 
         def draw(time: float) -> tuple[int, Picture, Picture | None]:
-            index, styled = footage.index(start + time), None
+            index, styled = frames.index(start + time), None
             if rig and performance:
-                styled = rig.draw(performance.pose(footage.times[index] - start))
-            return index, footage.picture(index), styled
+                styled = rig.draw(performance.pose(frames.times[index] - start))
+            return index, frames.picture(index), styled
 
         def show(drawn: tuple[int, Picture, Picture | None]) -> None:
-            if self.viewing and self.viewing.clip.id == viewing.clip.id:
+            if self.preview and self.preview.clip.id == preview.clip.id:
                 self.frame, self.picture, styled = drawn
-                self._screen.say(viewing.fault) if styled is None else self._screen.put(styled)
-                self.shown.emit()
+                if styled is None:
+                    self._view.set_message(preview.error)
+                else:
+                    self._view.set_picture(styled)
+                self.updated.emit()
 
-        def sound(speed: float, progress: Progress) -> Audio | None:
-            return clip_performance(viewing.clip).at_speed(speed).audio
+        def make_audio(speed: float, progress: Progress) -> Audio | None:
+            return clip_performance(preview.clip).at_speed(speed).audio
 
-        self.viewing, self.fault = viewing, ""
-        reel = Reel(end - start, draw, show, sound if performance else None, fps=footage.fps)
-        player.load(reel, now - start)
+        self.preview, self.error = preview, ""
+        source = PlaybackSource(
+            end - start, draw, show, make_audio if performance else None, fps=frames.fps
+        )
+        player.load(source, clip_time - start)

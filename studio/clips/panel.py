@@ -1,11 +1,11 @@
-"""The clip's name, its sound, and its trim and marks as numbers."""
+"""The Clip tab: the clip's name, its sound, and its trim and marks as frame numbers."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from studio.bench import Bench
-from studio.clips.editor import Editor
+from studio.clips.editor import ClipEditor
+from studio.context import AppContext
 from studio.shell.controls import (
     PANEL_MARGINS,
     button,
@@ -17,7 +17,7 @@ from studio.shell.controls import (
     pane,
     row,
 )
-from studio.shell.fields import Line, Number
+from studio.shell.fields import LineEdit, SpinBox
 from studio.shell.ipa_chart import IpaChart
 
 _EDGES = {
@@ -27,70 +27,74 @@ _EDGES = {
 
 
 class ClipPanel(QWidget):
-    def __init__(self, bench: Bench, editor: Editor) -> None:
+    def __init__(self, context: AppContext, editor: ClipEditor) -> None:
         super().__init__()
-        self._bench, self._editor = bench, editor
-        self.name = Line("Name", lambda name: editor.change("Rename Clip", "name", name=name))
+        self._context, self._editor = context, editor
+        self.name = LineEdit("Name", lambda name: editor.change("Rename Clip", "name", name=name))
         self.sound = button("", self._open_chart, "grid-3x3")
         self.unassign = icon_button(
             "x", "Go back to the built-in clip", partial(editor.change, "Unassign Clip", symbol="")
         )
-        self._advice = label(role="hint")
-        self.numbers: dict[tuple[str, int], Number] = {}
+        self._hint = label(role="hint")
+        self.spin_boxes: dict[tuple[str, int], SpinBox] = {}
         forms = {}
-        for lane, names in _EDGES.items():
+        for row_name, names in _EDGES.items():
             rows = {}
             for number, name in enumerate(names):
-                field = self.numbers[lane, number] = Number(
-                    0, 0, 1, partial(self._set, lane, number)
+                field = self.spin_boxes[row_name, number] = SpinBox(
+                    0, 0, 1, partial(self._set_edge, row_name, number)
                 )
                 field.setAccessibleName(name)
-                here = icon_button(
-                    "map-pin", f"{name}: this frame", partial(self._set, lane, number, None)
+                use_current_frame = icon_button(
+                    "map-pin",
+                    f"{name}: this frame",
+                    partial(self._set_edge, row_name, number, None),
                 )
-                rows[name] = row(field, here)
-            forms[lane] = form(dict(rows))
-        self.automatic = button(
+                rows[name] = row(field, use_current_frame)
+            forms[row_name] = form(dict(rows))
+        self.find_marks = button(
             "Find Marks", partial(editor.change, "Reset Marks", marks=None), "rotate-ccw"
         )
-        self._marks = pane(column(heading("Phases begin at"), forms["marks"], self.automatic))
-        self._uses = pane(
+        self._marks = pane(column(heading("Phases begin at"), forms["marks"], self.find_marks))
+        self._output_buttons = pane(
             row(
-                button("To Lesson", bench.actions["clip_to_lesson"].trigger, "list-plus"),
-                button("Export…", bench.actions["export_clip"].trigger, "share"),
+                button("To Lesson", context.actions["clip_to_lesson"].trigger, "list-plus"),
+                button("Export…", context.actions["export_clip"].trigger, "share"),
             )
         )
         self.setLayout(
             column(
                 *(self.name, heading("Trim"), forms["trim"]),
-                *(heading("Sound"), row(self.sound, self.unassign), self._advice, self._marks),
-                *(heading("In this style"), self._uses, None),
+                *(heading("Sound"), row(self.sound, self.unassign), self._hint, self._marks),
+                *(heading("In this style"), self._output_buttons, None),
                 margins=PANEL_MARGINS,
             )
         )
 
     def refresh(self) -> None:
-        clip, viewing, edges = self._editor.clip, self._editor.viewing, self._editor.edges
-        self.name.put(clip.name)
+        clip, preview, edges = self._editor.clip, self._editor.preview, self._editor.edges
+        self.name.set_value(clip.name)
         self.sound.setText(f"/{clip.symbol}/" if clip.symbol else "Assign to a Sound…")
         self.unassign.setVisible(bool(clip.symbol))
         assigned = f"Every /{clip.symbol}/ in the lesson now takes its shape from this clip."
-        self._advice.setText(
+        self._hint.setText(
             assigned if clip.symbol else "Words will then use this clip for that sound."
         )
         self._marks.setVisible(bool(edges["marks"]))
-        self.automatic.setEnabled(clip.marks is not None)
-        self._uses.setEnabled(clip.detected is not None)
-        for (lane, number), field in self.numbers.items():
-            if viewing and edges[lane]:
-                field.put(edges[lane][number], len(viewing.footage.times) - 1)
+        self.find_marks.setEnabled(clip.marks is not None)
+        self._output_buttons.setEnabled(clip.detected is not None)
+        for (row_name, number), field in self.spin_boxes.items():
+            if preview and edges[row_name]:
+                field.set_value(edges[row_name][number], len(preview.frames.times) - 1)
 
-    def _set(self, lane: str, number: int, frame: float | None) -> None:
-        if self._editor.viewing:
-            self._editor.set_edge(lane, number, self._editor.frame if frame is None else int(frame))
+    def _set_edge(self, row_name: str, number: int, frame: float | None) -> None:
+        if self._editor.preview:
+            self._editor.set_edge(
+                row_name, number, self._editor.frame if frame is None else int(frame)
+            )
 
     def _open_chart(self) -> None:
-        accent, current = self._bench.document.lesson.speech.accent, self._editor.clip.symbol
+        accent, current = self._context.document.lesson.speech.accent, self._editor.clip.symbol
         IpaChart(
             self,
             "The sound in this clip",

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from core.project.assets import NO_KEYPOINTS, UserClip
+from core.lesson.assets import NO_KEYPOINTS, UserClip
 from core.tract.curves import Points
 from core.tract.keypoints import Keypoints
-from studio.bench import Bench, Workspace
-from studio.canvas.canvas import Canvas
-from studio.canvas.cropping import crop_corners, crop_overlay, crop_within, dragged_corners
-from studio.canvas.guide import Guide
-from studio.canvas.keypoints import PLACES, facing_of, keypoint_overlay, moved_handle
-from studio.clips.editor import Editor
-from studio.clips.library import Library
+from studio.canvas.canvas import EditorCanvas
+from studio.canvas.cropping import corners_to_crop, crop_corners, crop_overlay, drag_corners
+from studio.canvas.guide import KeypointGuide
+from studio.canvas.keypoints import KEYPOINT_TEXTS, facing_of, keypoint_overlay, move_handle
+from studio.clips.actions import ClipActions
+from studio.clips.editor import ClipEditor
+from studio.clips.frame_strip import FrameStrip
 from studio.clips.panel import ClipPanel
-from studio.clips.strip import Strip
-from studio.playback.screen import Screen
-from studio.playback.transport import Transport
-from studio.shell.chips import Chips
+from studio.context import AppContext
+from studio.playback.picture_view import PictureView
+from studio.playback.transport import TransportBar
+from studio.shell.chips import ChipRow
 from studio.shell.controls import (
     PANEL_MARGINS,
     action_button,
@@ -33,38 +33,42 @@ from studio.shell.controls import (
     row,
     splitter,
 )
-from studio.shell.empty import EmptyState
-from studio.shell.rows import Row, RowList
-from studio.style.choice import StyleChoice
+from studio.shell.empty_state import EmptyState
+from studio.shell.rows import ListRow, RowList
+from studio.style.combo_box import StyleComboBox
+from studio.workspace import Workspace
 
 
-def _row(clip: UserClip) -> Row:
+def _clip_row(clip: UserClip) -> ListRow:
     if clip.media.missing:
-        return Row(clip.id, clip.name, "damaged; load it again", "circle-alert", "danger")
+        return ListRow(clip.id, clip.name, "damaged; load it again", "circle-alert", "danger")
     if clip.detected is None:
-        return Row(clip.id, clip.name, "not tracked", "circle-dashed", "warning")
-    use = f"used for /{clip.symbol}/" if clip.symbol else f"{len(clip.detected.frames)} frames"
-    return Row(clip.id, clip.name, use, "clapperboard", "accent" if clip.symbol else "muted")
+        return ListRow(clip.id, clip.name, "not tracked", "circle-dashed", "warning")
+    detail = f"used for /{clip.symbol}/" if clip.symbol else f"{len(clip.detected.frames)} frames"
+    return ListRow(clip.id, clip.name, detail, "clapperboard", "accent" if clip.symbol else "muted")
 
 
 class ClipsWorkspace(Workspace):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        actions = bench.actions
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        actions = context.actions
         self._cropping = False
-        self._grabbed = NO_KEYPOINTS
-        self.library = Library(bench)
+        self._drag_start = NO_KEYPOINTS
+        self.clip_actions = ClipActions(context)
         self.list, self.canvas, self.preview, self.strip = (
             RowList("Clips"),
-            Canvas(),
-            Screen(margin=28),
-            Strip(),
+            EditorCanvas(),
+            PictureView(margin=28),
+            FrameStrip(),
         )
-        self.editor = Editor(bench, self.preview)
-        self.panel, self.guide = ClipPanel(bench, self.editor), Guide()
-        self.modes, self.choice = Chips(self._set_mode, wraps=False), StyleChoice(bench.document)
-        self.choice.setMinimumContentsLength(12)
-        self.canvas.named = False
+        self.editor = ClipEditor(context, self.preview)
+        self.panel, self.guide = ClipPanel(context, self.editor), KeypointGuide()
+        self.modes, self.style_box = (
+            ChipRow(self._set_mode, wraps=False),
+            StyleComboBox(context.document),
+        )
+        self.style_box.setMinimumContentsLength(12)
+        self.canvas.labels_visible = False
         self.reset = button(
             "Reset This Frame",
             partial(self.editor.correct, "Reset Frame", NO_KEYPOINTS),
@@ -76,9 +80,9 @@ class ClipsWorkspace(Workspace):
                 "Points": pane(column(self.guide, self.reset, margins=PANEL_MARGINS)),
             }
         )
-        self._counter = label(role="hint", wrap=False)
-        self.transport = Transport(
-            actions, bench.player, "play previous_frame next_frame loop", self._counter
+        self._frame_label = label(role="hint", wrap=False)
+        self.transport = TransportBar(
+            actions, context.player, "play previous_frame next_frame loop", self._frame_label
         )
         self.empty = EmptyState(
             "clapperboard",
@@ -90,27 +94,27 @@ class ClipsWorkspace(Workspace):
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(self._arranged())
+        self._pages.addWidget(self._build_layout())
         self.setLayout(column(self._pages))
-        self._connect()
+        self._connect_signals()
 
-    def _arranged(self) -> QWidget:
-        actions = self.bench.actions
+    def _build_layout(self) -> QWidget:
+        actions = self.context.actions
         add = menu_button(
-            "plus", "Load", actions.popup("load_clips", "load_folder", "import_clips")
+            "plus", "Load", actions.popup_menu("load_clips", "load_folder", "import_clips")
         )
         tools = pane(
             row(add, None, action_button(actions["remove_clip"]), margins=(8, 7, 6, 7)), "footer"
         )
         left = pane(column(column(self.list, margins=(8, 8, 8, 0)), tools, spacing=0))
-        again = action_button(actions["detect_clip"], "plain", named=True)
+        track_again = action_button(actions["detect_clip"], "plain", with_text=True)
         bar = pane(
             row(
                 self.modes,
-                again,
+                track_again,
                 action_button(actions["split_clip"]),
                 None,
-                self.choice,
+                self.style_box,
                 margins=(12, 6, 12, 6),
             ),
             "header",
@@ -120,96 +124,100 @@ class ClipsWorkspace(Workspace):
         pair.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         return splitter("clips/columns", {left: 210, middle: 860, self.tabs: 290})
 
-    def _connect(self) -> None:
-        self.list.picked.connect(lambda chosen: self.document.go(clip=chosen))
-        self.list.deleted.connect(self.bench.actions["remove_clip"].trigger)
-        self.editor.shown.connect(self._show)
-        self.preview.resized.connect(self._resize)
+    def _connect_signals(self) -> None:
+        self.list.picked.connect(lambda clip_id: self.document.select(clip=clip_id))
+        self.list.deleted.connect(self.context.actions["remove_clip"].trigger)
+        self.editor.updated.connect(self._update_views)
+        self.preview.resized.connect(self._on_preview_resized)
         self.strip.scrubbed.connect(self.editor.go_to)
         self.strip.edge_dragged.connect(self.editor.set_edge)
-        self.guide.picked.connect(self._choose)
-        self.canvas.picked.connect(self._show)
-        self.canvas.grabbed.connect(self._grab)
-        self.canvas.dragged.connect(self._drag)
-        self.canvas.clicked.connect(self._place)
-        for part in (self.strip, self.canvas):
-            part.released.connect(self.document.end_gesture)
+        self.guide.picked.connect(self._select_point)
+        self.canvas.picked.connect(self._update_views)
+        self.canvas.grabbed.connect(self._on_grabbed)
+        self.canvas.dragged.connect(self._on_dragged)
+        self.canvas.clicked.connect(self._on_clicked)
+        for widget in (self.strip, self.canvas):
+            widget.released.connect(self.document.end_merging)
 
-    def enter(self) -> None:
-        self.editor.forget()
+    def activate(self) -> None:
+        self.editor.invalidate()
         self.canvas.setFocus()
 
     def refresh(self) -> None:
-        clip, actions = self.document.clip, self.bench.actions
+        clip, actions = self.document.clip, self.context.actions
         self._pages.setCurrentIndex(clip is not None)
-        self.list.put([_row(each) for each in self.document.lesson.clips], clip.id if clip else "")
-        actions.enable(clip, "detect_clip", "export_clips", "remove_clip")
-        actions.enable(clip and clip.detected, "split_clip", "clip_to_lesson", "export_clip")
-        self.choice.refresh()
+        self.list.set_rows(
+            [_clip_row(each) for each in self.document.lesson.clips], clip.id if clip else ""
+        )
+        actions.set_enabled(clip, "detect_clip", "export_clips", "remove_clip")
+        actions.set_enabled(clip and clip.detected, "split_clip", "clip_to_lesson", "export_clip")
+        self.style_box.refresh()
         self.editor.refresh()
-        self._show()
+        self._update_views()
 
     def zoom(self, factor: float | None) -> None:
-        self.canvas.zoom_in_on_selected(factor)
+        self.canvas.zoom_about_selected(factor)
 
-    def take(self, paths: list[Path]) -> None:
-        self.library.load(paths)
+    def open_dropped(self, paths: list[Path]) -> None:
+        self.clip_actions.load(paths)
 
-    def _resize(self) -> None:
-        if self.document.place.workspace == "clips":
+    def _on_preview_resized(self) -> None:
+        if self.document.selection.workspace == "clips":
             self.editor.refresh()
 
-    def _show(self) -> None:
+    def _update_views(self) -> None:
         if self.document.clip is None:
             return
         editor, clip, canvas, strip = self.editor, self.document.clip, self.canvas, self.strip
-        footage = editor.viewing.footage if editor.viewing else None
+        frames = editor.preview.frames if editor.preview else None
         keypoints, corrected = editor.keypoints, editor.correction.points
-        self.modes.put(("Points", "Crop"), self._cropping)
-        canvas.put(editor.picture, footage.size if footage else None, editor.fault)
-        corners = crop_corners(clip.crop, canvas.extent)
+        self.modes.set_chips(("Points", "Crop"), self._cropping)
+        canvas.set_picture(editor.picture, frames.size if frames else None, editor.error)
+        corners = crop_corners(clip.crop, canvas.picture_size)
         points = replace(
-            keypoint_overlay(keypoints, corrected), window=corners if clip.crop else None
+            keypoint_overlay(keypoints, corrected), crop=corners if clip.crop else None
         )
-        canvas.lay(crop_overlay(corners) if self._cropping else points)
+        canvas.set_overlay(crop_overlay(corners) if self._cropping else points)
         canvas.placing = (
             bool(keypoints.points)
-            and canvas.selected in PLACES
+            and canvas.selected in KEYPOINT_TEXTS
             and keypoints.points.get(canvas.selected) is None
         )
-        strip.count, strip.frame = len(footage.times) if footage else 1, editor.frame
+        strip.count, strip.frame = len(frames.times) if frames else 1, editor.frame
         strip.edges, strip.corrected = dict(editor.edges), [each.frame for each in clip.corrections]
         strip.update()
-        self._counter.setText(f"Frame {editor.frame}")
-        self.guide.put(keypoints, corrected, facing_of(keypoints, "left"), canvas.selected)
+        self._frame_label.setText(f"Frame {editor.frame}")
+        self.guide.set_keypoints(
+            keypoints, corrected, facing_of(keypoints, "left"), canvas.selected
+        )
         self.reset.setEnabled(editor.frame in strip.corrected)
         self.panel.refresh()
 
     def _set_mode(self, index: int) -> None:
         self._cropping, self.canvas.selected = bool(index), ""
-        self.bench.hint(
+        self.context.show_hint(
             "Drag the handles round the head, then choose Track Again." if index else ""
         )
-        self._show()
+        self._update_views()
 
-    def _choose(self, point: str) -> None:
+    def _select_point(self, point: str) -> None:
         self._cropping = False
         self.canvas.select(point)
-        self._show()
+        self._update_views()
 
-    def _grab(self) -> None:
-        self.bench.player.pause()
-        self._grabbed = self.editor.keypoints
+    def _on_grabbed(self) -> None:
+        self.context.player.pause()
+        self._drag_start = self.editor.keypoints
 
-    def _drag(self, handle: str, to: Points) -> None:
-        editor, size = self.editor, self.canvas.extent
+    def _on_dragged(self, handle: str, target: Points) -> None:
+        editor, size = self.editor, self.canvas.picture_size
         if self._cropping:
-            corners = dragged_corners(crop_corners(editor.clip.crop, size), handle, to)
-            editor.change("Crop Clip", "crop", crop=crop_within(corners, size))
+            corners = drag_corners(crop_corners(editor.clip.crop, size), handle, target)
+            editor.change("Crop Clip", "crop", crop=corners_to_crop(corners, size))
         else:
-            moved = moved_handle(self._grabbed, handle, to)
-            editor.correct("Move Point", editor.correction.under(moved), handle)
+            moved = move_handle(self._drag_start, handle, target)
+            editor.correct("Move Point", editor.correction.overridden_by(moved), handle)
 
-    def _place(self, place: Points) -> None:
-        placed = Keypoints({self.canvas.selected: place}, {})
-        self.editor.correct("Place Point", self.editor.correction.under(placed))
+    def _on_clicked(self, position: Points) -> None:
+        placed = Keypoints({self.canvas.selected: position}, {})
+        self.editor.correct("Place Point", self.editor.correction.overridden_by(placed))

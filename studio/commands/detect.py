@@ -32,9 +32,9 @@ def run(args: Namespace, progress: Progress) -> None:
     from core.media.picture import write_png
     from core.tract.points_file import read_points, write_points
     from core.vision.corrections import corrections_in, spread_corrections
-    from core.vision.detect import part_picture
+    from core.vision.detect import segment_picture
+    from core.vision.postprocessing import doubtful_points
     from core.vision.track import track_clip
-    from core.vision.verdict import doubtful_points
 
     out = Path(args.out)
     if out.suffix.lower() != ".json":
@@ -49,12 +49,12 @@ def run(args: Namespace, progress: Progress) -> None:
     if given:
         track = spread_corrections(track, corrections_in(given, track, str(args.points)))
     if args.split:
-        from core.pipeline.split import write_sounds
+        from core.export.split_clip import write_split_clip
 
-        write_sounds(args.source, track, args.split, progress)
+        write_split_clip(args.source, track, args.split, progress)
     if args.parts:
         first = next(read_clip(args.source)).picture
-        write_png(part_picture(first, track, args.device, args.weights), args.parts)
+        write_png(segment_picture(first, track, args.device, args.weights), args.parts)
     write_points(track, out)
     if doubtful := doubtful_points(track):
         progress.warn(f"These points are doubtful, so check them: {', '.join(doubtful)}.")

@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from core.export.endings import FILM_ENDINGS, FOLDER, ending_of
+from core.export.scene_files import write_scenes
 from core.media.audio import read_audio
 from core.media.clip import probe_clip
 from core.media.folder import FRAME_PATTERN
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
-from core.pipeline.export import FRAMES, STRIP, format_of, write_scenes
-from core.pipeline.say import Delivery, time_text
-from core.runtime.errors import InputError
+from core.pipeline.recordings import time_recording
 from core.runtime.progress import Progress
 from studio.commands import options
 
@@ -28,22 +28,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, progress: Progress) -> None:
-    form = format_of(args.out)
-    if form == STRIP:
-        raise InputError(f"{args.out} cannot hold speech; end it in .mp4, .gif, .webm or /.")
+    ending = ending_of(args.out, FILM_ENDINGS)
     frames = args.face.parent if FRAME_PATTERN.fullmatch(args.face.name) else None
     options.refuse_overwriting(args.out, args.face, args.audio, args.weights, frames)
     size = probe_clip(args.face).size
-    if form != FRAMES:
+    if ending != FOLDER:
         check_pixels(size, f"For a video, {args.face}", MAX_FRAME_PIXELS)
     audio, timeline = read_audio(args.audio), None
     if args.text.strip():
-        delivery = Delivery(args.accent)
-        timeline, _ = time_text(args.text, delivery, recording=args.audio, progress=progress)
-    # These import PyTorch, which the refusals above need not wait for.
+        timeline, _ = time_recording(args.audio, args.text, args.accent, progress=progress)
+    # These import PyTorch, which is slow, so the checks above come first.
     from core.networks.lipsync_weights import load_lawdnet
     from core.pipeline.lipsync import lipsync
 
     model = load_lawdnet(args.weights, args.device)
     dubbing = lipsync(args.face, audio, model, timeline, args.fps, progress.within(0, 0.2))
-    write_scenes([dubbing.scene], Path(args.out), fps=dubbing.fps, progress=progress.within(0.2, 1))
+    write_scenes(
+        [dubbing.scene],
+        Path(args.out),
+        ending=ending,
+        fps=dubbing.fps,
+        progress=progress.within(0.2, 1),
+    )

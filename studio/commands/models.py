@@ -1,4 +1,4 @@
-"""The models that `train` and `evaluate` know, each loaded only when it is named."""
+"""What `train` and `evaluate` share: a job for each model, imported only when it is run."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping
@@ -13,19 +13,19 @@ OPTIONS = ("weights", "resnet", "size", "anew", "steps")
 
 
 @dataclass(frozen=True)
-class Job:
-    function: str
+class ModelJob:
+    function: str  # "module:function"
     options: tuple[str, ...] = ()  # the command's options that it takes as keywords
     needs_data: bool = True
 
 
-def add_model(parser: ArgumentParser, jobs: Mapping[str, Job]) -> None:
+def add_model_arguments(parser: ArgumentParser, jobs: Mapping[str, ModelJob]) -> None:
     parser.add_argument("model", metavar="MODEL", choices=list(jobs), help=", ".join(jobs))
     parser.add_argument("data", metavar="DATA", type=Path, nargs="?", help="a folder of data")
 
 
-def prepared(job: Job, args: Namespace) -> tuple[Callable[..., Any], dict[str, Any]]:
-    """The job's function and its keywords, once the arguments are known to suit it."""
+def resolve_job(job: ModelJob, args: Namespace) -> tuple[Callable[..., Any], dict[str, Any]]:
+    """Checks that the arguments suit the job, and returns its function and keyword arguments."""
     if job.needs_data and not (args.data and args.data.is_dir()):
         raise InputError(f"{args.data or 'DATA'} is not a folder; name the folder of the data.")
     for option in OPTIONS:

@@ -12,24 +12,30 @@ from core.runtime.device import DEVICES
 from core.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from core.animation.durations import Timing
+    from core.phonetics.prosody import Timing
 
 FPS_RANGE = (1, 240)
 SIDE_RANGE = (64, 7680)
 
 
 def add_output(parser: ArgumentParser, help: str) -> None:
-    """`args.out` stays a string, since a path would drop the / that asks for a folder."""
+    """`args.out` stays a string, because a path would drop the / that asks for a folder."""
     parser.add_argument("-o", "--out", "--output", metavar="OUT", required=True, help=help)
 
 
 def add_accent(parser: ArgumentParser) -> None:
+    from core.languages.registry import DEFAULT_ACCENT, accents
+
+    described = (
+        accent.description + " (the default)" * (code == DEFAULT_ACCENT)
+        for code, accent in accents().items()
+    )
     parser.add_argument(
         "--accent",
-        choices=("us", "gb"),
+        choices=tuple(accents()),
         type=str.lower,
-        default="us",
-        help="General American (the default) or standard southern British",
+        default=DEFAULT_ACCENT,
+        help=" or ".join(described),
     )
 
 
@@ -64,7 +70,7 @@ def add_timing(parser: ArgumentParser) -> None:
 
 
 def timing_from(args: Namespace) -> "Timing":
-    from core.animation.durations import Timing
+    from core.phonetics.prosody import Timing
 
     return replace(Timing(*args.stress_factors), context=not args.paper_timing)
 
@@ -86,7 +92,7 @@ def number_within(low: float, high: float) -> Callable[[str], float]:
 
 
 def frame_size(text: str) -> tuple[int, int]:
-    from core.render.look import SHAPES
+    from core.render.options import SHAPES
 
     if text.lower() in SHAPES:
         return SHAPES[text.lower()]

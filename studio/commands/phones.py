@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
-from core.phonetics.notation import transcribe
+from core.languages.notation import transcribe
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands.options import add_accent, add_audio, add_timing, timing_from
@@ -29,13 +29,11 @@ def run(args: Namespace, progress: Progress) -> None:
     if args.source:
         _show_lines(args, progress)
     elif args.audio:
-        from core.pipeline.say import Delivery, time_text
+        from core.pipeline.recordings import time_recording
 
-        delivery = Delivery(accent=args.accent, speed=args.speed)
-        timeline, _ = time_text(
-            " ".join(args.text), delivery, recording=args.audio, progress=progress
-        )
-        _show(timeline, args)
+        text = " ".join(args.text)
+        timeline, _ = time_recording(args.audio, text, args.accent, progress=progress)
+        _show(timeline.at_speed(args.speed), args)
     else:
         _show(_plan(" ".join(args.text), args), args)
 
@@ -43,7 +41,7 @@ def run(args: Namespace, progress: Progress) -> None:
 def _show_lines(args: Namespace, progress: Progress) -> None:
     """Line n of the JSON answers line n of the file, so a line that cannot be read, or is empty,
     gets its error in its place."""
-    from core.project.text_file import read_text_file
+    from core.lesson.text_file import read_text_file
 
     timing_from(args)  # a bad option is refused once, not on every line
     lines = re.split("\r\n|[\r\n]", read_text_file(args.source).rstrip())
@@ -69,5 +67,5 @@ def _show(timeline: Timeline, args: Namespace) -> None:
         notes = ["guessed"] * word.guessed + [f"or /{other}/" for other in word.others]
         print(word.text, f"/{transcribe(word, timeline.accent)}/", *notes, sep="  ")
         for phone in word.phones:
-            print(f"  {phone.start:6.3f} {phone.end:6.3f}  {phone.arpabet or '-':4} {phone.ipa}")
+            print(f"  {phone.start:6.3f} {phone.end:6.3f}  {phone.code or '-':4} {phone.ipa}")
     print(f"{timeline.duration:.3f} s")

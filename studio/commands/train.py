@@ -5,29 +5,29 @@ from pathlib import Path
 
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
-from studio.commands.models import Job, add_model, prepared
+from studio.commands.models import ModelJob, add_model_arguments, resolve_job
 from studio.commands.options import add_device, add_output, refuse_overwriting
 
 JOBS = {
-    "detector": Job(
+    "detector": ModelJob(
         "core.training.detector.train:train_detector", ("weights", "resnet", "steps", "device")
     ),
-    "lettering": Job(
-        "core.training.lettering.train:train_lettering", ("steps", "device"), needs_data=False
+    "lettering": ModelJob(
+        "core.training.label_finder.train:train_label_finder", ("steps", "device"), needs_data=False
     ),
-    "motion": Job(
+    "motion": ModelJob(
         "core.training.motion.train:train_motion", ("weights", "anew", "steps", "device")
     ),
-    "homographs": Job("core.training.homographs:train"),
-    "lawdnet": Job(
+    "homographs": ModelJob("core.training.homographs:train_homographs"),
+    "lawdnet": ModelJob(
         "core.training.lipsync.train:train_lawdnet", ("weights", "size", "steps", "device")
     ),
-    "syncnet": Job("core.training.lipsync.synchrony:train_syncnet", ("steps", "device")),
+    "syncnet": ModelJob("core.training.lipsync.train_syncnet:train_syncnet", ("steps", "device")),
 }
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser, JOBS)
+    add_model_arguments(parser, JOBS)
     add_output(parser, "the weights to write; after a stop, the same command goes on")
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--weights", type=Path, help="fine-tune these, not the shipped ones")
@@ -44,5 +44,5 @@ def run(args: Namespace, progress: Progress) -> None:
     if Path(args.out).is_dir():
         raise InputError(f"{args.out} is a folder; name the file to write.")
     refuse_overwriting(args.out, args.weights, args.resnet)
-    train, options = prepared(JOBS[args.model], args)
+    train, options = resolve_job(JOBS[args.model], args)
     train(args.data, Path(args.out), progress, **options)

@@ -1,34 +1,33 @@
-"""`tonguetip transfer STYLE CLIP -o OUT`."""
+"""`tonguetip transfer STYLE CLIP -o OUT`: export a lesson whose one item is a clip."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from core.media.clip import probe_clip
-from core.pipeline.export import export
-from core.pipeline.transfer import perform_clip
-from core.render.look import Look
+from core.lesson.lesson import Appearance, Item, Lesson
+from core.pipeline.appearance import look_of
+from core.pipeline.clips import detect_clip, link_clip
+from core.render.look import colours_of
 from core.runtime.progress import Progress
-from studio.commands import filming, options
+from studio.commands import lesson_options, options, single_item
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("style", metavar="STYLE", help="a built-in style or a picture")
     parser.add_argument("clip", metavar="CLIP", type=Path, help="a video, GIF or folder of frames")
-    filming.add_film_output(parser)
-    filming.add_film_options(parser)
+    single_item.add_output(parser)
+    lesson_options.add_frame_options(parser)
     options.add_speed(parser)
 
 
 def run(args: Namespace, progress: Progress) -> None:
-    filming.check_files(args, args.out, args.clip)
-    probe_clip(args.clip)  # a clip that cannot be read is refused before the slow work
-    stage = filming.stage_from(args, Look(captions=False), progress)
-    performance = perform_clip(args.clip, progress.within(0, 0.6), args.device)
-    export(
-        performance.at_speed(args.speed),
-        stage,
-        args.out,
-        args.fps,
-        progress.within(0.6, 1),
-        args.note,
-    )
+    lesson_options.refuse_input_as_output(args, args.out, args.clip)
+    single_item.output_ending(args)
+    clip = link_clip(args.clip)
+    lesson = lesson_options.with_settings(Lesson(appearance=Appearance(captions=False)), args)
+    lesson = lesson_options.with_pictures(lesson, args, progress)
+    colours_of(look_of(lesson.appearance))  # refuses a bad colour or logo before the tracking
+    clip = detect_clip(clip, progress.within(0, 0.6))
+    item = Item(kind="clip", clip=clip.id, note=args.note, pattern=("normal",))
+    lesson = replace(lesson, items=(item,), clips=(clip,))
+    single_item.export_item(lesson, args, progress.within(0.6, 1))

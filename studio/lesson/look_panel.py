@@ -1,4 +1,4 @@
-"""How the whole lesson looks: style, layout, captions, cues, and the teacher's own branding."""
+"""The Look tab: the lesson's style, layout, captions, cues, font, logo and colours."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,128 +9,131 @@ from typing import Any
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QWidget
 
-from core.project.media import Media, read_illustration, read_media
-from core.render.cues.overlay import CUE_TITLES, DEFAULT_CUES
+from core.lesson.media import Media, read_illustration, read_media
 from core.render.fonts import FONT_ENDINGS, family_of
-from core.render.look import SHAPES, Look, colours_of
-from studio.bench import Bench
-from studio.drops import PICTURES
-from studio.shell.attachment import Attachment
+from core.render.look import colours_of
+from core.render.options import CUE_TITLES, SHAPES
+from studio.context import AppContext
+from studio.drops import PICTURE_TYPES
 from studio.shell.controls import PANEL_MARGINS, column, form, heading, icon_button, row
-from studio.shell.fields import Choice, Swatch, Switch
-from studio.style.choice import StyleChoice
+from studio.shell.fields import CheckBox, ColourButton, ComboBox
+from studio.shell.file_field import FileField
+from studio.style.combo_box import StyleComboBox
 
 _VIEWS = {"both": "Side and front", "side": "Side", "front": "Front"}
 _SHAPES = {"wide": "Wide (16:9)", "square": "Square", "upright": "Upright (9:16)"}
 _NOTATIONS = {"ipa": "Dictionary IPA", "narrow": "Narrow IPA", "spelling": "Spelling"}
-_SWITCHES = {"mirrored": "Mirrored", "captions": "Captions", "pitch": "Stress and pitch line"}
+_CHECK_BOXES = {"mirrored": "Mirrored", "captions": "Captions", "pitch": "Stress and pitch line"}
 _COLOURS = {"ground": "Page", "ink": "Text", "highlight": "Light"}
 
 
 def _read_font(path: Path) -> Media:
-    family_of(str(path))  # refuses what is no font
+    family_of(str(path))  # Raises if the file is not a font.
     return read_media(path)
 
 
 class LookPanel(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._bench, self._document = bench, bench.document
-        self.style_choice = StyleChoice(bench.document)
+        self._context, self._document = context, context.document
+        self.style_box = StyleComboBox(context.document)
         setter = partial(partial, self._set)
-        self.choices = {
-            "view": Choice(_VIEWS, setter("view")),
-            "size": Choice({}, setter("size")),
-            "notation": Choice(_NOTATIONS, setter("notation")),
-            "font": Choice({}, lambda family: self._change(font=family, font_file=None)),
+        self.combo_boxes = {
+            "view": ComboBox(_VIEWS, setter("view")),
+            "size": ComboBox({}, setter("size")),
+            "notation": ComboBox(_NOTATIONS, setter("notation")),
+            "font": ComboBox({}, lambda family: self._change(font=family, font_file=None)),
         }
-        self.switches = {name: Switch(text, setter(name)) for name, text in _SWITCHES.items()}
+        self.check_boxes = {
+            name: CheckBox(text, setter(name)) for name, text in _CHECK_BOXES.items()
+        }
         self.cues = {
-            name: Switch(text, partial(self._cue, name)) for name, text in CUE_TITLES.items()
+            name: CheckBox(text, partial(self._toggle_cue, name))
+            for name, text in CUE_TITLES.items()
         }
-        self.swatches = {name: Swatch(text, setter(name)) for name, text in _COLOURS.items()}
-        self.clear = Switch(
+        self.colour_buttons = {
+            name: ColourButton(text, setter(name)) for name, text in _COLOURS.items()
+        }
+        self.transparent = CheckBox(
             "Transparent page", lambda on: self._set("ground", "transparent" if on else None)
         )
-        self.clear.setToolTip("For WebM and PNG frames, to lay over other video")
-        self.plain = icon_button(
+        self.transparent.setToolTip("For WebM and PNG frames, to lay over other video")
+        self.reset_colours = icon_button(
             "rotate-ccw", "The usual colours", partial(self._change, **dict.fromkeys(_COLOURS))
         )
         self.files = {
-            "font_file": self._attachment("font_file", "font file", list(FONT_ENDINGS), _read_font),
-            "logo": self._attachment("logo", "logo", PICTURES, read_illustration),
+            "font_file": self._file_field("font_file", "font file", list(FONT_ENDINGS), _read_font),
+            "logo": self._file_field("logo", "logo", PICTURE_TYPES, read_illustration),
         }
-        choices, switches = self.choices, self.switches
+        combo_boxes, check_boxes = self.combo_boxes, self.check_boxes
         self.setLayout(
             column(
                 form(
-                    {"Style": self.style_choice, "View": choices["view"], "Frame": choices["size"]}
+                    {
+                        "Style": self.style_box,
+                        "View": combo_boxes["view"],
+                        "Frame": combo_boxes["size"],
+                    }
                 ),
-                switches["mirrored"],
+                check_boxes["mirrored"],
                 *(
                     heading("Captions"),
-                    switches["captions"],
-                    choices["notation"],
-                    switches["pitch"],
+                    check_boxes["captions"],
+                    combo_boxes["notation"],
+                    check_boxes["pitch"],
                 ),
                 *(heading("Cues"), *self.cues.values()),
                 heading("Your own look"),
                 form(
                     {
-                        "Font": choices["font"],
+                        "Font": combo_boxes["font"],
                         "": self.files["font_file"],
                         "Logo": self.files["logo"],
                     }
                 ),
-                row(*self.swatches.values(), spacing=4),
-                *(row(self.clear, None, self.plain), None),
+                row(*self.colour_buttons.values(), spacing=4),
+                *(row(self.transparent, None, self.reset_colours), None),
                 margins=PANEL_MARGINS,
             )
         )
 
     def refresh(self) -> None:
         look = self._document.lesson.appearance
-        self.style_choice.refresh()
+        self.style_box.refresh()
         sizes = {SHAPES[name]: text for name, text in _SHAPES.items()}
-        self.choices["size"].offer(
+        self.combo_boxes["size"].set_options(
             {**sizes, look.size: sizes.get(look.size, "{}×{}".format(*look.size))}
         )
         families = (look.font, *QFontDatabase.families(QFontDatabase.WritingSystem.Latin))
-        self.choices["font"].offer({"": "Standard"} | {name: name for name in families if name})
-        for fields in (self.choices, self.switches, self.files):
-            for name, field in fields.items():
-                field.put(getattr(look, name))
-        for dependent in (self.choices["notation"], self.switches["pitch"]):
-            dependent.setEnabled(look.captions)
-        for name, switch in self.cues.items():
-            switch.put(name in self._cues)
-        usual = Look()
-        shown = colours_of(
-            Look(
-                ground=look.ground or usual.ground,
-                ink=look.ink or "",
-                accent=look.highlight or usual.accent,
-            )
+        self.combo_boxes["font"].set_options(
+            {"": "Standard"} | {name: name for name in families if name}
         )
-        for swatch, colour in zip(
-            self.swatches.values(), (shown.ground, shown.ink, shown.accent), strict=True
+        for fields in (self.combo_boxes, self.check_boxes, self.files):
+            for name, field in fields.items():
+                field.set_value(getattr(look, name))
+        for dependent in (self.combo_boxes["notation"], self.check_boxes["pitch"]):
+            dependent.setEnabled(look.captions)
+        for name, check_box in self.cues.items():
+            check_box.set_value(name in self._cues)
+        shown = colours_of(look)
+        for colour_button, colour in zip(
+            self.colour_buttons.values(), (shown.ground, shown.ink, shown.highlight), strict=True
         ):
-            swatch.put(colour.name() if colour.alpha() else "#ffffff")
-        self.clear.put(look.ground == "transparent")
-        self.plain.setEnabled(any(getattr(look, name) for name in _COLOURS))
+            colour_button.set_value(colour.name() if colour.alpha() else "#ffffff")
+        self.transparent.set_value(look.ground == "transparent")
+        self.reset_colours.setEnabled(any(getattr(look, name) for name in _COLOURS))
 
     @property
     def _cues(self) -> frozenset[str]:
-        cues = self._document.lesson.appearance.cues
-        return DEFAULT_CUES if cues is None else cues
+        return self._document.lesson.appearance.shown_cues
 
-    def _attachment(
-        self, name: str, noun: str, endings: list[str], read: Callable[[Path], Media]
-    ) -> Attachment:
+    def _file_field(
+        self, name: str, noun: str, suffixes: list[str], read: Callable[[Path], Media]
+    ) -> FileField:
         def load(path: Path) -> None:
-            self._bench.imports.queue(lambda _: read(path), partial(self._set, name))
+            self._context.import_jobs.submit(lambda _: read(path), partial(self._set, name))
 
-        return Attachment(noun, {noun.capitalize(): endings}, load, partial(self._set, name, None))
+        return FileField(noun, {noun.capitalize(): suffixes}, load, partial(self._set, name, None))
 
     def _change(self, **fields: Any) -> None:
         lesson = self._document.lesson
@@ -141,5 +144,5 @@ class LookPanel(QWidget):
     def _set(self, name: str, value: Any) -> None:
         self._change(**{name: value})
 
-    def _cue(self, name: str, on: bool) -> None:
+    def _toggle_cue(self, name: str, on: bool) -> None:
         self._set("cues", self._cues | {name} if on else self._cues - {name})

@@ -1,66 +1,69 @@
-"""An item made ready for the preview. Everything here runs on a worker."""
+"""Prepare an item for the preview. Everything here runs on a worker thread."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from core.lesson.lesson import Item, Lesson
 from core.media.audio import Audio
-from core.media.film import Scene
 from core.media.picture import Size
+from core.media.scene import Scene
+from core.pipeline.appearance import picture_of, stage_for
+from core.pipeline.drills import hold_phone
 from core.pipeline.performance import Performance
-from core.project.drills import held
-from core.project.lesson import Item, Lesson
-from core.project.scenes import item_take
-from core.project.speaking import perform, timeline_of
-from core.project.staging import picture_of, stage_for
+from core.pipeline.scenes import item_take
+from core.pipeline.utterances import perform, timeline_of
 from core.runtime.progress import Progress
-from studio.lesson.curves import Series, articulator_curves
+from studio.lesson.curves import PlotSeries, articulator_curves
 
-WHOLE = -1
+WHOLE_ITEM = -1
 
 
 @dataclass(frozen=True)
-class Cut:
-    """What to show: one of the item's utterances said once, or the `WHOLE` as it is exported."""
+class PreviewRequest:
+    """What to preview.
 
-    lesson: Lesson  # without its items, which the preview does not depend on
+    `part` is the index of an utterance to say once, or `WHOLE_ITEM` for the item as it is
+    exported."""
+
+    lesson: Lesson  # Its items are left out, since the preview does not depend on them.
     item: Item
     part: int
-    hold: int | None = None  # the number of a phone to hold
+    hold: int | None = None  # The index of a phone to hold.
 
-    def whole(self, size: Size, speed: float, sound: bool, progress: Progress) -> Scene:
+    def whole_scene(self, size: Size, speed: float, sound: bool, progress: Progress) -> Scene:
         speech = self.lesson.speech
         slowed = replace(speech, speed=speech.speed * speed, hold=speech.hold / speed)
         lesson = replace(self.lesson, speech=slowed)
         return item_take(lesson, self.item, size=size, sound=sound, progress=progress).scene
 
-    def once(self, speed: float, sound: bool, progress: Progress) -> Performance:
-        said, longer = self.item.utterances[self.part], None
+    def perform_once(self, speed: float, sound: bool, progress: Progress) -> Performance:
+        utterance, holds = self.item.utterances[self.part], None
         if self.hold is not None:
-            timeline = timeline_of(self.lesson, said)
-            longer = held(timeline, timeline.phones[self.hold], self.lesson.speech.hold)
-        return perform(self.lesson, said, speed, sound, progress, longer)
+            timeline = timeline_of(self.lesson, utterance)
+            holds = hold_phone(timeline, timeline.phones[self.hold], self.lesson.speech.hold)
+        return perform(self.lesson, utterance, speed, sound, progress, holds)
 
-    def sound(self, size: Size, speed: float, progress: Progress) -> Audio | None:
-        if self.part == WHOLE:
-            return self.whole(size, speed, True, progress).audio
-        return self.once(speed, True, progress).audio
+    def make_audio(self, size: Size, speed: float, progress: Progress) -> Audio | None:
+        if self.part == WHOLE_ITEM:
+            return self.whole_scene(size, speed, True, progress).audio
+        return self.perform_once(speed, True, progress).audio
 
 
 @dataclass(frozen=True)
-class Preview:
-    cut: Cut
+class ItemPreview:
+    request: PreviewRequest
     scene: Scene
-    performance: Performance | None = None  # when the cut is one utterance
-    curves: Mapping[str, Series] = field(default_factory=dict)
+    performance: Performance | None = None  # Set only when the request is for one utterance.
+    curves: Mapping[str, PlotSeries] = field(default_factory=dict)
 
     @property
-    def stops(self) -> tuple[float, ...]:
+    def key_times(self) -> tuple[float, ...]:
         return tuple(time for time, _ in self.performance.keys) if self.performance else ()
 
 
-def make_preview(cut: Cut, size: Size, progress: Progress) -> Preview:
-    if cut.part == WHOLE:
-        return Preview(cut, cut.whole(size, 1.0, False, progress))
-    performance, item = cut.once(1.0, False, progress), cut.item
-    scene = performance.on(stage_for(cut.lesson, size), item.note, picture_of(item.picture))
-    return Preview(cut, scene, performance, articulator_curves(performance))
+def make_preview(request: PreviewRequest, size: Size, progress: Progress) -> ItemPreview:
+    if request.part == WHOLE_ITEM:
+        return ItemPreview(request, request.whole_scene(size, 1.0, False, progress))
+    performance, item = request.perform_once(1.0, False, progress), request.item
+    scene = performance.scene(stage_for(request.lesson, size), item.note, picture_of(item.picture))
+    return ItemPreview(request, scene, performance, articulator_curves(performance))

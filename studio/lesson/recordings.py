@@ -1,4 +1,4 @@
-"""A teacher's own voice: record it or load it, and exchange its timing with Praat."""
+"""Record or load a teacher's own voice, and exchange its timing with Praat."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,51 +7,52 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from core.animation.timeline import Timeline
+from core.lesson.editing import change_items, insert_items
+from core.lesson.lesson import Item
+from core.lesson.media import Media, read_media
 from core.media.audio import Audio, write_wav
-from core.project.arranging import change_items, insert_items
-from core.project.lesson import Item
-from core.project.media import Media, read_media
-from core.project.speaking import timeline_of
+from core.pipeline.utterances import timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
-from studio.bench import Bench
-from studio.drops import SOUNDS, TEXTGRID, VIDEOS
-from studio.lesson.cursor import Cursor
-from studio.playback.recorder import Microphone, Recorder
-from studio.playback.speaker import load_sound_system
-from studio.shell.choosers import choose_file, choose_target
+from studio.context import AppContext
+from studio.drops import AUDIO_TYPES, TEXTGRID_SUFFIX, VIDEO_TYPES
+from studio.lesson.editor import UtteranceEditor
+from studio.playback.audio_output import load_qt_multimedia
+from studio.playback.recorder import Microphone, RecordDialog
 from studio.shell.controls import label, pane, row
+from studio.shell.file_dialogs import choose_file, choose_save_path
 
 CAUTION = (
     "This shows the target sounds in the recording’s timing, not what the speaker’s tongue did."
 )
-_AIR = 0.35  # seconds kept before and after the speech
+_PADDING_SECONDS = 0.35  # Kept before and after the speech.
 
-Align = Callable[[Media], Timeline]
+_Aligner = Callable[[Media], Timeline]
 
 
-def _as_media(audio: Audio) -> Media:
+def _to_media(audio: Audio) -> Media:
     with TemporaryDirectory() as folder:
         write_wav(audio, path := Path(folder, "Your recording.wav"))
         return read_media(path)
 
 
-def _trimmed(audio: Audio, align: Align) -> Media:
-    """Without the time that it took to start speaking and to reach the button."""
-    phones = align(_as_media(audio)).phones
+def _trim_to_speech(audio: Audio, align: _Aligner) -> Media:
+    """Cut off the time that the user took to start speaking and to press Stop."""
+    phones = align(_to_media(audio)).phones
     first, last = (
-        round(time * audio.rate) for time in (phones[0].start - _AIR, phones[-1].end + _AIR)
+        round(time * audio.rate)
+        for time in (phones[0].start - _PADDING_SECONDS, phones[-1].end + _PADDING_SECONDS)
     )
-    return _as_media(Audio(audio.samples[max(first, 0) : last], audio.rate))
+    return _to_media(Audio(audio.samples[max(first, 0) : last], audio.rate))
 
 
-class Recordings:
-    def __init__(self, bench: Bench, cursor: Cursor) -> None:
-        self._bench, self._document, self._cursor = bench, bench.document, cursor
+class RecordingActions:
+    def __init__(self, context: AppContext, editor: UtteranceEditor) -> None:
+        self._context, self._document, self._editor = context, context.document, editor
         self.caution = pane(row(label(CAUTION), margins=(14, 5, 14, 5)), "warning")
-        bench.actions.on(
+        context.actions.connect_handlers(
             {
-                "record": lambda: bench.imports.queue(load_sound_system, self._record),
+                "record": lambda: context.import_jobs.submit(load_qt_multimedia, self._record),
                 "load_recording": self._choose,
                 "save_textgrid": self._save_textgrid,
             }
@@ -65,66 +66,72 @@ class Recordings:
         self._attach(lambda _: read_media(path))
 
     def _choose(self) -> None:
-        kinds = {"Recordings and TextGrids": [*SOUNDS, *VIDEOS, TEXTGRID]}
-        if path := choose_file(self._bench.window, "Load a recording", kinds):
+        filters = {"Recordings and TextGrids": [*AUDIO_TYPES, *VIDEO_TYPES, TEXTGRID_SUFFIX]}
+        if path := choose_file(self._context.window, "Load a recording", filters):
             self.load(path)
 
     def _record(self, has_sound: bool) -> None:
         if not has_sound:
             return
-        self._bench.player.pause()
-        said = self._cursor.utterance
+        self._context.player.pause()
+        utterance = self._editor.utterance
         try:
             microphone = Microphone()
         except InputError as error:
-            self._bench.notice.error(str(error))
+            self._context.messages.error(str(error))
             return
-        text = said.text if said else ""
-        Recorder(
-            self._bench.window,
+        text = utterance.text if utterance else ""
+        RecordDialog(
+            self._context.window,
             microphone,
             text,
-            lambda audio: self._attach(partial(_trimmed, audio)),
+            lambda audio: self._attach(partial(_trim_to_speech, audio)),
         )
 
-    def _attach(self, read: Callable[[Align], Media]) -> None:
-        """The recording is aligned first, so that an unusable one never enters the lesson."""
+    def _attach(self, read: Callable[[_Aligner], Media]) -> None:
+        """Read a recording and attach it to the current utterance, or else to a new item.
+
+        It is aligned first, so that an unusable recording never enters the lesson."""
         lesson, current = self._document.lesson, self._document.item
         item = current if current and current.utterances else Item()
-        field = "versus" if self._cursor.half and item.versus else "said"
+        field = "versus" if self._editor.utterance_index and item.versus else "said"
 
         def work(progress: Progress) -> Media:
             def align(media: Media) -> Timeline:
                 progress.report("Matching the recording to the text", 0)
-                said = replace(getattr(item, field), recording=media)
-                return timeline_of(lesson, said, progress)
+                utterance = replace(getattr(item, field), recording=media)
+                return timeline_of(lesson, utterance, progress)
 
             align(media := read(align))
             return media
 
         def attach(media: Media) -> None:
-            now = self._document.lesson
+            latest = self._document.lesson
             if item is not current:
-                now = insert_items(now, [item], current.id if current else None)
-            for each in now.items:
+                latest = insert_items(latest, [item], current.id if current else None)
+            for each in latest.items:
                 if each.id == item.id:
                     changed = {field: replace(getattr(each, field), recording=media)}
                     self._document.edit(
-                        "Add Recording", change_items(now, {item.id}, **changed), item=item.id
+                        "Add Recording", change_items(latest, {item.id}, **changed), item=item.id
                     )
 
-        self._bench.imports.queue(work, attach)
+        self._context.import_jobs.submit(work, attach)
 
     def _save_textgrid(self) -> None:
         from core.speech.textgrid import write_textgrid
 
-        said, timeline = self._cursor.utterance, self._cursor.timeline
-        if said and timeline:
-            path = choose_target(
-                self._bench.window, "Save the timing", "Praat TextGrid", TEXTGRID, said.text
+        utterance, timeline = self._editor.utterance, self._editor.timeline
+        if utterance and timeline:
+            path = choose_save_path(
+                self._context.window,
+                "Save the timing",
+                "Praat TextGrid",
+                TEXTGRID_SUFFIX,
+                utterance.text,
             )
             if path:
-                self._bench.exports.queue(
+                self._context.export_jobs.submit(
                     lambda _: write_textgrid(timeline, path),
-                    lambda _: self._bench.notice.news(f"Saved {path.name}."),
+                    lambda _: self._context.messages.inform(f"Saved {path.name}."),
                 )

@@ -1,4 +1,4 @@
-"""The timeline's rows of words, syllables and sounds."""
+"""The timeline's interval tiers: words, syllables and sounds."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTransfor
 from PySide6.QtWidgets import QApplication, QStyleOptionGraphicsItem, QWidget
 
 from core.animation.timeline import Timeline
-from core.phonetics.notation import write_ipa
+from core.languages.notation import write_ipa
 from core.render.fonts import font
 from studio.shell.colours import colours
 
-# Each row's top and height, in lines, from the top down.
-ROWS = {
+# Each row's top and height, in lines of text, measured from the top of the plot.
+TIERS = {
     "Voice": (0.0, 1.7),
     "Words": (1.7, 1.1),
     "Syllables": (2.8, 1.1),
@@ -27,50 +27,63 @@ HEIGHT = 9.5
 
 
 @dataclass(frozen=True)
-class Bar:
+class TierInterval:
     row: str
     start: float
     end: float
     text: str
     word: int
-    phone: int  # its first
-    strong: bool = False
+    phone: int  # The index of the interval's first phone in its word.
+    stressed: bool = False
     guessed: bool = False
 
 
-def bars_of(timeline: Timeline) -> list[Bar]:
-    bars = []
-    for w, word in enumerate(timeline.words):
+def tier_intervals(timeline: Timeline) -> list[TierInterval]:
+    intervals = []
+    for word_index, word in enumerate(timeline.words):
         phones = word.phones
         name = f"{word.text} (guessed)" if word.guessed else word.text
-        bars.append(Bar("Words", phones[0].start, phones[-1].end, name, w, 0, guessed=word.guessed))
+        intervals.append(
+            TierInterval(
+                "Words", phones[0].start, phones[-1].end, name, word_index, 0, guessed=word.guessed
+            )
+        )
         for number in dict.fromkeys(phone.syllable for phone in phones):
-            own = [phone for phone in phones if phone.syllable == number]
-            text = ("", "ˈ", "ˌ")[own[0].stress] + write_ipa(tuple(own), timeline.accent).lstrip(
-                "ˈˌ"
+            syllable = [phone for phone in phones if phone.syllable == number]
+            text = ("", "ˈ", "ˌ")[syllable[0].stress] + write_ipa(
+                tuple(syllable), timeline.accent
+            ).lstrip("ˈˌ")
+            first = phones.index(syllable[0])
+            intervals.append(
+                TierInterval(
+                    "Syllables",
+                    syllable[0].start,
+                    syllable[-1].end,
+                    text,
+                    word_index,
+                    first,
+                    syllable[0].stress == 1,
+                )
             )
-            first = phones.index(own[0])
-            bars.append(
-                Bar("Syllables", own[0].start, own[-1].end, text, w, first, own[0].stress == 1)
-            )
-        bars += [
-            Bar("Sounds", each.start, each.end, each.ipa, w, p) for p, each in enumerate(phones)
+        intervals += [
+            TierInterval("Sounds", each.start, each.end, each.ipa, word_index, phone_index)
+            for phone_index, each in enumerate(phones)
         ]
-    return bars
+    return intervals
 
 
 class Tiers(pg.GraphicsObject):
     def __init__(self) -> None:
         super().__init__()
         self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)
-        self.bars: list[Bar] = []
+        self.intervals: list[TierInterval] = []
         self.selected = (0, 0)
         self._bounds = QRectF()
 
-    def put(self, timeline: Timeline | None) -> None:
+    def set_timeline(self, timeline: Timeline | None) -> None:
         self.prepareGeometryChange()
-        self.bars = bars_of(timeline) if timeline else []
-        top, bottom = ROWS["Words"][0], sum(ROWS["Sounds"])
+        self.intervals = tier_intervals(timeline) if timeline else []
+        top, bottom = TIERS["Words"][0], sum(TIERS["Sounds"])
         self._bounds = QRectF(0, top, timeline.duration if timeline else 0, bottom - top)
 
     def boundingRect(self) -> QRectF:
@@ -83,31 +96,37 @@ class Tiers(pg.GraphicsObject):
         size = QFontMetrics(QApplication.font()).height() - 2
         painter.setTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for bar in self.bars:
-            if bar.end < exposed.left() or bar.start > exposed.right():
+        for interval in self.intervals:
+            if interval.end < exposed.left() or interval.start > exposed.right():
                 continue
-            top, height = ROWS[bar.row]
-            box = to_pixels.mapRect(QRectF(bar.start, top, bar.end - bar.start, height))
+            top, height = TIERS[interval.row]
+            box = to_pixels.mapRect(
+                QRectF(interval.start, top, interval.end - interval.start, height)
+            )
             box.adjust(1, 1.5, -1, -1.5)
-            sound = bar.row == "Sounds"
-            chosen = bar.word == self.selected[0] and (
-                bar.row == "Words" or (sound and bar.phone == self.selected[1])
+            is_sound = interval.row == "Sounds"
+            selected = interval.word == self.selected[0] and (
+                interval.row == "Words" or (is_sound and interval.phone == self.selected[1])
             )
             fill = (
-                theme.warning_back if bar.guessed else theme.selection if chosen else theme.raised
+                theme.warning_back
+                if interval.guessed
+                else theme.selection
+                if selected
+                else theme.raised
             )
             painter.setBrush(QColor(fill))
             painter.setPen(
-                QPen(QColor(theme.accent), 1.2) if chosen and sound else Qt.PenStyle.NoPen
+                QPen(QColor(theme.accent), 1.2) if selected and is_sound else Qt.PenStyle.NoPen
             )
             painter.drawRoundedRect(box, 4, 4)
-            weight = QFont.Weight.Bold if bar.strong else QFont.Weight.Normal
-            painter.setFont(font(size + sound, weight.value))
-            quiet = bar.row == "Syllables" and not bar.strong
+            weight = QFont.Weight.Bold if interval.stressed else QFont.Weight.Normal
+            painter.setFont(font(size + is_sound, weight.value))
+            muted = interval.row == "Syllables" and not interval.stressed
             painter.setPen(
-                QColor(theme.warning if bar.guessed else theme.muted if quiet else theme.text)
+                QColor(theme.warning if interval.guessed else theme.muted if muted else theme.text)
             )
-            if painter.fontMetrics().horizontalAdvance(bar.text) <= box.width() + 2:
+            if painter.fontMetrics().horizontalAdvance(interval.text) <= box.width() + 2:
                 painter.drawText(
-                    box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, bar.text
+                    box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, interval.text
                 )

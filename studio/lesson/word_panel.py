@@ -1,4 +1,4 @@
-"""The chosen word: its pronunciation, its stress and each of its sounds."""
+"""The Word tab: the selected word's pronunciation, stress and sounds."""
 
 from collections.abc import Callable
 from itertools import groupby
@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.animation.built_in import variant_names
 from core.animation.edits import (
-    LONGEST,
-    SHORTEST,
+    LONGEST_PHONE,
+    SHORTEST_PHONE,
     Edits,
     choose_pronunciation,
     hold_phone,
@@ -17,147 +17,160 @@ from core.animation.edits import (
     reset_word,
 )
 from core.animation.timeline import Timeline
-from core.phonetics.inventory import SOUNDS
-from core.phonetics.notation import transcribe, write_ipa
+from core.languages.notation import transcribe, write_ipa
+from core.lesson.lesson import VariantUse
 from core.phonetics.words import Word
-from core.project.lesson import VariantUse
-from core.project.styles import current_style
-from studio.bench import Bench
-from studio.lesson.cursor import Cursor
+from core.pipeline.styles import current_style
+from studio.context import AppContext
 from studio.lesson.dictionary import change_dictionary
-from studio.shell.chips import Chips
+from studio.lesson.editor import UtteranceEditor
+from studio.shell.chips import ChipRow
 from studio.shell.controls import PANEL_MARGINS, button, column, form, heading, label, pane, row
-from studio.shell.fields import Choice, Line, Number
+from studio.shell.fields import ComboBox, LineEdit, SpinBox
 from studio.shell.ipa_chart import IpaChart
 
 
 class WordPanel(QWidget):
-    def __init__(self, bench: Bench, cursor: Cursor) -> None:
+    def __init__(self, context: AppContext, editor: UtteranceEditor) -> None:
         super().__init__()
-        self._bench, self._cursor = bench, cursor
+        self._context, self._editor = context, editor
         self._empty = label("", "hint")
         self.title = label(role="title")
         self.guessed = label(
             "No dictionary holds this word, so its sounds are a guess. Check them.", "caution"
         )
-        self.ipa = Line("Pronunciation in IPA")
-        self.ipa.editingFinished.connect(self._typed)
-        self.readings = Chips(
-            lambda n: self._pronounce(self._word.others[n]), tip="Use this reading"
+        self.ipa = LineEdit("Pronunciation in IPA")
+        self.ipa.editingFinished.connect(self._on_ipa_edited)
+        self.readings = ChipRow(
+            lambda n: self._set_pronunciation(self._word.others[n]), tip="Use this reading"
         )
-        self._or = pane(column(label("Also said", "hint"), self.readings, spacing=4))
-        self.syllables = Chips(self._stress, tip="Put the main stress on this syllable")
-        self._stressed = pane(column(heading("Stress"), self.syllables))
-        self.sounds = Chips(self._choose, "sound", "Choose this sound; click again to change it")
+        self._readings_pane = pane(column(label("Also said", "hint"), self.readings, spacing=4))
+        self.syllables = ChipRow(self._move_stress, tip="Put the main stress on this syllable")
+        self._stress_pane = pane(column(heading("Stress"), self.syllables))
+        self.sounds = ChipRow(
+            self._select_phone, "sound", "Choose this sound; click again to change it"
+        )
         self.change = button("Change Sound…", self.open_chart, "grid-3x3")
-        self.length = Number(SHORTEST * 1000, LONGEST * 1000, 10, self._lengthen, " ms")
-        self.variant = Choice({}, self._use_variant)
-        self._facts = form({"Length": self.length, "Variant": self.variant})
-        self.keep = button("Remember", self._remember, "book-plus")
-        self.keep.setToolTip("Say the word this way in every lesson on this computer")
+        self.length = SpinBox(
+            SHORTEST_PHONE * 1000, LONGEST_PHONE * 1000, 10, self._set_length, " ms"
+        )
+        self.variant = ComboBox({}, self._use_variant)
+        self._sound_form = form({"Length": self.length, "Variant": self.variant})
+        self.remember = button("Remember", self._remember, "book-plus")
+        self.remember.setToolTip("Say the word this way in every lesson on this computer")
         self.reset = button("Reset", self._reset, "rotate-ccw")
         self.reset.setToolTip("Undo every change to this word")
         self._body = pane(
             column(
-                *(self.title, self.guessed, heading("Pronunciation"), self.ipa, self._or),
-                *(self._stressed, heading("Sounds"), self.sounds, self._facts, self.change),
-                *(heading("This word"), row(self.keep, self.reset)),
+                *(
+                    self.title,
+                    self.guessed,
+                    heading("Pronunciation"),
+                    self.ipa,
+                    self._readings_pane,
+                ),
+                *(self._stress_pane, heading("Sounds"), self.sounds, self._sound_form, self.change),
+                *(heading("This word"), row(self.remember, self.reset)),
             )
         )
         self.setLayout(column(self._empty, self._body, None, margins=PANEL_MARGINS))
-        cursor.moved.connect(self.refresh)
+        editor.selection_changed.connect(self.refresh)
 
     @property
     def _word(self) -> Word:
-        assert self._cursor.timeline
-        return self._cursor.timeline.words[self._cursor.word]
+        assert self._editor.timeline
+        return self._editor.timeline.words[self._editor.word]
 
     def refresh(self) -> None:
-        cursor, timeline, utterance = self._cursor, self._cursor.timeline, self._cursor.utterance
+        editor, timeline, utterance = self._editor, self._editor.timeline, self._editor.utterance
         self._empty.setVisible(not (timeline and utterance))
         self._body.setVisible(bool(timeline and utterance))
         if not (timeline and utterance):
             self._empty.setText("A word’s pronunciation, stress and sounds can be changed here.")
             return
         word, accent = self._word, timeline.accent
-        phone = word.phones[cursor.phone]
+        phone = word.phones[editor.phone]
         syllables = [tuple(own) for _, own in groupby(word.phones, lambda each: each.syllable)]
         self.title.setText(word.text[:40])
         self.guessed.setVisible(word.guessed)
         if not (self.ipa.hasFocus() and self.ipa.isModified()):
-            self.ipa.put(transcribe(word, accent))
-        self.readings.put(word.others)
-        self._or.setVisible(bool(word.others))
-        main = next((n for n, own in enumerate(syllables) if own[0].stress == 1), -1)
-        self.syllables.put([write_ipa(own, accent).lstrip("ˈˌ") for own in syllables], main)
-        self._stressed.setVisible(len(syllables) > 1 or main < 0)
-        self.sounds.put([SOUNDS[each.symbol].printed for each in word.phones], cursor.phone)
-        self.length.put((phone.end - phone.start) * 1000)
-        reshapes = current_style(self._bench.document.lesson).reshapes
+            self.ipa.set_value(transcribe(word, accent))
+        self.readings.set_chips(word.others)
+        self._readings_pane.setVisible(bool(word.others))
+        stressed = next((n for n, own in enumerate(syllables) if own[0].stress == 1), -1)
+        self.syllables.set_chips(
+            [write_ipa(own, accent).lstrip("ˈˌ") for own in syllables], stressed
+        )
+        self._stress_pane.setVisible(len(syllables) > 1 or stressed < 0)
+        self.sounds.set_chips([each.sound.printed for each in word.phones], editor.phone)
+        self.length.set_value((phone.end - phone.start) * 1000)
+        reshapes = current_style(self._context.document.lesson).reshapes
         own = (each.variant for each in reshapes if each.symbol == phone.symbol and each.variant)
         names = (*variant_names(phone.symbol), *own)
-        self.variant.offer({"": "As in the lesson"} | {name: name for name in names})
-        self.variant.put(next((use.name for use in utterance.variants if self._is_here(use)), ""))
-        self._facts.setRowVisible(self.variant, self.variant.count() > 1)
-        self.keep.setEnabled(not word.typed)
+        self.variant.set_options({"": "As in the lesson"} | {name: name for name in names})
+        self.variant.set_value(
+            next((use.name for use in utterance.variants if self._is_on_selected_phone(use)), "")
+        )
+        self._sound_form.setRowVisible(self.variant, self.variant.count() > 1)
+        self.remember.setEnabled(not word.typed)
         changes = (utterance.edits, utterance.variants, utterance.keys)
-        self.reset.setEnabled(any(one.word == cursor.word for each in changes for one in each))
+        self.reset.setEnabled(any(one.word == editor.word for each in changes for one in each))
 
     def open_chart(self) -> None:
-        if timeline := self._cursor.timeline:
-            at, symbol = self._cursor.phone, self._word.phones[self._cursor.phone].symbol
+        if timeline := self._editor.timeline:
+            phone_index, symbol = self._editor.phone, self._word.phones[self._editor.phone].symbol
             IpaChart(
                 self,
-                f"Change /{SOUNDS[symbol].printed}/ in “{self._word.text}”",
+                f"Change /{timeline.language.sounds[symbol].printed}/ in “{self._word.text}”",
                 timeline.accent,
                 symbol,
-                lambda new: self._edit("Change Sound", replace_phone, at, new),
+                lambda new: self._edit("Change Sound", replace_phone, phone_index, new),
             )
 
-    def _edit(self, name: str, change: Callable[..., Edits], *details: object) -> None:
-        def changed(edits: Edits, timeline: Timeline) -> Edits:
-            return change(edits, timeline, self._cursor.word, *details)
+    def _edit(self, name: str, change: Callable[..., Edits], *args: object) -> None:
+        def apply_change(edits: Edits, timeline: Timeline) -> Edits:
+            return change(edits, timeline, self._editor.word, *args)
 
-        self._cursor.edit(name, changed)
+        self._editor.edit(name, apply_change)
 
-    def _typed(self) -> None:
-        if self.ipa.isModified() and self._cursor.timeline:
+    def _on_ipa_edited(self) -> None:
+        if self.ipa.isModified() and self._editor.timeline:
             self.ipa.setModified(False)
-            self._pronounce(self.ipa.text().strip(" /[]"))
+            self._set_pronunciation(self.ipa.text().strip(" /[]"))
 
-    def _pronounce(self, ipa: str) -> None:
+    def _set_pronunciation(self, ipa: str) -> None:
         self._edit("Change Pronunciation", choose_pronunciation, ipa)
 
-    def _stress(self, syllable: int) -> None:
+    def _move_stress(self, syllable: int) -> None:
         self._edit("Move Stress", move_stress, syllable)
 
-    def _lengthen(self, milliseconds: float) -> None:
-        self._edit("Change Length", hold_phone, self._cursor.phone, milliseconds / 1000)
+    def _set_length(self, milliseconds: float) -> None:
+        self._edit("Change Length", hold_phone, self._editor.phone, milliseconds / 1000)
 
-    def _choose(self, phone: int) -> None:
-        if phone == self._cursor.phone:
+    def _select_phone(self, phone: int) -> None:
+        if phone == self._editor.phone:
             self.open_chart()
-        self._cursor.select(self._cursor.word, phone)
-        self._cursor.show_sound()
+        self._editor.select(self._editor.word, phone)
+        self._editor.seek_to_selected()
 
-    def _is_here(self, use: VariantUse) -> bool:
+    def _is_on_selected_phone(self, use: VariantUse) -> bool:
         return (use.word, use.text, use.phone) == (
-            self._cursor.word,
+            self._editor.word,
             self._word.text,
-            self._cursor.phone,
+            self._editor.phone,
         )
 
     def _use_variant(self, name: str) -> None:
-        cursor = self._cursor
-        assert cursor.utterance
-        uses = [use for use in cursor.utterance.variants if not self._is_here(use)]
-        uses += [VariantUse(cursor.word, self._word.text, cursor.phone, name)] if name else []
-        cursor.change("Use Variant", variants=tuple(uses))
+        editor = self._editor
+        assert editor.utterance
+        uses = [use for use in editor.utterance.variants if not self._is_on_selected_phone(use)]
+        uses += [VariantUse(editor.word, self._word.text, editor.phone, name)] if name else []
+        editor.change("Use Variant", variants=tuple(uses))
 
     def _reset(self) -> None:
-        word, utterance = self._cursor.word, self._cursor.utterance
+        word, utterance = self._editor.word, self._editor.utterance
         assert utterance
-        self._cursor.change(
+        self._editor.change(
             "Reset Word",
             edits=reset_word(utterance.edits, word),
             variants=tuple(use for use in utterance.variants if use.word != word),
@@ -165,8 +178,8 @@ class WordPanel(QWidget):
         )
 
     def _remember(self) -> None:
-        assert self._cursor.timeline
-        word, accent = self._word, self._cursor.timeline.accent
+        assert self._editor.timeline
+        word, accent = self._word, self._editor.timeline.accent
         ipa = transcribe(word, accent)
-        change_dictionary(self._bench, word.text, ipa, accent)
-        self._bench.notice.news(f"“{word.text}” is now /{ipa}/ in your personal dictionary.")
+        change_dictionary(self._context, word.text, ipa, accent)
+        self._context.messages.inform(f"“{word.text}” is now /{ipa}/ in your personal dictionary.")

@@ -5,26 +5,27 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
-from core.project.lesson import Item
-from studio.bench import Bench, Workspace
-from studio.drops import SOUNDS, TEXTGRID
-from studio.lesson.cursor import Cursor
+from core.lesson.lesson import Item
+from studio.context import AppContext
+from studio.drops import AUDIO_TYPES, TEXTGRID_SUFFIX
+from studio.lesson.editor import UtteranceEditor
+from studio.lesson.item_list import ItemList
 from studio.lesson.item_panel import ItemPanel
-from studio.lesson.items import Items
 from studio.lesson.look_panel import LookPanel
 from studio.lesson.presenter import Presenter
-from studio.lesson.previews import WHOLE
-from studio.lesson.recordings import Recordings
-from studio.lesson.rehearsal import Rehearsal
-from studio.lesson.script import Script
+from studio.lesson.preview_controller import PreviewController
+from studio.lesson.previews import WHOLE_ITEM
+from studio.lesson.recordings import RecordingActions
 from studio.lesson.speech_panel import SpeechPanel
-from studio.lesson.timeline import TimelineView
+from studio.lesson.text_bar import TextBar
+from studio.lesson.timeline_view import TimelineView
 from studio.lesson.word_panel import WordPanel
-from studio.playback.screen import Screen
-from studio.playback.transport import Transport
-from studio.shell.chips import Chips
+from studio.playback.picture_view import PictureView
+from studio.playback.transport import TransportBar
+from studio.shell.chips import ChipRow
 from studio.shell.controls import button, column, inspector, menu_button, pane, splitter
-from studio.shell.empty import EmptyState
+from studio.shell.empty_state import EmptyState
+from studio.workspace import Workspace
 
 _CONTROLS = "play previous_sound previous_frame next_frame next_sound hold loop mute"
 _PARTS = {"speech": ("Once", "Pattern"), "comparison": ("First", "Second", "Both")}
@@ -35,24 +36,27 @@ _HINTS = {
 
 
 class LessonWorkspace(Workspace):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        actions = bench.actions
-        self._shown: str | None = None  # the item's id
-        self._whole = False
-        self._then = ""
-        self._held = False
-        self.spot = Cursor(bench)
-        self.items, self.script = Items(bench), Script(bench, self.spot)
-        self.preview, self.presenter = Screen(), Presenter(bench)
-        self.rehearsal = Rehearsal(bench, self.preview)
-        self.rehearsal.watch(self.presenter.view)
-        self.timeline = TimelineView(bench, self.spot)
-        self.recordings = Recordings(bench, self.spot)
-        self.parts = Chips(self._choose_part, tip="What the preview plays", wraps=False)
-        self.transport = Transport(actions, bench.player, _CONTROLS, self.parts)
-        self.word, self.item = WordPanel(bench, self.spot), ItemPanel(bench, self.spot, self.items)
-        self.speech, self.look = SpeechPanel(bench.document), LookPanel(bench)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        actions = context.actions
+        self._shown_id: str | None = None  # The id of the item being shown.
+        self._shows_whole_item = False
+        self._after_load = ""
+        self._holding = False
+        self.editor = UtteranceEditor(context)
+        self.items, self.text_bar = ItemList(context), TextBar(context, self.editor)
+        self.preview, self.presenter = PictureView(), Presenter(context)
+        self.preview_controller = PreviewController(context, self.preview)
+        self.preview_controller.watch(self.presenter.view)
+        self.timeline = TimelineView(context, self.editor)
+        self.recordings = RecordingActions(context, self.editor)
+        self.parts = ChipRow(self._choose_part, tip="What the preview plays", wraps=False)
+        self.transport = TransportBar(actions, context.player, _CONTROLS, self.parts)
+        self.word, self.item = (
+            WordPanel(context, self.editor),
+            ItemPanel(context, self.editor, self.items),
+        )
+        self.speech, self.look = SpeechPanel(context.document), LookPanel(context)
         self.tabs = inspector(
             {"Word": self.word, "Item": self.item, "Speech": self.speech, "Look": self.look}
         )
@@ -65,121 +69,128 @@ class LessonWorkspace(Workspace):
             menu_button("book-open", "Examples", actions.menus["examples"]),
             menu_button("clock", "Recent", actions.menus["recent"]),
         )
-        self._stage = QStackedWidget()
-        self._stage.addWidget(self.preview)
-        self._stage.addWidget(self.empty)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.preview)
+        self._pages.addWidget(self.empty)
         above = pane(
-            column(self.script, self.recordings.caution, self._stage, self.transport, spacing=0)
+            column(self.text_bar, self.recordings.caution, self._pages, self.transport, spacing=0)
         )
-        middle = splitter("lesson/rows", {above: 520, self.timeline: 236}, upright=True)
+        middle = splitter("lesson/rows", {above: 520, self.timeline: 236}, vertical=True)
         self.setLayout(
             column(splitter("lesson/columns", {self.items: 240, middle: 830, self.tabs: 290}))
         )
-        self._connect()
+        self._connect_signals()
 
-    def _connect(self) -> None:
-        self.bench.actions.on(
-            {"edit_text": self.script.begin, "hold": self._hold, "present": self._present}
+    def _connect_signals(self) -> None:
+        self.context.actions.connect_handlers(
+            {"edit_text": self.text_bar.focus_text, "hold": self._hold, "present": self._present}
         )
-        self.items.added.connect(self.script.begin)
+        self.items.added.connect(self.text_bar.focus_text)
         self.items.list.selection_changed.connect(self.item.refresh)
-        self.script.typing.connect(self._follow_typing)
-        self.script.entered.connect(lambda: self._rehearse("play"))
-        self.timeline.sound_wanted.connect(self.word.open_chart)
-        self.rehearsal.ready.connect(self._show_preview)
+        self.text_bar.about_to_edit.connect(self._on_typing)
+        self.text_bar.entered.connect(lambda: self._update_preview("play"))
+        self.timeline.sound_activated.connect(self.word.open_chart)
+        self.preview_controller.ready.connect(self._on_preview_ready)
         self.tabs.currentChanged.connect(self._refresh_panel)
         self.presenter.stepped.connect(self.items.step)
         self.presenter.closed.connect(self._stop_presenting)
-        self.bench.player.stopped.connect(self._end_hold)
-        self.document.respelled.connect(self._read_again)
+        self.context.player.stopped.connect(self._end_hold)
+        self.document.dictionary_changed.connect(self._on_dictionary_changed)
 
-    def enter(self) -> None:
-        self.rehearsal.forget()
-        (self.items.list if self.document.item else self.script.lines[0]).setFocus()
+    def activate(self) -> None:
+        self.preview_controller.invalidate()
+        (self.items.list if self.document.item else self.text_bar.lines[0]).setFocus()
 
     def refresh(self) -> None:
         item = self.document.item
-        then, self._then = self._then, ""
-        if (item.id if item else None) != self._shown:
-            self._shown = item.id if item else None
-            self._whole = bool(item and item.kind == "comparison")
-            self.spot.half = self.spot.word = self.spot.phone = 0
-            then = then or ("play" if self.presenter.isVisible() else "start")
-        self._stage.setCurrentWidget(self.preview if item else self.empty)
-        for part in (self.transport, self.timeline):
-            part.setVisible(item is not None)
-        self._rehearse(then)
+        after_load, self._after_load = self._after_load, ""
+        if (item.id if item else None) != self._shown_id:
+            self._shown_id = item.id if item else None
+            self._shows_whole_item = bool(item and item.kind == "comparison")
+            self.editor.utterance_index = self.editor.word = self.editor.phone = 0
+            after_load = after_load or ("play" if self.presenter.isVisible() else "start")
+        self._pages.setCurrentWidget(self.preview if item else self.empty)
+        for widget in (self.transport, self.timeline):
+            widget.setVisible(item is not None)
+        self._update_preview(after_load)
         self.items.refresh()
-        self.script.refresh()
+        self.text_bar.refresh()
         self.recordings.refresh()
         self._refresh_panel()
 
     def zoom(self, factor: float | None) -> None:
         self.timeline.zoom(factor)
 
-    def take(self, paths: list[Path]) -> None:
+    def open_dropped(self, paths: list[Path]) -> None:
         for path in paths:
-            heard = path.suffix.lower() in (*SOUNDS, TEXTGRID.lower())
-            self.recordings.load(path) if heard else self.items.read(path)
+            is_recording = path.suffix.lower() in (*AUDIO_TYPES, TEXTGRID_SUFFIX.lower())
+            if is_recording:
+                self.recordings.load(path)
+            else:
+                self.items.load_list(path)
 
-    def _follow_typing(self) -> None:
-        self._then = "last sound"
-        self.spot.to_end = True
+    def _on_typing(self) -> None:
+        self._after_load = "last sound"
+        self.editor.select_last = True
 
     def _refresh_panel(self) -> None:
         (self.word, self.item, self.speech, self.look)[self.tabs.currentIndex()].refresh()
 
-    def _part(self, item: Item | None) -> int:
-        whole = self._whole or self.presenter.isVisible() or not (item and item.utterances)
-        return WHOLE if whole else self.spot.half
+    def _preview_part(self, item: Item | None) -> int:
+        whole = (
+            self._shows_whole_item or self.presenter.isVisible() or not (item and item.utterances)
+        )
+        return WHOLE_ITEM if whole else self.editor.utterance_index
 
-    def _rehearse(self, then: str = "") -> None:
-        if self.document.place.workspace != "lesson":
+    def _update_preview(self, after_load: str = "") -> None:
+        if self.document.selection.workspace != "lesson":
             return
         item = self.document.item
         names = _PARTS.get(item.kind if item else "", ())
-        self.parts.put(names, self._part(item) % max(len(names), 1))
-        self.rehearsal.show(item, self._part(item), then)
+        self.parts.set_chips(names, self._preview_part(item) % max(len(names), 1))
+        self.preview_controller.request_preview(item, self._preview_part(item), after_load)
 
     def _choose_part(self, index: int) -> None:
         assert self.document.item
-        self._whole = index == len(self.document.item.utterances)
-        self.spot.half = 0 if self._whole else index
-        self._rehearse("start")
+        self._shows_whole_item = index == len(self.document.item.utterances)
+        self.editor.utterance_index = 0 if self._shows_whole_item else index
+        self._update_preview("start")
         self.recordings.refresh()
 
-    def _show_preview(self) -> None:
-        preview, item = self.rehearsal.preview, self.document.item
+    def _on_preview_ready(self) -> None:
+        preview, item = self.preview_controller.preview, self.document.item
         performance = preview.performance if preview else None
         hint = _HINTS.get(item.kind, "") if item and preview and not performance else ""
         self.timeline.show_preview(preview, hint)
-        self.spot.follow(performance.timeline if performance else None)
-        self.bench.actions.enable(self.spot.timeline, "hold", "save_textgrid")
+        self.editor.set_timeline(performance.timeline if performance else None)
+        self.context.actions.set_enabled(self.editor.timeline, "hold", "save_textgrid")
 
     def _hold(self) -> None:
-        """Play the item once with the chosen sound held. The lesson does not change."""
-        if self.spot.timeline:
-            self._held = True
-            number = self.spot.timeline.phones.index(self.spot.sound)
-            self.rehearsal.show(self.document.item, self.spot.half, "play", number)
+        """Play the item once with the selected sound held. The lesson does not change."""
+        if self.editor.timeline:
+            self._holding = True
+            number = self.editor.timeline.phones.index(self.editor.selected_phone)
+            self.preview_controller.request_preview(
+                self.document.item, self.editor.utterance_index, "play", number
+            )
 
     def _end_hold(self) -> None:
-        if self._held:
-            self._held = False
-            QTimer.singleShot(0, self, self._rehearse)
+        if self._holding:
+            self._holding = False
+            QTimer.singleShot(0, self, self._update_preview)
 
     def _present(self) -> None:
-        self.document.go(workspace="lesson")
-        self.presenter.begin()
-        self.rehearsal.screen = self.presenter.view
-        self._rehearse("play")
+        self.document.select(workspace="lesson")
+        self.presenter.show_full_screen()
+        self.preview_controller.view = self.presenter.view
+        self._update_preview("play")
 
     def _stop_presenting(self) -> None:
         self.presenter.hide()
-        self.rehearsal.screen = self.preview
-        self.bench.player.pause()
-        self._rehearse("start")
+        self.preview_controller.view = self.preview
+        self.context.player.pause()
+        self._update_preview("start")
 
-    def _read_again(self) -> None:
-        self.items.survey.forget()
-        self.rehearsal.forget()
+    def _on_dictionary_changed(self) -> None:
+        self.items.summaries.invalidate()
+        self.preview_controller.invalidate()

@@ -1,4 +1,4 @@
-"""The Lip Sync workspace: a teacher's own face, saying a recording or standing in the lesson."""
+"""The Lip Sync workspace: a teacher's own face says a recording, or is the lesson's front view."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,21 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.export.scene_files import write_scenes
+from core.lesson.assets import Portrait
+from core.lesson.media import Media, read_media
 from core.media.audio import Audio, read_audio
-from core.pipeline.export import write_scenes
-from core.pipeline.performance import at_speed
-from core.project.assets import Portrait
-from core.project.media import Media, read_media
-from core.project.portraits import SAMPLE, dubbing_of, learn_face, read_portrait, with_portrait
+from core.pipeline.performance import stretch_audio
+from core.pipeline.portraits import SAMPLE, dubbing_of, read_portrait, with_portrait
 from core.runtime.progress import Progress
-from studio.bench import Bench, Workspace
-from studio.drops import PICTURES, SOUNDS, VIDEOS
+from core.training.from_lesson import learn_face
+from studio.context import AppContext
+from studio.drops import AUDIO_TYPES, PICTURE_TYPES, VIDEO_TYPES
 from studio.exporting import run_export
-from studio.playback.player import Reel
-from studio.playback.screen import Screen
-from studio.playback.transport import Scrubber, Transport
-from studio.shell.attachment import Attachment
-from studio.shell.choosers import choose_file, choose_target
+from studio.playback.picture_view import PictureView
+from studio.playback.player import PlaybackSource
+from studio.playback.transport import Scrubber, TransportBar
 from studio.shell.controls import (
     PANEL_MARGINS,
     button,
@@ -33,70 +32,79 @@ from studio.shell.controls import (
     row,
     splitter,
 )
-from studio.shell.empty import EmptyState
-from studio.shell.fields import Line, Switch
+from studio.shell.empty_state import EmptyState
+from studio.shell.fields import CheckBox, LineEdit
+from studio.shell.file_dialogs import choose_file, choose_save_path
+from studio.shell.file_field import FileField
+from studio.workspace import Workspace
 
 if TYPE_CHECKING:
     from core.pipeline.lipsync import Dubbing
 
-_FACES = {"Photos and videos": [*PICTURES, *VIDEOS]}
-_ADVICE = "Best is a relaxed face that looks into the camera with its lips together."
-_LEARNING = (
+_FACE_FILTERS = {"Photos and videos": [*PICTURE_TYPES, *VIDEO_TYPES]}
+_HINT = "Best is a relaxed face that looks into the camera with its lips together."
+_TRAINING_HINT = (
     "A minute of video of you speaking teaches it your voice and your way of moving. "
     "It takes a few minutes, stays on this computer, and is saved with the lesson."
 )
 
 
 def _read_recording(path: Path) -> Media:
-    read_audio(path)  # refuses what has no sound
+    read_audio(path)  # Raises if the file has no sound.
     return read_media(path)
 
 
 class LipsyncWorkspace(Workspace):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._previewed: object = None
-        self.preview = Screen(margin=24)
-        self.face = Attachment("face", _FACES, self._load_face, partial(self._put, None))
-        self.shown = Switch("Use as the lesson’s front view", lambda on: self._change(shown=on))
-        self.recording = Attachment(
+        self.preview = PictureView(margin=24)
+        self.face = FileField(
+            "face", _FACE_FILTERS, self._load_face, partial(self._set_portrait, None)
+        )
+        self.use_in_lesson = CheckBox(
+            "Use as the lesson’s front view", lambda on: self._change(shown=on)
+        )
+        self.recording = FileField(
             "recording",
-            {"Recordings": [*SOUNDS, *VIDEOS]},
+            {"Recordings": [*AUDIO_TYPES, *VIDEO_TYPES]},
             self._load_recording,
             partial(self._change, recording=None),
         )
-        self.text = Line(SAMPLE)
+        self.text = LineEdit(SAMPLE)
         self.text.setAccessibleName("What is said")
         self.text.editingFinished.connect(lambda: self._change(text=self.text.text()))
         self.export = button("Export Video…", self._export, "share")
         self.learn = button("Learn My Face…", self._learn, "scan-face")
         self.forget = button("Forget", partial(self._change, weights=None))
-        self._learned = label(role="hint")
+        self._learned_label = label(role="hint")
         self.empty = EmptyState(
             "scan-face",
             "Put your own face in the lesson",
-            f"Drop a photo or a video of yourself here. {_ADVICE}",
+            f"Drop a photo or a video of yourself here. {_HINT}",
             button("Load a Photo or Video…", self.face.choose.click, "image-plus", "primary"),
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(self._arranged())
+        self._pages.addWidget(self._build_layout())
         self.setLayout(column(self._pages))
 
-    def _arranged(self) -> QWidget:
+    def _build_layout(self) -> QWidget:
         panel = column(
-            *(heading("Face"), self.face, label(_ADVICE, "hint"), self.shown),
+            *(heading("Face"), self.face, label(_HINT, "hint"), self.use_in_lesson),
             *(heading("What it says"), self.text, self.recording),
             label(
                 "Type the words of a recording too, and the lips show each sound exactly.", "hint"
             ),
             self.export,
-            *(heading("Make it more like you"), label(_LEARNING, "hint")),
-            *(row(self.learn, self.forget), self._learned, None),
+            *(heading("Make it more like you"), label(_TRAINING_HINT, "hint")),
+            *(row(self.learn, self.forget), self._learned_label, None),
             margins=PANEL_MARGINS,
         )
-        player = self.bench.player
-        transport = Transport(self.bench.actions, player, "play previous_frame next_frame loop")
+        player = self.context.player
+        transport = TransportBar(
+            self.context.actions, player, "play previous_frame next_frame loop"
+        )
         scrubber = pane(row(Scrubber(player), margins=(14, 6, 14, 6)), "footer")
         middle = pane(column(self.preview, transport, scrubber, spacing=0))
         return splitter(
@@ -107,74 +115,84 @@ class LipsyncWorkspace(Workspace):
     def portrait(self) -> Portrait | None:
         return self.document.lesson.appearance.portrait
 
-    def enter(self) -> None:
+    def activate(self) -> None:
         self._previewed = None
 
     def refresh(self) -> None:
         lesson, portrait = self.document.lesson, self.portrait
         self._pages.setCurrentIndex(portrait is not None)
         if portrait:
-            self.face.put(portrait.video or portrait.picture)
-            self.shown.put(portrait.shown)
-            self.recording.put(portrait.recording)
-            self.text.put(portrait.text)
+            self.face.set_value(portrait.video or portrait.picture)
+            self.use_in_lesson.set_value(portrait.shown)
+            self.recording.set_value(portrait.recording)
+            self.text.set_value(portrait.text)
             self.text.setPlaceholderText("Its words, if you like" if portrait.recording else SAMPLE)
             self.forget.setVisible(portrait.weights is not None)
-            self._learned.setText("It has learned your face." if portrait.weights else "")
+            self._learned_label.setText("It has learned your face." if portrait.weights else "")
         wanted = portrait and (replace(portrait, shown=True), lesson.speech)
         if wanted != self._previewed:
             self._previewed = wanted
-            self.bench.player.load(None)
-            self.bench.previews.cancel()
+            self.context.player.load(None)
+            self.context.preview_jobs.cancel()
             if portrait:
-                self.preview.say("Preparing…")
-                self.bench.previews.queue(partial(dubbing_of, lesson), self._play, self.preview.say)
+                self.preview.set_message("Preparing…")
+                self.context.preview_jobs.submit(
+                    partial(dubbing_of, lesson), self._load_player, self.preview.set_message
+                )
 
     def zoom(self, factor: float | None) -> None:
-        """The face always fills the preview."""
+        """Do nothing, since the face always fills the preview."""
 
-    def take(self, paths: list[Path]) -> None:
+    def open_dropped(self, paths: list[Path]) -> None:
         for path in paths:
-            self._load_recording(path) if path.suffix.lower() in SOUNDS else self._load_face(path)
+            if path.suffix.lower() in AUDIO_TYPES:
+                self._load_recording(path)
+            else:
+                self._load_face(path)
 
-    def _play(self, dubbing: "Dubbing") -> None:
+    def _load_player(self, dubbing: "Dubbing") -> None:
         scene = dubbing.scene
 
-        def sound(speed: float, progress: Progress) -> Audio | None:
-            return scene.audio and at_speed(scene.audio, speed)
+        def make_audio(speed: float, progress: Progress) -> Audio | None:
+            return scene.audio and stretch_audio(scene.audio, speed)
 
         draw = lambda time: scene.frame(time).picture()  # noqa: E731
-        self.bench.player.load(
-            Reel(scene.duration, draw, self.preview.put, sound, fps=dubbing.fps), 0
+        self.context.player.load(
+            PlaybackSource(
+                scene.duration, draw, self.preview.set_picture, make_audio, fps=dubbing.fps
+            ),
+            0,
         )
 
     def _load_face(self, path: Path) -> None:
-        def put(new: Portrait) -> None:
+        def on_loaded(new: Portrait) -> None:
             old = self.portrait or new
-            self._put(replace(old, picture=new.picture, landmarks=new.landmarks, video=new.video))
+            self._set_portrait(
+                replace(old, picture=new.picture, landmarks=new.landmarks, video=new.video)
+            )
 
-        self.bench.imports.queue(partial(read_portrait, path), put)
+        self.context.import_jobs.submit(partial(read_portrait, path), on_loaded)
 
     def _load_recording(self, path: Path) -> None:
-        def put(media: Media) -> None:
+        def on_loaded(media: Media) -> None:
             if self.portrait is None:
-                self.bench.notice.error(f"There is no face to say {path.name}; load one first.")
+                self.context.messages.error(f"There is no face to say {path.name}; load one first.")
             self._change(recording=media)
 
-        self.bench.imports.queue(lambda _: _read_recording(path), put)
+        self.context.import_jobs.submit(lambda _: _read_recording(path), on_loaded)
 
     def _learn(self) -> None:
-        def learned(weights: Media) -> None:
+        def on_learned(weights: Media) -> None:
             self._change(weights=weights)
-            self.bench.notice.news("It has learned your face.")
+            self.context.messages.inform("It has learned your face.")
 
-        if path := choose_file(self, "Choose a video of you speaking", {"Videos": VIDEOS}):
-            self.bench.imports.queue(partial(learn_face, path), learned)
+        if path := choose_file(self, "Choose a video of you speaking", {"Videos": VIDEO_TYPES}):
+            self.context.import_jobs.submit(partial(learn_face, path), on_learned)
 
     def _export(self) -> None:
         self._change(text=self.text.text())
         lesson = self.document.lesson
-        if path := choose_target(self, "Export the video", "Video", ".mp4", self.document.name):
+        if path := choose_save_path(self, "Export the video", "Video", ".mp4", self.document.name):
 
             def write(progress: Progress) -> None:
                 dubbing = dubbing_of(lesson, progress.within(0, 0.2))
@@ -182,11 +200,11 @@ class LipsyncWorkspace(Workspace):
                     [dubbing.scene], path, fps=dubbing.fps, progress=progress.within(0.2, 1)
                 )
 
-            run_export(self.bench, path, write)
+            run_export(self.context, path, write)
 
     def _change(self, **fields: Any) -> None:
         if self.portrait:
-            self._put(replace(self.portrait, **fields))
+            self._set_portrait(replace(self.portrait, **fields))
 
-    def _put(self, portrait: Portrait | None) -> None:
+    def _set_portrait(self, portrait: Portrait | None) -> None:
         self.document.edit("Change Lip Sync", with_portrait(self.document.lesson, portrait))

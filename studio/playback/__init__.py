@@ -1,1 +1,1 @@
-"""Showing and hearing an animation in time."""
+"""Playback of animations with sound, and recording from the microphone."""

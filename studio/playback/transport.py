@@ -1,4 +1,4 @@
-"""The buttons and keys that drive the player."""
+"""The transport controls: the actions, buttons and slider that drive the player."""
 
 from functools import partial
 
@@ -7,26 +7,28 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QWidget
 
 from studio.menus import SPEEDS
 from studio.playback.player import FPS, Player
-from studio.shell.actions import Actions
+from studio.shell.actions import ActionRegistry
 from studio.shell.controls import action_button, label, row, set_role
-from studio.shell.fields import Choice
+from studio.shell.fields import ComboBox
 from studio.shell.icons import icon
 
-_STEPS = ("rewind", "previous_frame", "next_frame", "slower", "faster")
+_NEED_A_SOURCE = ("rewind", "previous_frame", "next_frame", "slower", "faster")
 
 
-def connect_player(actions: Actions, player: Player) -> None:
-    def shift_speed(by: int) -> None:
-        player.set_speed(SPEEDS[min(max(SPEEDS.index(player.speed) + by, 0), len(SPEEDS) - 1)])
+def connect_player(actions: ActionRegistry, player: Player) -> None:
+    def shift_speed(steps: int) -> None:
+        player.set_speed(SPEEDS[min(max(SPEEDS.index(player.speed) + steps, 0), len(SPEEDS) - 1)])
 
-    def show_state() -> None:
+    def update_actions() -> None:
         name = "pause" if player.playing else "play"
         actions["play"].setText(f"&{name.title()}")
         actions["play"].setIcon(icon(name, "on_accent"))
-        actions.enable(player.reel, "play", *_STEPS)
-        actions.enable(player.reel and player.reel.stops, "previous_sound", "next_sound")
+        actions.set_enabled(player.source, "play", *_NEED_A_SOURCE)
+        actions.set_enabled(
+            player.source and player.source.key_times, "previous_sound", "next_sound"
+        )
 
-    actions.on(
+    actions.connect_handlers(
         {
             "play": player.toggle,
             "rewind": partial(player.seek, 0.0),
@@ -41,14 +43,16 @@ def connect_player(actions: Actions, player: Player) -> None:
         }
     )
     actions["play"].setIconVisibleInMenu(False)
-    player.changed.connect(show_state)
-    show_state()
+    player.changed.connect(update_actions)
+    update_actions()
 
 
-class Transport(QFrame):
-    """A row of the named commands, the speed and the time, then `extra`."""
+class TransportBar(QFrame):
+    """Buttons for the space-separated action `names`, the speed, the time, and `extra` widgets."""
 
-    def __init__(self, actions: Actions, player: Player, names: str, *extra: QWidget) -> None:
+    def __init__(
+        self, actions: ActionRegistry, player: Player, names: str, *extra: QWidget
+    ) -> None:
         super().__init__()
         set_role(self, "footer")
         self._player = player
@@ -56,7 +60,7 @@ class Transport(QFrame):
             name: action_button(actions[name], "round" if name == "play" else "")
             for name in names.split()
         }
-        self.speed = Choice({speed: f"{speed:g}×" for speed in SPEEDS}, player.set_speed)
+        self.speed = ComboBox({speed: f"{speed:g}×" for speed in SPEEDS}, player.set_speed)
         self.speed.setMinimumContentsLength(2)
         self.speed.setAccessibleName("Speed")
         self.speed.setToolTip("Playback speed; the voice keeps its pitch")
@@ -67,11 +71,11 @@ class Transport(QFrame):
         layout = row(*parts, margins=(10, 6, 10, 6), spacing=2)
         layout.setStretchFactor(self._time, 1)
         self.setLayout(layout)
-        player.moved.connect(self._show)
-        player.changed.connect(self._show)
+        player.time_changed.connect(self._refresh)
+        player.changed.connect(self._refresh)
 
-    def _show(self) -> None:
-        self.speed.put(self._player.speed)
+    def _refresh(self) -> None:
+        self.speed.set_value(self._player.speed)
         self._time.setText(f"{self._player.time:.2f} / {self._player.duration:.2f} s")
 
 
@@ -83,11 +87,11 @@ class Scrubber(QSlider):
         self.setAccessibleName("Time")
         self._player = player
         self.actionTriggered.connect(self._scrub)
-        player.moved.connect(self._show)
+        player.time_changed.connect(self._refresh)
 
     def _scrub(self) -> None:
         self._player.scrub(self.sliderPosition() / 1000)
 
-    def _show(self, time: float) -> None:
+    def _refresh(self, time: float) -> None:
         self.setMaximum(round(self._player.duration * 1000))
         self.setValue(round(time * 1000))

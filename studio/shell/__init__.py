@@ -1,1 +1,1 @@
-"""What every workspace stands on: theme, icons, actions, the worker and the status bar."""
+"""Building blocks for every workspace: theme, widgets, actions, job queue and status bar."""

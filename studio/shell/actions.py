@@ -1,4 +1,4 @@
-"""Turn commands, declared as data, into actions and menus."""
+"""Build Qt actions and menus from specifications that are declared as data."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -6,78 +6,87 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from studio.shell.fields import finish_typing
+from studio.shell.fields import commit_focused_field
 from studio.shell.icons import icon
 
 
 @dataclass(frozen=True)
-class Command:
+class ActionSpec:
     name: str
     text: str
     icon: str = ""
     keys: str | QKeySequence.StandardKey = ""
     checkable: bool = False
-    group: str = ""  # one command of a group is checked at a time
+    group: str = ""  # Only one action of a group is checked at a time.
 
 
 @dataclass(frozen=True)
-class Menu:
+class MenuSpec:
     name: str
     text: str
-    entries: tuple["Command | Menu | None", ...] = ()  # None is a line
+    entries: tuple["ActionSpec | MenuSpec | None", ...] = ()  # None is a separator.
 
 
-class Actions(dict[str, QAction]):
-    def __init__(self, window: QMainWindow, menus: Iterable[Menu]) -> None:
+class ActionRegistry(dict[str, QAction]):
+    """The window's actions by name. Creating it fills the window's menu bar."""
+
+    def __init__(self, window: QMainWindow, menus: Iterable[MenuSpec]) -> None:
         self.menus: dict[str, QMenu] = {}
         self._window = window
         self._groups: dict[str, QActionGroup] = {}
         for menu in menus:
-            window.menuBar().addMenu(self._menu(menu))
+            window.menuBar().addMenu(self._build_menu(menu))
 
-    def on(self, handlers: Mapping[str, Callable[[], object]]) -> None:
+    def connect_handlers(self, handlers: Mapping[str, Callable[[], object]]) -> None:
+        """Call each handler when its action is triggered, after committing any field being
+        edited."""
         for name, handler in handlers.items():
-            self[name].triggered.connect(finish_typing)
+            self[name].triggered.connect(commit_focused_field)
             self[name].triggered.connect(lambda _=False, handler=handler: handler())
 
-    def enable(self, enabled: object, *names: str) -> None:
+    def set_enabled(self, enabled: object, *names: str) -> None:
         for name in names:
             self[name].setEnabled(bool(enabled))
 
-    def offer_menu(self, name: str, offered: bool) -> None:
-        """A menu that is not offered is hidden, and its keys do nothing."""
-        self.menus[name].menuAction().setVisible(offered)
+    def set_menu_available(self, name: str, available: bool) -> None:
+        """Show or hide a menu. A hidden menu's actions are disabled, so its shortcuts do
+        nothing."""
+        self.menus[name].menuAction().setVisible(available)
         for action in self.menus[name].actions():
-            action.setEnabled(offered)
+            action.setEnabled(available)
 
-    def popup(self, *names: str | None) -> QMenu:
+    def popup_menu(self, *names: str | None) -> QMenu:
+        """Return a menu of the named actions. None is a separator."""
         menu = QMenu(self._window)
         for name in names:
-            menu.addAction(self[name]) if name else menu.addSeparator()
-        return menu
-
-    def _menu(self, declared: Menu) -> QMenu:
-        menu = self.menus[declared.name] = QMenu(declared.text, self._window)
-        for entry in declared.entries:
-            if isinstance(entry, Menu):
-                menu.addMenu(self._menu(entry))
-            elif entry:
-                menu.addAction(self._action(entry))
+            if name:
+                menu.addAction(self[name])
             else:
                 menu.addSeparator()
         return menu
 
-    def _action(self, command: Command) -> QAction:
-        action = self[command.name] = QAction(command.text, self._window)
-        action.setCheckable(command.checkable or bool(command.group))
-        if command.icon:
-            action.setIcon(icon(command.icon))
-        if isinstance(command.keys, str):
-            action.setShortcut(QKeySequence(command.keys))
+    def _build_menu(self, spec: MenuSpec) -> QMenu:
+        menu = self.menus[spec.name] = QMenu(spec.text, self._window)
+        for entry in spec.entries:
+            if isinstance(entry, MenuSpec):
+                menu.addMenu(self._build_menu(entry))
+            elif entry:
+                menu.addAction(self._build_action(entry))
+            else:
+                menu.addSeparator()
+        return menu
+
+    def _build_action(self, spec: ActionSpec) -> QAction:
+        action = self[spec.name] = QAction(spec.text, self._window)
+        action.setCheckable(spec.checkable or bool(spec.group))
+        if spec.icon:
+            action.setIcon(icon(spec.icon))
+        if isinstance(spec.keys, str):
+            action.setShortcut(QKeySequence(spec.keys))
         else:
-            action.setShortcuts(command.keys)
+            action.setShortcuts(spec.keys)
         if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
             action.setToolTip(f"{action.iconText()}  ({keys})")
-        if command.group:
-            self._groups.setdefault(command.group, QActionGroup(self._window)).addAction(action)
+        if spec.group:
+            self._groups.setdefault(spec.group, QActionGroup(self._window)).addAction(action)
         return action

@@ -1,4 +1,4 @@
-"""A row of small buttons that wraps: syllables, sounds, steps."""
+"""Chips: small checkable buttons in a row that wraps, used for syllables, sounds and steps."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,16 +15,16 @@ _GAP = 4
 def chip(
     text: str, role: str, clicked: Callable[[], object], parent: QWidget | None = None
 ) -> QToolButton:
-    made = QToolButton(parent)
-    made.setText(text)
-    made.setCheckable(True)
-    set_role(made, role)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: clicked())
-    return made
+    button = QToolButton(parent)
+    button.setText(text)
+    button.setCheckable(True)
+    set_role(button, role)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: clicked())
+    return button
 
 
-class Chips(QWidget):
+class ChipRow(QWidget):
     def __init__(
         self,
         clicked: Callable[[int], object],
@@ -39,13 +39,14 @@ class Chips(QWidget):
         self._checked, self._wraps = -1, wraps
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
-        self._grow()  # holds the row's place in the Tab order
+        self._add_button()  # One hidden button keeps the row's place in the tab order.
 
-    def put(self, texts: Sequence[str], checked: int = -1) -> None:
-        """Buttons are reused, so the keyboard's focus stays where it was."""
+    def set_chips(self, texts: Sequence[str], checked: int = -1) -> None:
+        """Show a chip for each text. Buttons are reused, so the keyboard focus stays where it
+        was."""
         self._checked, texts = checked, tuple(texts)
         while len(self.buttons) < len(texts):
-            self._grow()
+            self._add_button()
             QWidget.setTabOrder(*self.buttons[-2:])
         for index, each in enumerate(self.buttons):
             each.setChecked(index == checked)
@@ -56,18 +57,20 @@ class Chips(QWidget):
             self._texts = texts
             if not self._wraps:
                 self.setFixedWidth(self.sizeHint().width())
-            self._arrange()
+            self._lay_out()
             self.updateGeometry()
 
-    def _grow(self) -> None:
-        self.buttons.append(chip("", self._role, partial(self._press, len(self.buttons)), self))
+    def _add_button(self) -> None:
+        self.buttons.append(
+            chip("", self._role, partial(self._on_clicked, len(self.buttons)), self)
+        )
         self.buttons[-1].hide()
 
-    def _press(self, index: int) -> None:
-        self.put(self._texts, self._checked)
+    def _on_clicked(self, index: int) -> None:
+        self.set_chips(self._texts, self._checked)
         self._clicked(index)
 
-    def _arrange(self) -> None:
+    def _lay_out(self) -> None:
         corner, bottom = QPoint(), 0
         for each in self.buttons[: len(self._texts)]:
             size = each.sizeHint()
@@ -83,4 +86,4 @@ class Chips(QWidget):
         return QSize(sum(widths), self.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        self._lay_out()

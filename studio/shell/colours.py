@@ -6,11 +6,11 @@ from PySide6.QtGui import QGuiApplication
 
 
 @dataclass(frozen=True)
-class Colours:
+class ThemeColours:
     panel: str
-    canvas: str  # behind pictures
+    canvas: str  # The background behind pictures.
     field: str
-    raised: str  # under the pointer, and on the timeline's bars
+    raised: str  # Hovered controls, and the timeline's intervals.
     line: str
     text: str
     muted: str
@@ -26,7 +26,7 @@ class Colours:
     curves: tuple[str, str, str, str]
 
 
-LIGHT = Colours(
+LIGHT = ThemeColours(
     panel="#f8f9fa",
     canvas="#e6e9ed",
     field="#ffffff",
@@ -45,7 +45,7 @@ LIGHT = Colours(
     danger_back="#fce4e2",
     curves=("#c2417d", "#d1641c", "#6a58c9", "#1a76c2"),
 )
-DARK = Colours(
+DARK = ThemeColours(
     panel="#20242b",
     canvas="#14171c",
     field="#191c22",
@@ -66,6 +66,6 @@ DARK = Colours(
 )
 
 
-def colours() -> Colours:
-    """The colours of the theme in use."""
+def colours() -> ThemeColours:
+    """Return the colours of the current theme."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT

@@ -24,14 +24,14 @@ from PySide6.QtWidgets import (
 
 from studio.shell.icons import icon
 
-Part = QWidget | QLayout | None  # None is stretch
+LayoutItem = QWidget | QLayout | None  # None adds a stretch.
 Margins = tuple[int, int, int, int]
 PANEL_MARGINS = (14, 12, 14, 12)
-_BESIDE_TEXT = QSize(20, 16)
+_ICON_SIZE_BESIDE_TEXT = QSize(20, 16)
 
 
 def set_role(widget: QWidget, role: str) -> None:
-    """Choose the widget's look in the theme's style sheet."""
+    """Set the `role` property, by which the theme's style sheet styles the widget."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
@@ -40,10 +40,10 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
-    """Always plain text, since it may be a user's."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, indent=0)
-    set_role(made, role)
-    return made
+    """Return a label that never interprets rich text, since the text may come from a user."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, indent=0)
+    set_role(widget, role)
+    return widget
 
 
 def heading(text: str) -> QLabel:
@@ -51,72 +51,72 @@ def heading(text: str) -> QLabel:
 
 
 def button(
-    text: str, clicked: Callable[[], object], picture: str = "", role: str = ""
+    text: str, clicked: Callable[[], object], icon_name: str = "", role: str = ""
 ) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setIconSize(_BESIDE_TEXT)
-    if picture:
-        made.setIcon(icon(picture, "on_accent" if role == "primary" else "text"))
-    set_role(made, role)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: clicked())
-    return made
+    widget = QPushButton(text, autoDefault=False)
+    widget.setIconSize(_ICON_SIZE_BESIDE_TEXT)
+    if icon_name:
+        widget.setIcon(icon(icon_name, "on_accent" if role == "primary" else "text"))
+    set_role(widget, role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: clicked())
+    return widget
 
 
-def _tool(role: str, named: bool) -> QToolButton:
-    made = QToolButton()
-    made.setIconSize(_BESIDE_TEXT if named else QSize(18, 18))
-    set_role(made, role)
-    if named:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    return made
+def _tool_button(role: str, with_text: bool) -> QToolButton:
+    widget = QToolButton()
+    widget.setIconSize(_ICON_SIZE_BESIDE_TEXT if with_text else QSize(18, 18))
+    set_role(widget, role)
+    if with_text:
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
 
 
-def icon_button(picture: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
-    made = _tool("", named=False)
-    made.setIcon(icon(picture))
-    made.setToolTip(tip)
-    made.setAccessibleName(tip)
-    made.clicked.connect(lambda: clicked())
-    return made
+def icon_button(icon_name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    widget = _tool_button("", with_text=False)
+    widget.setIcon(icon(icon_name))
+    widget.setToolTip(tip)
+    widget.setAccessibleName(tip)
+    widget.clicked.connect(lambda: clicked())
+    return widget
 
 
-def action_button(action: QAction, role: str = "", named: bool = False) -> QToolButton:
-    made = _tool(role, named)
-    made.setDefaultAction(action)
-    return made
+def action_button(action: QAction, role: str = "", with_text: bool = False) -> QToolButton:
+    widget = _tool_button(role, with_text)
+    widget.setDefaultAction(action)
+    return widget
 
 
-def menu_button(picture: str, text: str, menu: QMenu) -> QToolButton:
-    made = _tool("plain", named=True)
-    made.setIcon(icon(picture))
-    made.setText(text)
-    made.setMenu(menu)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return made
+def menu_button(icon_name: str, text: str, menu: QMenu) -> QToolButton:
+    widget = _tool_button("plain", with_text=True)
+    widget.setIcon(icon(icon_name))
+    widget.setText(text)
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return widget
 
 
-def _filled(
-    layout: QBoxLayout, parts: tuple[Part, ...], margins: Margins, spacing: int
+def _fill_layout(
+    layout: QBoxLayout, items: tuple[LayoutItem, ...], margins: Margins, spacing: int
 ) -> QBoxLayout:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
-    for part in parts:
-        if part is None:
+    for item in items:
+        if item is None:
             layout.addStretch(1)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
         else:
-            layout.addWidget(part)
+            layout.addWidget(item)
     return layout
 
 
-def row(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margins, spacing)
+def row(*items: LayoutItem, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _fill_layout(QHBoxLayout(), items, margins, spacing)
 
 
-def column(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margins, spacing)
+def column(*items: LayoutItem, margins: Margins = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
+    return _fill_layout(QVBoxLayout(), items, margins, spacing)
 
 
 def form(rows: dict[str, QWidget | QLayout]) -> QFormLayout:
@@ -134,14 +134,14 @@ def form(rows: dict[str, QWidget | QLayout]) -> QFormLayout:
 
 
 def pane(layout: QLayout, role: str = "") -> QFrame:
-    made = QFrame()
-    set_role(made, role)
-    made.setLayout(layout)
-    return made
+    widget = QFrame()
+    set_role(widget, role)
+    widget.setLayout(layout)
+    return widget
 
 
 def inspector(pages: dict[str, QWidget]) -> QTabWidget:
-    """Tabs of settings, each of which scrolls when the window is short."""
+    """Return a tab widget of settings pages, each of which scrolls when the window is short."""
     tabs = QTabWidget(usesScrollButtons=False)
     tabs.tabBar().setDocumentMode(True)
     tabs.tabBar().setDrawBase(False)
@@ -156,16 +156,17 @@ def inspector(pages: dict[str, QWidget]) -> QTabWidget:
     return tabs
 
 
-def splitter(name: str, panes: dict[QWidget, int], upright: bool = False) -> QSplitter:
-    """Of panes side by side, the widest takes spare room.
+def splitter(name: str, panes: dict[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Return a splitter of `panes`, which maps each widget to its initial size.
 
-    The window remembers the sizes by `name`."""
-    made = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
-    made.setObjectName(name)
-    made.setHandleWidth(1)
-    made.setChildrenCollapsible(False)
+    In a horizontal splitter only the widest pane stretches. The window saves the sizes in its
+    settings under `name`."""
+    result = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    result.setObjectName(name)
+    result.setHandleWidth(1)
+    result.setChildrenCollapsible(False)
     for index, (widget, size) in enumerate(panes.items()):
-        made.addWidget(widget)
-        made.setStretchFactor(index, int(upright or size == max(panes.values())))
-    made.setSizes(list(panes.values()))
-    return made
+        result.addWidget(widget)
+        result.setStretchFactor(index, int(vertical or size == max(panes.values())))
+    result.setSizes(list(panes.values()))
+    return result

@@ -1,4 +1,4 @@
-"""Questions and small dialogs. None blocks: each calls back with the answer."""
+"""Message boxes and small dialogs. They do not block, and report the answer by callback."""
 
 from collections.abc import Callable, Mapping
 
@@ -11,40 +11,45 @@ from studio.shell.controls import button, column
 def ask(
     parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object] | None]
 ) -> None:
-    """In order: the safe default, the one that loses something, and perhaps one for Escape."""
+    """Open a message box. `answers` maps each button's text to its callback.
+
+    The first answer is the safe default and the second is the destructive one. Escape chooses the
+    third if there is one, and otherwise the first."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Tonguetip", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    kinds = QMessageBox.ButtonRole
-    roles = (kinds.AcceptRole, kinds.DestructiveRole, kinds.RejectRole)
+    role_type = QMessageBox.ButtonRole
+    roles = (role_type.AcceptRole, role_type.DestructiveRole, role_type.RejectRole)
     buttons = [box.addButton(text, role) for text, role in zip(answers, roles, strict=False)]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[2 if len(buttons) > 2 else 0])
-    follow_ups = dict(zip(buttons, answers.values(), strict=True))
+    callbacks = dict(zip(buttons, answers.values(), strict=True))
 
     def answered() -> None:
-        if follow_up := follow_ups.get(box.clickedButton()):  # type: ignore[call-overload]
-            follow_up()
+        if callback := callbacks.get(box.clickedButton()):  # type: ignore[call-overload]
+            callback()
 
     box.finished.connect(answered)
     box.open()
 
 
 class Dialog(QDialog):
-    """A body over standard buttons: `verb` and Cancel, or only Close."""
+    """A dialog with standard buttons: `accept_text` and Cancel, or only Close if that is empty."""
 
-    def __init__(self, parent: QWidget, title: str, verb: str = "") -> None:
+    def __init__(self, parent: QWidget, title: str, accept_text: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox()
         self.buttons.addButton(
-            button("Cancel" if verb else "Close", self.reject),
+            button("Cancel" if accept_text else "Close", self.reject),
             QDialogButtonBox.ButtonRole.RejectRole,
         )
-        if verb:
-            self.confirm = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        if accept_text:
+            self.confirm = self.buttons.addButton(
+                accept_text, QDialogButtonBox.ButtonRole.AcceptRole
+            )
             self.confirm.setDefault(True)
         self.buttons.accepted.connect(self.accept)
 

@@ -1,4 +1,4 @@
-"""Fields that show a value with `put`, and call back only when a person changes it."""
+"""Input widgets that call back only when the user changes them, never from `set_value`."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -16,11 +16,13 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-Changed = Callable[[Any], object] | None
+ChangeCallback = Callable[[Any], object] | None
 
 
 def _is_undo(event: QEvent) -> bool:
-    """Undo belongs to the lesson, so a field must not keep the key for its own history."""
+    """Return whether a field is being offered the Undo or Redo shortcut.
+
+    Fields must decline it, because undo applies to the lesson and not to a field's own history."""
     keys = QKeySequence.StandardKey
     return (
         isinstance(event, QKeyEvent)
@@ -29,8 +31,8 @@ def _is_undo(event: QEvent) -> bool:
     )
 
 
-def finish_typing() -> None:
-    """Take what is typed but not yet entered, as leaving its field would."""
+def commit_focused_field() -> None:
+    """Commit the text typed into the focused field, as if the field had lost focus."""
     field = QApplication.focusWidget()
     if isinstance(field, QDoubleSpinBox):
         field.interpretText()
@@ -38,15 +40,15 @@ def finish_typing() -> None:
         field.editingFinished.emit()
 
 
-class Line(QLineEdit):
-    def __init__(self, placeholder: str, changed: Changed = None) -> None:
+class LineEdit(QLineEdit):
+    def __init__(self, placeholder: str, on_changed: ChangeCallback = None) -> None:
         super().__init__(placeholderText=placeholder)
         self.setAccessibleName(placeholder)
         self.setAcceptDrops(False)
-        if changed:
-            self.textEdited.connect(changed)
+        if on_changed:
+            self.textEdited.connect(on_changed)
 
-    def put(self, text: str) -> None:
+    def set_value(self, text: str) -> None:
         if text != self.text():
             self.setText(text)
             if not self.hasFocus():
@@ -56,27 +58,27 @@ class Line(QLineEdit):
         return False if _is_undo(event) else super().event(event)
 
 
-class Choice(QComboBox):
-    def __init__(self, options: Mapping[Any, str], changed: Changed = None) -> None:
+class ComboBox(QComboBox):
+    def __init__(self, options: Mapping[Any, str], on_changed: ChangeCallback = None) -> None:
         super().__init__(minimumContentsLength=6, maxVisibleItems=16)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._options: list[tuple[Any, str]] = []
-        self.offer(options)
-        if changed:
-            self.activated.connect(lambda: changed(self.value))
+        self.set_options(options)
+        if on_changed:
+            self.activated.connect(lambda: on_changed(self.value))
 
     @property
     def value(self) -> Any:
         return self._options[self.currentIndex()][0]
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def set_options(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != self._options:
             self._options = list(options.items())
             self.clear()
             self.addItems(list(options.values()))
 
-    def put(self, value: Any) -> None:
+    def set_value(self, value: Any) -> None:
         values = [each for each, _ in self._options]
         self.setCurrentIndex(values.index(value) if value in values else -1)
 
@@ -85,32 +87,37 @@ class Choice(QComboBox):
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling a panel must not change what passes under the pointer
+        event.ignore()  # Scrolling a panel must not change the fields that pass under the pointer.
 
 
-class Switch(QCheckBox):
-    def __init__(self, text: str, changed: Callable[[bool], object]) -> None:
+class CheckBox(QCheckBox):
+    def __init__(self, text: str, on_changed: Callable[[bool], object]) -> None:
         super().__init__(text)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(lambda: changed(self.isChecked()))
+        self.clicked.connect(lambda: on_changed(self.isChecked()))
 
-    def put(self, on: bool) -> None:
+    def set_value(self, on: bool) -> None:
         self.setChecked(on)
 
 
-class Number(QDoubleSpinBox):
+class SpinBox(QDoubleSpinBox):
     def __init__(
-        self, low: float, high: float, step: float, changed: Changed = None, suffix: str = ""
+        self,
+        low: float,
+        high: float,
+        step: float,
+        on_changed: ChangeCallback = None,
+        suffix: str = "",
     ) -> None:
         super().__init__(decimals=0 if step >= 1 else 2, suffix=suffix)
         self.setKeyboardTracking(False)
         self.setRange(low, high)
         self.setSingleStep(step)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        if changed:
-            self.valueChanged.connect(changed)
+        if on_changed:
+            self.valueChanged.connect(on_changed)
 
-    def put(self, value: float, high: float | None = None) -> None:
+    def set_value(self, value: float, high: float | None = None) -> None:
         with QSignalBlocker(self):
             if high not in (None, self.maximum()):
                 self.setMaximum(high or 0)
@@ -125,15 +132,15 @@ class Number(QDoubleSpinBox):
 
 
 class Slider(QSlider):
-    def __init__(self, low: float, high: float, changed: Callable[[float], object]) -> None:
+    def __init__(self, low: float, high: float, on_changed: Callable[[float], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setMaximum(100)
         self.setSingleStep(2)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._low, self._step = low, (high - low) / 100
-        self.actionTriggered.connect(lambda: changed(low + self.sliderPosition() * self._step))
+        self.actionTriggered.connect(lambda: on_changed(low + self.sliderPosition() * self._step))
 
-    def put(self, value: float) -> None:
+    def set_value(self, value: float) -> None:
         if not self.isSliderDown():
             self.setValue(round((value - self._low) / self._step))
 
@@ -141,25 +148,25 @@ class Slider(QSlider):
         event.ignore()
 
 
-class Swatch(QPushButton):
-    """A colour, as "#rrggbb"."""
+class ColourButton(QPushButton):
+    """A button that shows a colour and opens a colour dialog. Its value is "#rrggbb"."""
 
-    def __init__(self, name: str, changed: Callable[[str], object]) -> None:
+    def __init__(self, name: str, on_changed: Callable[[str], object]) -> None:
         super().__init__(name, autoDefault=False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.value = ""
-        self._changed = changed
+        self._on_changed = on_changed
         self.clicked.connect(self._choose)
 
-    def put(self, colour: str) -> None:
+    def set_value(self, colour: str) -> None:
         if colour != self.value:
             self.value = colour
-            patch = QPixmap(32, 32)
-            patch.fill(QColor(colour))
-            self.setIcon(QIcon(patch))
+            swatch = QPixmap(32, 32)
+            swatch.fill(QColor(colour))
+            self.setIcon(QIcon(swatch))
 
     def _choose(self) -> None:
         colour = QColorDialog.getColor(QColor(self.value), self, self.text())
         if colour.isValid():
-            self.put(colour.name())
-            self._changed(colour.name())
+            self.set_value(colour.name())
+            self._on_changed(colour.name())

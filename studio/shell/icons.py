@@ -16,8 +16,8 @@ def icon_svg(name: str, colour: str) -> bytes:
 
 
 @cache
-def _drawn(name: str, colour: str, width: int, height: int) -> QPixmap:
-    """Spare width is left on the right, as a gap before a button's text."""
+def _render_icon(name: str, colour: str, width: int, height: int) -> QPixmap:
+    """Draw an icon at the left of a pixmap. Any spare width is a gap before the button's text."""
     pixmap, side = QPixmap(max(width, 1), max(height, 1)), min(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -33,7 +33,7 @@ class _ThemedEngine(QIconEngine):
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         role = "accent" if state == QIcon.State.On and self._role == "text" else self._role
         colour = getattr(colours(), "disabled" if mode == QIcon.Mode.Disabled else role)
-        return _drawn(self._name, colour, size.width(), size.height())
+        return _render_icon(self._name, colour, size.width(), size.height())
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         size = rect.size() * painter.device().devicePixelRatioF()
@@ -45,5 +45,5 @@ class _ThemedEngine(QIconEngine):
 
 @cache
 def icon(name: str, role: str = "text") -> QIcon:
-    """`role` names one of the theme's colours."""
+    """Return the named Lucide icon. `role` is the field of `ThemeColours` that colours it."""
     return QIcon(_ThemedEngine(name, role))

@@ -1,4 +1,4 @@
-"""Choose a sound from a chart of the accent's phonemes and of learners' errors."""
+"""A dialog for choosing a sound from a chart of the accent's phonemes and learners' errors."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QToolButton, QWidget
 
-from core.phonetics.inventory import LEARNER_ERRORS, Sound, inventory
-from core.phonetics.words import Accent
+from core.languages.accent import AccentCode
+from core.languages.registry import inventory, language_of
+from core.phonetics.sounds import Sound
 from studio.shell.chips import chip
 from studio.shell.controls import column, heading, label, row
 from studio.shell.dialogs import Dialog
@@ -34,8 +35,8 @@ def _consonant_cell(sound: Sound) -> tuple[str, str]:
 
 def _vowel_cell(sound: Sound) -> tuple[str, str]:
     assert sound.height is not None and sound.backness is not None
-    height = sum(sound.height < least for least in (0.9, 0.7, 0.4, 0.2))
-    # A fronted goose vowel is still taught as a back vowel.
+    height = sum(sound.height < threshold for threshold in (0.9, 0.7, 0.4, 0.2))
+    # The vowel of "goose" is taught as a back vowel even where it is fronted.
     backness = 2 if sound.rounded else (sound.backness > 0.3) + (sound.backness > 0.7)
     return _HEIGHTS[height], _BACKNESS[backness]
 
@@ -45,13 +46,14 @@ class IpaChart(Dialog):
         self,
         parent: QWidget,
         title: str,
-        accent: Accent,
+        accent: AccentCode,
         current: str,
-        chosen: Callable[[str], object],
+        on_chosen: Callable[[str], object],
     ) -> None:
         super().__init__(parent, title)
+        self._errors = language_of(accent).learner_errors
         self.sounds: dict[str, QToolButton] = {}
-        self._chosen = chosen
+        self._on_chosen = on_chosen
         sounds = inventory(accent)
         consonants = self._table(
             _MANNERS, _PLACES, _consonant_cell, (s for s in sounds if not s.is_vowel)
@@ -63,7 +65,7 @@ class IpaChart(Dialog):
             heading("Diphthongs"),
             self._rows([sound for sound in sounds if sound.manner == "diphthong"]),
             heading("Learners’ errors"),
-            self._rows(list(LEARNER_ERRORS)),
+            self._rows(list(self._errors)),
             None,
         )
         below = row(column(heading("Vowels"), vowels), None, others, spacing=30)
@@ -89,33 +91,38 @@ class IpaChart(Dialog):
         cells: dict[tuple[str, str], list[QWidget]] = {}
         for sound in sounds:
             cells.setdefault(cell_of(sound), []).append(self._button(sound))
-        for (down, across), buttons in cells.items():
+        for (row_name, column_name), buttons in cells.items():
             grid.addLayout(
-                row(*buttons, spacing=3), rows.index(down) + 1, columns.index(across) + 1, centre
+                row(*buttons, spacing=3),
+                rows.index(row_name) + 1,
+                columns.index(column_name) + 1,
+                centre,
             )
         return grid
 
     def _rows(self, sounds: list[Sound], length: int = 6) -> QLayout:
-        lines = (sounds[at : at + length] for at in range(0, len(sounds), length))
+        lines = (sounds[start : start + length] for start in range(0, len(sounds), length))
         return column(
             *(row(*map(self._button, line), None, spacing=3) for line in lines), spacing=4
         )
 
     def _button(self, sound: Sound) -> QToolButton:
-        made = self.sounds[sound.symbol] = chip(
+        button = self.sounds[sound.symbol] = chip(
             sound.printed, "sound", partial(self._pick, sound.symbol)
         )
-        made.setToolTip(f"as in “{sound.example}”" if sound.accents else sound.example)
-        made.setAccessibleName(f"{sound.symbol}, {made.toolTip()}")
-        return made
+        button.setToolTip(sound.example if sound in self._errors else f"as in “{sound.example}”")
+        button.setAccessibleName(f"{sound.symbol}, {button.toolTip()}")
+        return button
 
     def _pick(self, symbol: str) -> None:
         self.accept()
-        self._chosen(symbol)
+        self._on_chosen(symbol)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        sound = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(sound, QToolButton):
-            sound.click()
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(
+            focused, QToolButton
+        ):
+            focused.click()
         else:
             super().keyPressEvent(event)

@@ -1,4 +1,4 @@
-"""What the window remembers between runs: layout, theme, folders and recent files."""
+"""The settings that persist between runs: layout, theme, last folder and recent files."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 
 from core.runtime.folders import data_folder
 
-RECENT_FILES = 8
+MAX_RECENT_FILES = 8
 
 
 def settings() -> QSettings:
@@ -14,12 +14,12 @@ def settings() -> QSettings:
 
 
 def recent_files() -> list[Path]:
-    """Newest first, without those that have gone."""
+    """Return the recent files that still exist, newest first."""
     names = settings().value("recent", [], list)
     assert isinstance(names, list)
     return [path for path in map(Path, names) if path.is_file()]
 
 
-def remember_file(path: Path) -> None:
+def add_recent_file(path: Path) -> None:
     paths = dict.fromkeys([path.resolve(), *recent_files()])
-    settings().setValue("recent", [str(each) for each in paths][:RECENT_FILES])
+    settings().setValue("recent", [str(each) for each in paths][:MAX_RECENT_FILES])

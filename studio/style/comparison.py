@@ -8,46 +8,53 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from core.media.picture import Picture, Size
-from core.render.rig import Rig, build_rig
-from core.render.style import RendererName, Style
-from studio.playback.screen import Screen
+from core.render.options import RendererName
+from core.render.rig import Rig
+from core.render.rig_factory import build_rig
+from core.render.style import Style
+from studio.playback.picture_view import PictureView
 from studio.shell.controls import column, row
 
-NAMES: dict[RendererName, str] = {"layers": "Layers", "learned": "Learned"}
+RENDERER_TITLES: dict[RendererName, str] = {"layers": "Layers", "learned": "Learned"}
 
 
 @lru_cache(maxsize=1)
-def both_rigs(style: Style, size: Size) -> tuple[Rig, ...]:
-    styles = (replace(style, renderer=replace(style.renderer, name=name)) for name in NAMES)
+def build_both_rigs(style: Style, size: Size) -> tuple[Rig, ...]:
+    styles = (
+        replace(style, renderer=replace(style.renderer, name=name)) for name in RENDERER_TITLES
+    )
     return tuple(build_rig(each, size) for each in styles)
 
 
-class Comparison(QWidget):
-    def __init__(self, chosen: Callable[[RendererName], object]) -> None:
+class RendererComparison(QWidget):
+    def __init__(self, on_chosen: Callable[[RendererName], object]) -> None:
         super().__init__()
-        self.screens = {name: Screen(margin=6) for name in NAMES}
-        self.choices = {name: QRadioButton(title) for name, title in NAMES.items()}
+        self.views = {name: PictureView(margin=6) for name in RENDERER_TITLES}
+        self.buttons = {name: QRadioButton(title) for name, title in RENDERER_TITLES.items()}
         group = QButtonGroup(self)
-        for name, choice in self.choices.items():
-            group.addButton(choice)
-            self.screens[name].backdrop = "panel"
-            self.screens[name].setAccessibleName(f"{NAMES[name]} preview")
-            choice.clicked.connect(lambda _, name=name: chosen(name))
-        sides = (column(row(None, self.choices[name], None), self.screens[name]) for name in NAMES)
+        for name, button in self.buttons.items():
+            group.addButton(button)
+            self.views[name].background = "panel"
+            self.views[name].setAccessibleName(f"{RENDERER_TITLES[name]} preview")
+            button.clicked.connect(lambda _, name=name: on_chosen(name))
+        sides = (
+            column(row(None, self.buttons[name], None), self.views[name])
+            for name in RENDERER_TITLES
+        )
         layout = column(None, row(*sides), None, margins=(8, 8, 8, 8))
         layout.setStretch(1, 100)
         self.setLayout(layout)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The pictures are square, and each name stays just above its own."""
-        for screen in self.screens.values():
-            screen.setMaximumHeight(max(self.width() // 2, screen.minimumHeight()))
+        """Keep the views square, so that each radio button stays just above its picture."""
+        for view in self.views.values():
+            view.setMaximumHeight(max(self.width() // 2, view.minimumHeight()))
 
-    def put(self, pictures: list[Picture], used: int) -> None:
-        list(self.choices.values())[used].setChecked(True)
-        for screen, picture in zip(self.screens.values(), pictures, strict=True):
-            screen.put(picture)
+    def set_pictures(self, pictures: list[Picture], active_index: int) -> None:
+        list(self.buttons.values())[active_index].setChecked(True)
+        for view, picture in zip(self.views.values(), pictures, strict=True):
+            view.set_picture(picture)
 
-    def say(self, message: str) -> None:
-        for screen in self.screens.values():
-            screen.say(message)
+    def set_message(self, message: str) -> None:
+        for view in self.views.values():
+            view.set_message(message)

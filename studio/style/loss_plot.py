@@ -1,4 +1,4 @@
-"""How far the learning has come: the lower the line, the better its clips are redrawn."""
+"""A plot of the training loss against the step."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent
@@ -16,17 +16,17 @@ class LossPlot(pg.PlotWidget):
         self.setMouseEnabled(x=False, y=False)
         self.setFixedHeight(170)
         self.setAccessibleName("Loss while learning")
-        self._dress()
+        self._apply_theme()
 
-    def put(self, curve: Points) -> None:
+    def set_curve(self, curve: Points) -> None:
         self.curve.setData(*curve.T)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "curve"):
-            self._dress()
+            self._apply_theme()
         super().changeEvent(event)
 
-    def _dress(self) -> None:
+    def _apply_theme(self) -> None:
         theme = colours()
         self.setBackground(theme.panel)
         self.curve.setPen(pg.mkPen(theme.accent, width=2))

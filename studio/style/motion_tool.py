@@ -1,129 +1,133 @@
-"""Choose the renderer, and teach the learned one from the artist's own clips."""
+"""Choose the renderer, and fine-tune the learned one on the artist's own clips."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from core.project.assets import UserStyle
-from core.project.clips import import_clip
-from core.project.learning import learn_motion, read_weights
-from core.project.media import Media
-from core.render.style import RendererName
+from core.lesson.assets import UserStyle
+from core.lesson.media import Media
+from core.pipeline.clips import import_clip
+from core.pipeline.style_import import read_weights
+from core.render.options import RendererName
 from core.runtime.progress import Progress
 from core.tract.curves import Points
-from studio.drops import VIDEOS
-from studio.shell.attachment import Attachment
-from studio.shell.choosers import choose_files
+from core.training.from_lesson import learn_motion
+from studio.drops import VIDEO_TYPES
 from studio.shell.controls import PANEL_MARGINS, button, column, heading, label, row
-from studio.shell.fields import Switch
-from studio.shell.worker import Lane
-from studio.style.comparison import Comparison
-from studio.style.easel import Easel, Tool
+from studio.shell.fields import CheckBox
+from studio.shell.file_dialogs import choose_files
+from studio.shell.file_field import FileField
+from studio.shell.job_queue import JobQueue
+from studio.style.comparison import RendererComparison
+from studio.style.editor import StyleEditor
 from studio.style.loss_plot import LossPlot
+from studio.style.tool import StyleTool
 
-_ADVICE = (
+_HINT = (
     "Layers cuts the picture into parts, and suits drawings with clean edges. "
     "Learned redraws it with a network, and suits scans and soft paintings."
 )
-_LEARNING = (
+_TRAINING_HINT = (
     "Clips that look like this picture teach the learned renderer how it moves. It uses the "
     "lesson’s clips or asks for some, takes five minutes, and is saved with the style."
 )
 
 
-class MotionTool(Tool):
-    plotted = Signal(object)  # the loss so far, from the worker
+class MotionTool(StyleTool):
+    loss_updated = Signal(object)  # Carries the loss curve so far, from the worker thread.
 
-    def __init__(self, easel: Easel) -> None:
-        super().__init__(easel)
-        self.comparison = Comparison(self._choose)
-        self.automatic = Switch("Choose for me", self._leave_the_choice)
+    def __init__(self, editor: StyleEditor) -> None:
+        super().__init__(editor)
+        self.comparison = RendererComparison(self._set_renderer)
+        self.automatic = CheckBox("Choose for me", self._set_automatic)
         self.learn = button("Learn from My Clips", self._learn, "sparkles")
         self.cancel = button("Cancel", self._cancel)
-        self.weights = Attachment(
+        self.weights = FileField(
             "weights file",
             {"Weights": [".safetensors"]},
             self._load_weights,
-            lambda: easel.change("Forget What Was Learned", weights=None),
+            lambda: editor.change("Forget What Was Learned", weights=None),
         )
-        self.plot, self.state = LossPlot(), label(role="hint")
+        self.plot, self.progress_label = LossPlot(), label(role="hint")
         self.plot.hide()
-        self.lane = Lane(self)
-        self.lane.failed.connect(easel.bench.notice.error)
-        self.document.replaced.connect(self._forget)
-        self.lane.idle.connect(self._show_state)
-        self.lane.progressed.connect(self._report)
-        self.plotted.connect(self._plot)
-        self._chosen: list[Path] = []  # for a lesson with no clips of its own
-        self._stopped = False
+        self.jobs = JobQueue(self)
+        self.jobs.failed.connect(editor.context.messages.error)
+        self.document.about_to_load.connect(self._reset_training)
+        self.jobs.idle.connect(self._show_state)
+        self.jobs.progressed.connect(self._show_progress)
+        self.loss_updated.connect(self._show_loss)
+        self._chosen_paths: list[Path] = []  # The files to train on when the lesson has no clips.
+        self._cancelled = False
         self.setLayout(
             column(
-                *(heading("Renderer"), label(_ADVICE, "hint"), self.automatic),
-                *(heading("Make it more like your clips"), label(_LEARNING, "hint")),
-                *(row(self.learn, self.cancel), self.state, self.plot, self.weights, None),
+                *(heading("Renderer"), label(_HINT, "hint"), self.automatic),
+                *(heading("Make it more like your clips"), label(_TRAINING_HINT, "hint")),
+                *(row(self.learn, self.cancel), self.progress_label, self.plot, self.weights, None),
                 margins=PANEL_MARGINS,
             )
         )
         self._show_state()
 
     def refresh(self) -> None:
-        self.automatic.put(self.easel.style.renderer == "auto")
-        self.weights.put(self.easel.style.weights)
+        self.automatic.set_value(self.editor.style.renderer == "auto")
+        self.weights.set_value(self.editor.style.weights)
 
-    def _choose(self, name: RendererName) -> None:
-        self.easel.change("Change Renderer", renderer=name)
+    def _set_renderer(self, name: RendererName) -> None:
+        self.editor.change("Change Renderer", renderer=name)
 
-    def _leave_the_choice(self, automatic: bool) -> None:
-        learned = self.comparison.choices["learned"].isChecked()
-        self._choose("auto" if automatic else "learned" if learned else "layers")
+    def _set_automatic(self, automatic: bool) -> None:
+        learned = self.comparison.buttons["learned"].isChecked()
+        self._set_renderer("auto" if automatic else "learned" if learned else "layers")
 
     def _load_weights(self, path: Path) -> None:
-        self.easel.bench.imports.queue(
-            lambda _: read_weights(path), partial(self._keep, self.easel.style)
+        self.editor.context.import_jobs.submit(
+            lambda _: read_weights(path), partial(self._apply_weights, self.editor.style)
         )
 
     def _learn(self) -> None:
-        style, clips = self.easel.style, self.document.lesson.clips
-        if not clips and not (self._stopped and self._chosen):
-            kinds = {"Clips": [*VIDEOS, ".gif"]}
-            self._chosen = choose_files(self, "Choose clips to learn from", kinds)
-        paths = self._chosen
+        style, clips = self.editor.style, self.document.lesson.clips
+        if not clips and not (self._cancelled and self._chosen_paths):
+            filters = {"Clips": [*VIDEO_TYPES, ".gif"]}
+            self._chosen_paths = choose_files(self, "Choose clips to learn from", filters)
+        paths = self._chosen_paths
 
         def work(progress: Progress) -> Media:
-            own = clips or [import_clip(path) for path in paths]
-            return learn_motion(style, own, self.plotted.emit, progress)
+            training_clips = clips or [import_clip(path) for path in paths]
+            return learn_motion(style, training_clips, self.loss_updated.emit, progress)
 
         if clips or paths:
-            self._stopped = False
-            self.lane.queue(work, partial(self._keep, style))
+            self._cancelled = False
+            self.jobs.submit(work, partial(self._apply_weights, style))
             self._show_state()
 
     def _cancel(self) -> None:
-        self._stopped = True
-        self.lane.cancel()
+        self._cancelled = True
+        self.jobs.cancel()
 
-    def _keep(self, style: UserStyle, weights: Media) -> None:
-        if self.easel.amend(style, "Learn from My Clips", weights=weights, renderer="learned"):
-            self.easel.bench.notice.news(f"{style.name} now moves as it has learned to.")
+    def _apply_weights(self, style: UserStyle, weights: Media) -> None:
+        if self.editor.apply_result(
+            style, "Learn from My Clips", weights=weights, renderer="learned"
+        ):
+            self.editor.context.messages.inform(f"{style.name} now moves as it has learned to.")
 
-    def _forget(self) -> None:
-        """Another lesson has nothing to resume, least of all from this one's files."""
-        self.lane.cancel()
-        self._stopped, self._chosen = False, []
+    def _reset_training(self) -> None:
+        """Cancel training and forget its files, so that the next lesson cannot resume it."""
+        self.jobs.cancel()
+        self._cancelled, self._chosen_paths = False, []
         self.plot.hide()
         self._show_state()
 
-    def _report(self, task: str, done: float) -> None:
-        self.state.setText(f"{task.partition(' (')[0]}: {done:.0%}")
+    def _show_progress(self, task: str, fraction: float) -> None:
+        self.progress_label.setText(f"{task.partition(' (')[0]}: {fraction:.0%}")
 
-    def _plot(self, curve: Points) -> None:
-        self.plot.put(curve)
+    def _show_loss(self, curve: Points) -> None:
+        self.plot.set_curve(curve)
         self.plot.show()
 
     def _show_state(self) -> None:
-        self.learn.setEnabled(not self.lane.busy)
-        self.learn.setText("Resume Learning" if self._stopped else "Learn from My Clips")
-        self.cancel.setVisible(self.lane.busy)
-        self.state.setText("Starting…")
-        self.state.setVisible(self.lane.busy)
+        self.learn.setEnabled(not self.jobs.busy)
+        self.learn.setText("Resume Learning" if self._cancelled else "Learn from My Clips")
+        self.cancel.setVisible(self.jobs.busy)
+        self.progress_label.setText("Starting…")
+        self.progress_label.setVisible(self.jobs.busy)

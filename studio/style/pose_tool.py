@@ -1,4 +1,4 @@
-"""What the two pose editors share: the posed head on the canvas, its handles and its sliders."""
+"""The base class of the two pose editors: the posed head on the canvas, handles and sliders."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,106 +6,113 @@ from functools import lru_cache, partial
 
 import cv2
 
+from core.lesson.lesson import Lesson
 from core.media.picture import Picture, flatten
-from core.project.lesson import Lesson
-from core.project.styles import style_of
-from core.render.rig import Rig, build_rig
+from core.pipeline.styles import style_of
+from core.render.rig import Rig
+from core.render.rig_factory import build_rig
 from core.runtime.progress import Progress
 from core.tract.curves import Points
 from core.tract.pose import Pose
-from studio.canvas.overlay import AFTER, BEFORE, Overlay
+from studio.canvas.overlay import AFTER_COLOUR, BEFORE_COLOUR, Overlay
 from studio.shell.controls import column, form, heading
-from studio.shell.fields import Slider, Switch
-from studio.style.easel import Easel, Tool
-from studio.style.posing import CHANNELS, dragged_pose, onion_skin, pose_handles, with_channel
+from studio.shell.fields import CheckBox, Slider
+from studio.style.editor import StyleEditor
+from studio.style.pose_handles import CHANNELS, drag_pose, onion_skin, pose_handles, with_channel
+from studio.style.tool import StyleTool
 
 _SIZE = (900, 900)
-_GHOST = 0.16  # the weight of each onion skin's picture
+_ONION_SKIN_OPACITY = 0.16  # The weight of each onion skin in the blended picture.
 
-_rig_of = lru_cache(maxsize=1)(partial(build_rig, size=_SIZE))
+_cached_rig = lru_cache(maxsize=1)(partial(build_rig, size=_SIZE))
 
 
 @dataclass(frozen=True)
-class Subject:
-    """The pose to edit and its onion skins: the one before, and perhaps one after."""
+class EditedPose:
+    """The pose to edit and its onion skins: the earlier pose, and optionally a later one."""
 
     pose: Pose
-    skins: tuple[Pose, ...]
+    onion_skins: tuple[Pose, ...]
     fault: str = ""
 
 
 @dataclass(frozen=True)
-class _Study:
-    subject: Subject
+class _RenderedPose:
+    edited: EditedPose
     rig: Rig
     picture: Picture
     overlay: Overlay
 
 
 @lru_cache(maxsize=4)
-def _drawn(rig: Rig, pose: Pose) -> Picture:
+def _draw_pose(rig: Rig, pose: Pose) -> Picture:
     return flatten(rig.draw(pose))
 
 
-def _study(lesson: Lesson, find: Callable[[], Subject], onion: bool, progress: Progress) -> _Study:
-    rig, subject = _rig_of(style_of(lesson)), find()
-    skins = subject.skins if onion else ()
-    picture = _drawn(rig, subject.pose)
-    for skin in skins:
-        picture = cv2.addWeighted(picture, 1 - _GHOST, _drawn(rig, skin), _GHOST, 0)
+def _render_pose(
+    lesson: Lesson, get_pose: Callable[[], EditedPose], onion: bool, progress: Progress
+) -> _RenderedPose:
+    rig, edited = _cached_rig(style_of(lesson)), get_pose()
+    onion_skins = edited.onion_skins if onion else ()
+    picture = _draw_pose(rig, edited.pose)
+    for skin in onion_skins:
+        picture = cv2.addWeighted(
+            picture, 1 - _ONION_SKIN_OPACITY, _draw_pose(rig, skin), _ONION_SKIN_OPACITY, 0
+        )
     outlines = (
         onion_skin(rig.shape(skin), colour)
-        for skin, colour in zip(skins, (BEFORE, AFTER), strict=False)
+        for skin, colour in zip(onion_skins, (BEFORE_COLOUR, AFTER_COLOUR), strict=False)
     )
-    return _Study(
-        subject, rig, picture, Overlay(pose_handles(rig.shape(subject.pose)), sum(outlines, ()))
+    return _RenderedPose(
+        edited, rig, picture, Overlay(pose_handles(rig.shape(edited.pose)), sum(outlines, ()))
     )
 
 
-class PoseTool(Tool):
-    def __init__(self, easel: Easel, skin: str) -> None:
-        super().__init__(easel)
-        self._study: _Study | None = None
-        self._grabbed: _Study | None = None
+class PoseTool(StyleTool):
+    def __init__(self, editor: StyleEditor, onion_skin_text: str) -> None:
+        super().__init__(editor)
+        self._rendered: _RenderedPose | None = None
+        self._drag_start: _RenderedPose | None = None
         self.sliders = {
-            channel: Slider(low, high, partial(self._slide, channel))
+            channel: Slider(low, high, partial(self._on_slider_moved, channel))
             for channel, (_, low, high) in CHANNELS.items()
         }
         for slider in self.sliders.values():
-            slider.sliderReleased.connect(self.document.end_gesture)
-        self.onion = Switch(skin, lambda _: self.refresh())
-        self.onion.put(True)
+            slider.sliderReleased.connect(self.document.end_merging)
+        self.onion = CheckBox(onion_skin_text, lambda _: self.refresh())
+        self.onion.set_value(True)
         sliders = form({CHANNELS[channel][0]: slider for channel, slider in self.sliders.items()})
         self.controls = column(heading("Pose"), sliders, self.onion)
 
-    def store(self, pose: Pose, gesture: str) -> None:
+    def store_pose(self, pose: Pose, merge_key: str) -> None:
         raise NotImplementedError
 
-    def studied(self, subject: Subject) -> None:
-        """The canvas now shows this."""
+    def on_pose_shown(self, edited: EditedPose) -> None:
+        """Called once the canvas shows this pose."""
 
-    def study(self, find: Callable[[], Subject]) -> None:
-        """`find` runs on a worker."""
-        self.canvas.named = False
-        self.easel.lane.follow(
-            partial(_study, self.document.lesson, find, self.onion.isChecked()), self._show
+    def request_pose(self, get_pose: Callable[[], EditedPose]) -> None:
+        """Render a pose and show it on the canvas. `get_pose` runs on a worker thread."""
+        self.canvas.labels_visible = False
+        self.editor.jobs.submit_latest(
+            partial(_render_pose, self.document.lesson, get_pose, self.onion.isChecked()),
+            self._show_rendered,
         )
 
     def on_grabbed(self, handle: str) -> None:
-        self._grabbed = self._study
+        self._drag_start = self._rendered
 
-    def on_dragged(self, handle: str, to: Points) -> None:
-        if grabbed := self._grabbed:
-            self.store(dragged_pose(grabbed.subject.pose, grabbed.rig, handle, to), handle)
+    def on_dragged(self, handle: str, target: Points) -> None:
+        if start := self._drag_start:
+            self.store_pose(drag_pose(start.edited.pose, start.rig, handle, target), handle)
 
-    def _slide(self, channel: str, value: float) -> None:
-        if self._study:
-            self.store(with_channel(self._study.subject.pose, channel, value), channel)
+    def _on_slider_moved(self, channel: str, value: float) -> None:
+        if self._rendered:
+            self.store_pose(with_channel(self._rendered.edited.pose, channel, value), channel)
 
-    def _show(self, study: _Study) -> None:
-        self._study = study
-        self.canvas.put(study.picture)
-        self.canvas.lay(study.overlay)
+    def _show_rendered(self, rendered: _RenderedPose) -> None:
+        self._rendered = rendered
+        self.canvas.set_picture(rendered.picture)
+        self.canvas.set_overlay(rendered.overlay)
         for channel, slider in self.sliders.items():
-            slider.put(getattr(study.subject.pose, channel))
-        self.studied(study.subject)
+            slider.set_value(getattr(rendered.edited.pose, channel))
+        self.on_pose_shown(rendered.edited)

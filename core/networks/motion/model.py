@@ -1,7 +1,7 @@
 """The dense motion network and the generator, which together redraw a picture in a new pose.
 
 A single field would smear wherever two parts meet, so each of four layers has its own,
-and the occlusion map says which of them a pixel shows, or that it must be painted.
+and the occlusion map says which of them a pixel shows, or that it takes a fill colour.
 """
 
 from typing import NamedTuple
@@ -11,236 +11,272 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from core.networks.hourglass import Hourglass, Residual, convolution
-from core.networks.motion.spots import SPOTS, Finder, Forecast, mixed_fields
-from core.networks.motion.steering import (
-    CELLS,
+from core.networks.motion.learned_keypoints import (
+    KEYPOINT_COUNT,
+    KeypointPredictor,
+    LearnedKeypointDetector,
+    keypoint_fields,
+)
+from core.networks.motion.priors import (
+    FIELD_SIZE,
+    GEOMETRY_CHANNELS,
     LAYERS,
-    OUTLINES,
-    SKETCH,
-    guided_fields,
-    owners,
-    sketch,
+    OUTLINE_CHANNELS,
+    control_point_fields,
+    geometry_maps,
+    layer_priors,
     squared_distances,
 )
-from core.networks.warp import grid_places, warp
+from core.networks.warp import grid_coordinates, warp
 
-PAINTS = 4  # colours taken from the picture, for what its movement uncovers
-_LOOKS = 13  # channels of a source that are warped: colours, each layer's claim, and learnt ones
-_CLAIMS = slice(3, 3 + len(LAYERS))
-_RIM = 0.1  # of the square, in which all change fades out
-_FAINT = 0.01  # a share or a light less than this is dropped, so that flat colour stays exact
+FILL_COUNT = 4  # colours taken from the picture, to fill what its movement uncovers
+_FEATURES = 13  # warped channels of a source: colours, a logit for each layer, learnt features
+_LAYER_LOGITS = slice(3, 3 + len(LAYERS))
+_BORDER = 0.1  # the width of the square's border, in which all change fades out
+_THRESHOLD = 0.01  # smaller shares and changes of light are dropped, so flat colour stays exact
 
 
-class Source(NamedTuple):
-    """All that is worked out once for a picture."""
+class EncodedSource(NamedTuple):
+    """Everything that is computed once for a source picture."""
 
-    guides: Tensor
-    spots: Tensor
-    looks: Tensor  # (n, _LOOKS, 128, 128)
-    pools: Tensor  # (n, PAINTS, 128, 128): where each paint is taken from; each sums to 1
+    control_points: Tensor
+    keypoints: Tensor
+    features: Tensor  # (n, _FEATURES, 128, 128)
+    # (n, FILL_COUNT, 128, 128): the pixels that each fill colour averages; each map sums to 1
+    fill_weights: Tensor
     mean: Tensor  # (n, 3, 1, 1)
     contrast: Tensor  # (n, 1, 1, 1)
 
 
-class Repainting(NamedTuple):
-    """A frame as things to do to the source, at whatever size that has."""
+class MotionOutput(NamedTuple):
+    """How to warp, mix and light a source picture of any size to make one frame."""
 
-    fields: Tensor  # (n, layers, 2, CELLS, CELLS)
-    shares: Tensor  # (n, layers + PAINTS, 256, 256): the occlusion map; they sum to 1
-    light: Tensor  # (n, 1, 128, 128), added last, to every colour alike
+    fields: Tensor  # (n, layers, 2, FIELD_SIZE, FIELD_SIZE)
+    shares: Tensor  # (n, layers + FILL_COUNT, 256, 256): the occlusion map; sums to 1
+    light: Tensor  # (n, 1, 128, 128): brightness that is added last, to every colour alike
 
 
-class Appearance(nn.Module):
-    """Sees which part each pixel of the source belongs to, and where its air is."""
+class AppearanceEncoder(nn.Module):
+    """Predicts which layer each source pixel belongs to, and where the picture shows air.
+
+    Its `sketch` layer encodes the geometry maps, and `looks` is the output layer.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.stem = convolution(3, 16, 5, 2)
         self.down = convolution(16, 40, 3, 2)
-        self.sketch = nn.Conv2d(SKETCH + 2, 40, 1, bias=False)
+        self.sketch = nn.Conv2d(GEOMETRY_CHANNELS + 2, 40, 1, bias=False)
         self.hourglass = Hourglass((40, 64, 80, 96), (1, 1, 1, 1), (40, 48, 64, 80))
         self.up = nn.Conv2d(40, 16, 1, bias=False)
         self.fine = convolution(16, 16)
-        self.looks = nn.Conv2d(16, _LOOKS - 3 + PAINTS, 1, bias=False)
+        self.looks = nn.Conv2d(16, _FEATURES - 3 + FILL_COUNT, 1, bias=False)
         nn.init.normal_(self.looks.weight, std=0.05)
 
-    def forward(self, pictures: Tensor, guides: Tensor) -> tuple[Tensor, Tensor]:
-        with torch.autocast(guides.device.type, enabled=False):
-            sketched = sketch(guides)
-            claims = 0.5 * (_doubled(owners(guides, sketched)) + 0.02).log()
+    def forward(self, pictures: Tensor, control_points: Tensor) -> tuple[Tensor, Tensor]:
+        with torch.autocast(control_points.device.type, enabled=False):
+            geometry = geometry_maps(control_points)
+            layer_logits = 0.5 * (_upsample(layer_priors(control_points, geometry)) + 0.02).log()
         fine = self.stem(pictures).relu()
-        coarse = self.hourglass((self.down(fine) + self.sketch(_placed(sketched))).relu())
-        fine = self.fine((fine + _doubled(self.up(coarse))).relu()).relu()
-        looks, pools = self.looks(fine).float().contiguous().split((_LOOKS - 3, PAINTS), 1)
-        looks = torch.cat([functional.avg_pool2d(pictures, 2), looks], 1).contiguous()
-        looks[:, _CLAIMS] += claims
-        pools = 3 * pools + _doubled(_likely_air(sketched))
-        return looks, pools.flatten(2).softmax(2).view_as(pools)
+        coarse = self.hourglass((self.down(fine) + self.sketch(_with_coordinates(geometry))).relu())
+        fine = self.fine((fine + _upsample(self.up(coarse))).relu()).relu()
+        appearance, fill_weights = (
+            self.looks(fine).float().contiguous().split((_FEATURES - 3, FILL_COUNT), 1)
+        )
+        appearance = torch.cat([functional.avg_pool2d(pictures, 2), appearance], 1).contiguous()
+        appearance[:, _LAYER_LOGITS] += layer_logits
+        fill_weights = 3 * fill_weights + _upsample(_air_prior(geometry))
+        return appearance, fill_weights.flatten(2).softmax(2).view_as(fill_weights)
 
 
 class DenseMotion(nn.Module):
-    """Mixes each layer's guided field with the spots' affine maps, cell by cell."""
+    """Mixes each layer's control-point field with the learned keypoints' affine maps, by cell.
+
+    Its `spots` parameter embeds each keypoint's motion, and `nudges` predicts a residual field.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.inputs = convolution(SKETCH + 2 + len(LAYERS) * (2 + _LOOKS), 32, 1)
-        self.spots = nn.Parameter(0.05 * torch.randn(SPOTS, 11, 32))
-        self.overall = nn.Linear(3 * PAINTS + 2, 32)
+        self.inputs = convolution(GEOMETRY_CHANNELS + 2 + len(LAYERS) * (2 + _FEATURES), 32, 1)
+        self.spots = nn.Parameter(0.05 * torch.randn(KEYPOINT_COUNT, 11, 32))
+        self.overall = nn.Linear(3 * FILL_COUNT + 2, 32)
         self.hourglass = Hourglass((32, 64, 96, 128), (1, 1, 1, 1), (32, 48, 64, 96))
-        self.masks = nn.Conv2d(32, len(LAYERS) * (SPOTS + 1), 1)
+        self.masks = nn.Conv2d(32, len(LAYERS) * (KEYPOINT_COUNT + 1), 1)
         self.nudges = nn.Conv2d(32, len(LAYERS) * 2, 1, bias=False)
         nn.init.zeros_(self.nudges.weight)
 
     def forward(
         self,
-        source: Source,
-        guides: Tensor,
-        sketched: Tensor,
-        spots: Tensor,
-        news: Tensor,
+        source: EncodedSource,
+        control_points: Tensor,
+        geometry: Tensor,
+        keypoints: Tensor,
+        residual: Tensor,
         mode: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """The fields and the features behind them. `news` is what the guides did not foretell."""
-        with torch.autocast(guides.device.type, enabled=False):
-            guided = guided_fields(source.guides, guides)
-            seen = _by_layers(functional.avg_pool2d(source.looks, 2), guided)
-            away = squared_distances(spots[..., :2])
-            told = functional.pad(
-                torch.cat([10 * (source.spots - spots), 30 * news], 2), (0, 1), value=1
+        """Return the fields, and the features that they were predicted from.
+
+        `residual` is the part of the keypoints' motion that the control points did not predict.
+        """
+        with torch.autocast(control_points.device.type, enabled=False):
+            control_fields = control_point_fields(source.control_points, control_points)
+            warped = _warp_per_layer(functional.avg_pool2d(source.features, 2), control_fields)
+            distances = squared_distances(keypoints[..., :2])
+            motions = functional.pad(
+                torch.cat([10 * (source.keypoints - keypoints), 30 * residual], 2), (0, 1), value=1
             )
-            told = (told[..., None] * self.spots).sum(2).mT @ (-away / 0.04).exp().flatten(2)
-            paints = source.pools.flatten(2) @ source.looks[:, :3].flatten(2).mT
-        inputs = self.inputs(_placed(torch.cat([sketched, 8 * guided.flatten(1, 2), seen], 1)))
-        overall = self.overall(torch.cat([paints.flatten(1), mode], 1))[..., None, None]
-        features = self.hourglass((inputs + told.view_as(inputs) + overall).relu())
-        masks, nudges = (
+            heatmaps = (-distances / 0.04).exp().flatten(2)
+            keypoint_inputs = (motions[..., None] * self.spots).sum(2).mT @ heatmaps
+            fills = source.fill_weights.flatten(2) @ source.features[:, :3].flatten(2).mT
+        inputs = self.inputs(
+            _with_coordinates(torch.cat([geometry, 8 * control_fields.flatten(1, 2), warped], 1))
+        )
+        overall = self.overall(torch.cat([fills.flatten(1), mode], 1))[..., None, None]
+        features = self.hourglass((inputs + keypoint_inputs.view_as(inputs) + overall).relu())
+        masks, offsets = (
             head(features).float().contiguous().unflatten(1, (len(LAYERS), -1))
             for head in (self.masks, self.nudges)
         )
-        masks = (masks - functional.pad(3 + away / 0.08, (0, 0, 0, 0, 1, 0))[:, None]).softmax(2)
-        with torch.autocast(guides.device.type, enabled=False):
-            mixed = masks[:, :, :1] * guided + mixed_fields(source.spots, spots, masks[:, :, 1:])
-        return mixed + 0.05 * nudges, features
+        penalties = functional.pad(3 + distances / 0.08, (0, 0, 0, 0, 1, 0))
+        masks = (masks - penalties[:, None]).softmax(2)
+        with torch.autocast(control_points.device.type, enabled=False):
+            learned_fields = keypoint_fields(source.keypoints, keypoints, masks[:, :, 1:])
+            mixed = masks[:, :, :1] * control_fields + learned_fields
+        return mixed + 0.05 * offsets, features
 
 
-class Generator(nn.Module):
-    """Looks at the warped layers, and says which shows where and what is to be repainted."""
+class MotionGenerator(nn.Module):
+    """Predicts the occlusion map and the change of light from the warped layers.
+
+    `touches` is the output layer.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.motion = nn.Conv2d(32 + OUTLINES, 24, 1, bias=False)
-        self.layers = convolution(len(LAYERS) * _LOOKS, 24, 1)
+        self.motion = nn.Conv2d(32 + OUTLINE_CHANNELS, 24, 1, bias=False)
+        self.layers = convolution(len(LAYERS) * _FEATURES, 24, 1)
         self.body = Residual(24, 24)
-        self.touches = nn.Conv2d(24, len(LAYERS) + PAINTS + 1, 1)
+        self.touches = nn.Conv2d(24, len(LAYERS) + FILL_COUNT + 1, 1)
         nn.init.normal_(self.touches.weight, std=0.02)
-        # At first each layer lies over the next, and paint is a last resort.
-        self.touches.bias = nn.Parameter(torch.tensor([1, 0.7, 0.6, 0, *[-1.0] * PAINTS, 0]))
+        # At the start of training each layer lies over the next, and fill is a last resort.
+        self.touches.bias = nn.Parameter(torch.tensor([1, 0.7, 0.6, 0, *[-1.0] * FILL_COUNT, 0]))
 
-    def forward(self, looks: Tensor, fields: Tensor, features: Tensor, sketched: Tensor) -> Tensor:
-        with torch.autocast(looks.device.type, enabled=False):
-            seen = _by_layers(looks, fields)
-        motion = self.motion(torch.cat([features, sketched[:, :OUTLINES]], 1))
-        touches = self.touches(self.body(_doubled(motion).add_(self.layers(seen)).relu_()))
-        touches = touches.float().contiguous()
-        touches[:, : len(LAYERS)] += seen[:, _CLAIMS.start :: _LOOKS + 1]  # each layer's own claim
-        return touches
+    def forward(
+        self, appearance: Tensor, fields: Tensor, features: Tensor, geometry: Tensor
+    ) -> Tensor:
+        with torch.autocast(appearance.device.type, enabled=False):
+            warped = _warp_per_layer(appearance, fields)
+        motion = self.motion(torch.cat([features, geometry[:, :OUTLINE_CHANNELS]], 1))
+        outputs = self.touches(self.body(_upsample(motion).add_(self.layers(warped)).relu_()))
+        outputs = outputs.float().contiguous()
+        # Add to each layer's score that layer's own logit, as warped by its own field.
+        outputs[:, : len(LAYERS)] += warped[:, _LAYER_LOGITS.start :: _FEATURES + 1]
+        return outputs
 
 
 class MotionTransfer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.finder, self.forecast = Finder(), Forecast()
-        self.appearance, self.motion, self.generator = Appearance(), DenseMotion(), Generator()
+        self.finder, self.forecast = LearnedKeypointDetector(), KeypointPredictor()
+        self.appearance = AppearanceEncoder()
+        self.motion, self.generator = DenseMotion(), MotionGenerator()
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def study(self, pictures: Tensor, guides: Tensor, spots: Tensor | None = None) -> Source:
-        mean, contrast = levels(pictures)
-        plain = standardised(pictures, mean, contrast)
-        spots = self.finder(plain)[0] if spots is None else spots
-        looks, pools = self.appearance(plain, guides)
-        return Source(guides, spots, looks, pools, mean, contrast)
+    def encode_source(
+        self, pictures: Tensor, control_points: Tensor, keypoints: Tensor | None = None
+    ) -> EncodedSource:
+        mean, contrast = mean_and_contrast(pictures)
+        inputs = standardise_pictures(pictures, mean, contrast)
+        keypoints = self.finder(inputs)[0] if keypoints is None else keypoints
+        appearance, fill_weights = self.appearance(inputs, control_points)
+        return EncodedSource(control_points, keypoints, appearance, fill_weights, mean, contrast)
 
-    def spots_in(self, frames: Tensor, source: Source) -> Tensor:
-        """In other frames of the source's own clip."""
-        return self.finder(standardised(frames, source.mean, source.contrast))[0]
+    def find_keypoints(self, frames: Tensor, source: EncodedSource) -> Tensor:
+        """Find the learned keypoints in other frames of the source's own clip."""
+        return self.finder(standardise_pictures(frames, source.mean, source.contrast))[0]
 
     def forward(
         self,
-        source: Source,
-        guides: Tensor,
-        spots: Tensor | None = None,
+        source: EncodedSource,
+        control_points: Tensor,
+        keypoints: Tensor | None = None,
         mode: Tensor | None = None,
-    ) -> Repainting:
-        """Without `spots`, they are forecast from the guides.
+    ) -> MotionOutput:
+        """Drive the source. Without `keypoints`, they are predicted from the control points.
 
-        `mode` is (n, 2), for training: whether to heed the spots, and whether the guides are
-        withheld.
+        `mode` is (n, 2), for training: whether to use the keypoints, and whether the control points
+        are withheld.
         """
         if mode is None:
-            mode = guides.new_tensor([spots is not None, False]).expand(len(guides), 2)
-        forecast = self.forecast(source.spots, source.guides, guides)
-        news = mode[:, :1, None] * (0 if spots is None else spots - forecast)
-        news, sketched = news.expand_as(forecast), sketch(guides)
-        fields, features = self.motion(source, guides, sketched, forecast + news, news, mode)
-        fields = fields * _window(CELLS, guides)
-        touches = self.generator(source.looks, fields, features, sketched)
-        scores, light = touches.split((len(LAYERS) + PAINTS, 1), 1)
-        shares = (2 * _doubled(scores)).softmax(1)
+            mode = control_points.new_tensor([keypoints is not None, False])
+            mode = mode.expand(len(control_points), 2)
+        predicted = self.forecast(source.keypoints, source.control_points, control_points)
+        residual = mode[:, :1, None] * (0 if keypoints is None else keypoints - predicted)
+        residual, geometry = residual.expand_as(predicted), geometry_maps(control_points)
+        fields, features = self.motion(
+            source, control_points, geometry, predicted + residual, residual, mode
+        )
+        fields = fields * _border_fade(FIELD_SIZE, control_points)
+        outputs = self.generator(source.features, fields, features, geometry)
+        scores, light = outputs.split((len(LAYERS) + FILL_COUNT, 1), 1)
+        shares = (2 * _upsample(scores)).softmax(1)
         if not self.training:
-            shares = (shares - _FAINT).relu()
+            shares = (shares - _THRESHOLD).relu()
             shares = shares / shares.sum(1, keepdim=True)
-        window = _window(4 * CELLS, guides)
-        shares = shares * window
-        shares[:, LAYERS.index("head")] += 1 - window
-        light = functional.softshrink(0.3 * light, _FAINT) * _window(2 * CELLS, guides)
-        return Repainting(fields, shares, light * source.contrast)
+        fade = _border_fade(4 * FIELD_SIZE, control_points)
+        shares = shares * fade
+        shares[:, LAYERS.index("head")] += 1 - fade
+        light = functional.softshrink(0.3 * light, _THRESHOLD)
+        light = light * _border_fade(2 * FIELD_SIZE, control_points)
+        return MotionOutput(fields, shares, light * source.contrast)
 
 
-def repainted(pictures: Tensor, source: Source, repainting: Repainting) -> Tensor:
-    """The frames at 256. `core.render.learned.canvas` does the same at a picture's own size."""
-    moved, painted = repainting.shares.split((len(LAYERS), PAINTS), 1)
+def compose_frames(pictures: Tensor, source: EncodedSource, output: MotionOutput) -> Tensor:
+    """Make frames of 256 pixels. `core.render.learned.compositor` does the same at any size."""
+    layer_shares, fill_shares = output.shares.split((len(LAYERS), FILL_COUNT), 1)
     with torch.autocast(pictures.device.type, enabled=False):
-        layers = _by_layers(pictures, repainting.fields).unflatten(1, (len(LAYERS), -1))
-        paint = (paints_of(pictures, source).mT @ painted.flatten(2)).view_as(pictures)
-    return (moved[:, :, None] * layers).sum(1) + paint + _doubled(repainting.light)
+        layers = _warp_per_layer(pictures, output.fields).unflatten(1, (len(LAYERS), -1))
+        fill = (fill_colours(pictures, source).mT @ fill_shares.flatten(2)).view_as(pictures)
+    return (layer_shares[:, :, None] * layers).sum(1) + fill + _upsample(output.light)
 
 
-def paints_of(pictures: Tensor, source: Source) -> Tensor:
-    """(n, PAINTS, channels)."""
-    return source.pools.flatten(2) @ functional.avg_pool2d(pictures, 2).flatten(2).mT
+def fill_colours(pictures: Tensor, source: EncodedSource) -> Tensor:
+    """Return the fill colours of each picture: (n, FILL_COUNT, channels)."""
+    return source.fill_weights.flatten(2) @ functional.avg_pool2d(pictures, 2).flatten(2).mT
 
 
-def levels(pictures: Tensor) -> tuple[Tensor, Tensor]:
+def mean_and_contrast(pictures: Tensor) -> tuple[Tensor, Tensor]:
     mean = pictures.mean((2, 3), keepdim=True)
     return mean, (pictures - mean).square().mean((1, 2, 3), keepdim=True).sqrt() + 0.02
 
 
-def standardised(pictures: Tensor, mean: Tensor, contrast: Tensor) -> Tensor:
+def standardise_pictures(pictures: Tensor, mean: Tensor, contrast: Tensor) -> Tensor:
     return ((pictures - mean) / contrast).contiguous(memory_format=torch.channels_last)
 
 
-def _likely_air(sketched: Tensor) -> Tensor:
-    """Where each paint is first looked for: in the mouth, the throat, under the chin, anywhere."""
-    over_tongue, over_palate, behind_wall = sketched[:, :OUTLINES:2].unbind(1)
-    x, y = grid_places(CELLS, CELLS, sketched)
-    guesses = over_tongue - over_palate, over_tongue - behind_wall, y - x, 0 * x
-    return 5 * torch.stack(torch.broadcast_tensors(*guesses), 1)
+def _air_prior(geometry: Tensor) -> Tensor:
+    """Return a prior for each fill colour's place: mouth, throat, under the chin, and anywhere."""
+    over_tongue, over_palate, behind_wall = geometry[:, :OUTLINE_CHANNELS:2].unbind(1)
+    x, y = grid_coordinates(FIELD_SIZE, FIELD_SIZE, geometry)
+    priors = over_tongue - over_palate, over_tongue - behind_wall, y - x, 0 * x
+    return 5 * torch.stack(torch.broadcast_tensors(*priors), 1)
 
 
-def _by_layers(maps: Tensor, fields: Tensor) -> Tensor:
+def _warp_per_layer(maps: Tensor, fields: Tensor) -> Tensor:
     return torch.cat([warp(maps, field, within=True) for field in fields.split(1, 1)], 1)
 
 
-def _doubled(maps: Tensor) -> Tensor:
+def _upsample(maps: Tensor) -> Tensor:
     return functional.interpolate(maps, scale_factor=2, mode="bilinear")
 
 
-def _placed(maps: Tensor) -> Tensor:
-    places = grid_places(CELLS, CELLS, maps).expand(len(maps), -1, -1, -1)
-    return torch.cat([maps, places], 1).contiguous(memory_format=torch.channels_last)
+def _with_coordinates(maps: Tensor) -> Tensor:
+    coordinates = grid_coordinates(FIELD_SIZE, FIELD_SIZE, maps).expand(len(maps), -1, -1, -1)
+    return torch.cat([maps, coordinates], 1).contiguous(memory_format=torch.channels_last)
 
 
-def _window(cells: int, like: Tensor) -> Tensor:
-    inside = ((1 - 2 / CELLS - grid_places(1, cells, like)[0, 0].abs()) / _RIM).clamp(0, 1)
+def _border_fade(cells: int, like: Tensor) -> Tensor:
+    from_centre = grid_coordinates(1, cells, like)[0, 0].abs()
+    inside = ((1 - 2 / FIELD_SIZE - from_centre) / _BORDER).clamp(0, 1)
     inside = inside.square() * (3 - 2 * inside)
     return inside[:, None] * inside

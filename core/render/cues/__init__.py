@@ -1,1 +1,6 @@
-"""What a learner must see that the shape of the mouth does not show."""
+"""Cues: marks for what the shape of the mouth does not show, such as voicing and airflow.
+
+Each cue has a module of its own name. To add one, write its painter here and name it in
+`core.render.options.CUE_TITLES`. Then call the painter from `overlay.paint_cues` if it marks the
+side view, or from `core.render.panels.inset_panel` if it has a card of its own.
+"""

@@ -1,17 +1,17 @@
-"""The palate seen from below: where the tongue touches it, and which way the air goes."""
+"""The palate cue: a view from below of where the tongue touches, and where the air goes."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QLinearGradient, QPainter, QPainterPath, QTransform
 
-from core.animation.contact import HISSING, tongue_gaps
-from core.render.cues import air
-from core.render.cues.airway import Course
-from core.render.cues.ink import Palette, palette, path_of, pen, tinted
-from core.render.cues.lettering import draw_word, fit
+from core.animation.contact import FRICTION_GAP, tongue_gaps
+from core.render.cues import airflow, friction
+from core.render.cues.air_path import AirPath
+from core.render.cues.diagram import draw_word, fit_diagram
 from core.render.cues.palatogram import HALF_WIDTHS, ROWS, open_half_widths
-from core.render.cues.stamp import Stamp
-from core.tract.curves import Points, at_shares, distances_along, smoothed, spline, unit
+from core.render.cues.sprite import CachedSprite
+from core.render.cues.strokes import CuePalette, palette, path_of, pen, with_opacity
+from core.tract.curves import Points, at_fractions, distances_along, gaussian_smooth, spline, unit
 from core.tract.pose import Pose
 
 SIZE = (88, 110)
@@ -27,72 +27,83 @@ _MIRROR = np.array([-1, 1])
 def paint_palate(
     painter: QPainter, box: QRectF, pose: Pose, time: float, font: QFont, dark: bool
 ) -> None:
-    """The front teeth are at the top."""
+    """Paint the palate in the box, with the front teeth at the top."""
     painter.save()
-    fit(painter, box, SIZE)
+    fit_diagram(painter, box, SIZE)
     painter.translate(*TEETH_AT)
     _ROOF.paint(painter, 0, 0)
-    half = open_half_widths(pose)
-    _paint_contact(painter, _contact(half))
+    half_widths = open_half_widths(pose)
+    _paint_contact(painter, _contact(half_widths))
     _TEETH.paint(painter, 0, 0)
-    key = QPainterPath()
-    key.addRoundedRect(-31, 81.5, 7, 5.5, 1.2, 1.2)
-    _paint_contact(painter, key)
-    draw_word(painter, "tongue contact", (2.5, 84.3), font, 6.6, tinted(palette(dark).text, 0.8))
+    legend = QPainterPath()
+    legend.addRoundedRect(-31, 81.5, 7, 5.5, 1.2, 1.2)
+    _paint_contact(painter, legend)
+    draw_word(
+        painter, "tongue contact", (2.5, 84.3), font, 6.6, with_opacity(palette(dark).text, 0.8)
+    )
     painter.setOpacity(min(1.0, 1.6 * max(pose.airflow, pose.puff)))
     if painter.opacity() > 0.02 and pose.lip_gap > 0:
-        _paint_air(painter, pose, half, time, palette(False))
+        _paint_air(painter, pose, half_widths, time, palette(False))
     painter.restore()
 
 
 def _paint_contact(painter: QPainter, contact: QPainterPath) -> None:
-    """Hatched as well as coloured."""
-    hatching = QBrush(tinted("white", 0.4), Qt.BrushStyle.BDiagPattern)
-    painter.fillPath(contact, tinted(CONTACT, 0.92))
+    """Paint the area of contact, hatched so that it shows without colour."""
+    hatching = QBrush(with_opacity("white", 0.4), Qt.BrushStyle.BDiagPattern)
+    painter.fillPath(contact, with_opacity(CONTACT, 0.92))
     painter.fillPath(contact, hatching)
     painter.strokePath(contact, pen(CONTACT_LINE, 0.4))
 
 
-def _contact(half: Points) -> QPainterPath:
-    """The palate, less the parts of it that are open to the air."""
-    touched = HALF_WIDTHS - half > 0.4
-    edge = np.column_stack([np.where(touched, half, HALF_WIDTHS + 2.2), ROWS])
-    edge = np.vstack([edge[0] - (0, 3), smoothed(edge, 0.8), edge[-1] + (2, 3)])
-    shut = np.r_[half[0], half, half[-1]] == 0
+def _contact(half_widths: Points) -> QPainterPath:
+    """Return the area of contact: the palate, less the parts that are open to the air."""
+    touched = HALF_WIDTHS - half_widths > 0.4
+    edge = np.column_stack([np.where(touched, half_widths, HALF_WIDTHS + 2.2), ROWS])
+    edge = np.vstack([edge[0] - (0, 3), gaussian_smooth(edge, 0.8), edge[-1] + (2, 3)])
+    shut = np.r_[half_widths[0], half_widths, half_widths[-1]] == 0
     edge[shut, 0] = 0
     rim = np.column_stack([HALF_WIDTHS + 1.5, ROWS - 0.8])
     return _both_sides(rim).subtracted(_both_sides(edge)).simplified()
 
 
-def _paint_air(painter: QPainter, pose: Pose, half: Points, time: float, colours: Palette) -> None:
-    hiss = pose.friction > 0.5
+def _paint_air(
+    painter: QPainter, pose: Pose, half_widths: Points, time: float, colours: CuePalette
+) -> None:
+    has_friction = pose.friction > 0.5
     if pose.side_opening > 0.3:
-        # Out between the side teeth, behind the last of the contact.
-        y = float(ROWS[(HALF_WIDTHS - half > 1.5) & (ROWS < 45)].max(initial=14)) + 5
+        # The air leaves between the side teeth, behind the contact.
+        y = float(ROWS[(HALF_WIDTHS - half_widths > 1.5) & (ROWS < 45)].max(initial=14)) + 5
         x = float(np.interp(y, ROWS, HALF_WIDTHS))
-        way = spline([(3, 72), (5, y + 17), (x - 4, y + 2), (x + 10, y - 7), (x + 14, y - 22)], 24)
-        courses = [Course(np.column_stack([way * side, np.full(24, 9)])) for side in (1, _MIRROR)]
-        source = courses[0].distance_to(np.array([x, y]))
+        curve = spline(
+            [(3, 72), (5, y + 17), (x - 4, y + 2), (x + 10, y - 7), (x + 14, y - 22)], 24
+        )
+        air_paths = [
+            AirPath(np.column_stack([curve * side, np.full(24, 9)])) for side in (1, _MIRROR)
+        ]
+        source = air_paths[0].distance_to(np.array([x, y]))
     elif (gap := tongue_gaps(pose).min()) > 0:
         # A jet from a groove stays narrow, and one from a flat slit is broad.
-        widths = np.r_[2 * half[::-1], np.full(2, 2 * half[ROWS < 20].min() + 4)]
+        widths = np.r_[2 * half_widths[::-1], np.full(2, 2 * half_widths[ROWS < 20].min() + 4)]
         rows = np.r_[ROWS[::-1], -6, -19]
-        courses = [Course(np.column_stack([0 * rows, rows, widths]))]
-        at_lips = pose.lip_gap < HISSING or pose.lip_tuck > 0.5
-        hiss = hiss and (at_lips or gap < HISSING)  # that of /h/ is made out of sight
-        source = ROWS[-1] - (-3 if at_lips else ROWS[(half / HALF_WIDTHS).argmin()])
+        air_paths = [AirPath(np.column_stack([0 * rows, rows, widths]))]
+        at_lips = pose.lip_gap < FRICTION_GAP or pose.lip_tuck > 0.5
+        # the friction of /h/ is made out of sight
+        has_friction = has_friction and (at_lips or gap < FRICTION_GAP)
+        source = ROWS[-1] - (-3 if at_lips else ROWS[(half_widths / HALF_WIDTHS).argmin()])
     else:
         return
-    for course in courses:
-        end = course.length - air.ARROW - 1
-        air.paint_stream(painter, course, 0, min(source, end) if hiss else end, time, colours)
-        if hiss:
-            air.paint_hiss(painter, course, source, time, colours)
-        air.paint_exit(painter, course, colours)
+    for air_path in air_paths:
+        end = air_path.length - airflow.ARROW_LENGTH - 1
+        airflow.paint_stream(
+            painter, air_path, 0, min(source, end) if has_friction else end, time, colours
+        )
+        if has_friction:
+            friction.paint_friction(painter, air_path, source, time, colours)
+        airflow.paint_exit(painter, air_path, colours)
 
 
 def _draw_roof(painter: QPainter) -> None:
-    """The gums, the palate within them, and its ridges and seam."""
+    """Draw the gums, the palate within them, and its ridges and midline."""
     back = [(27, 66), (21, 72.5), (12, 71.4), (5, 72), (2.6, 75.6), (0, 77.4)]
     gums = spline([(0, -5.6), (11, -3.8), (21, 4), (28, 18), (32.5, 36), (33.5, 52), *back], 70)
     roof = np.vstack([np.column_stack([HALF_WIDTHS + 1, ROWS - 1])[:-3], spline(back[1:], 16)])
@@ -104,7 +115,7 @@ def _draw_roof(painter: QPainter) -> None:
     shade.setStops([(0.0, QColor(HARD)), (1.0, QColor(SOFT))])
     painter.fillPath(_both_sides(gums), QColor(GUM))
     painter.fillPath(_both_sides(roof), shade)
-    painter.strokePath(path_of(lines), pen(tinted(LINE, 0.3), 0.45))
+    painter.strokePath(path_of(lines), pen(with_opacity(LINE, 0.3), 0.45))
     painter.strokePath(_both_sides(gums), pen(LINE, 0.5))
 
 
@@ -114,14 +125,16 @@ def _draw_teeth(painter: QPainter) -> None:
     start, length = 0.0, distances_along(arch)[-1]
     painter.setPen(pen(LINE, 0.4))
     painter.setBrush(QColor(ENAMEL))
-    for long, wide, radius in TEETH:
-        first, last = at_shares(arch, np.array([start, start + long]) / length)
+    for tooth_length, tooth_width, radius in TEETH:
+        first, last = at_fractions(arch, np.array([start, start + tooth_length]) / length)
         (x, y), (dx, dy) = (first + last) / 2, unit(last - first)
         tooth = QPainterPath()
-        tooth.addRoundedRect(-long / 2, -wide / 2, long, wide, radius, radius)
+        tooth.addRoundedRect(
+            -tooth_length / 2, -tooth_width / 2, tooth_length, tooth_width, radius, radius
+        )
         for side in (1, -1):
             painter.drawPath(QTransform(side * dx, dy, -side * dy, dx, side * x, y).map(tooth))
-        start += long
+        start += tooth_length
 
 
 def _both_sides(right: Points) -> QPainterPath:
@@ -130,5 +143,5 @@ def _both_sides(right: Points) -> QPainterPath:
     return path
 
 
-_ROOF = Stamp(_draw_roof, QRectF(-35, -7, 70, 86), kept=3)
-_TEETH = Stamp(_draw_teeth, QRectF(-35, -7, 70, 60), kept=3)
+_ROOF = CachedSprite(_draw_roof, QRectF(-35, -7, 70, 86), cache_size=3)
+_TEETH = CachedSprite(_draw_teeth, QRectF(-35, -7, 70, 60), cache_size=3)

@@ -8,23 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.tract import reference
-from core.tract.curves import gaps, smoothed, smoothstep
+from core.tract.curves import gaps, gaussian_smooth, smoothstep
 from core.tract.pose import Pose
 
 ROWS = np.linspace(1.5, 71, 88)
-# From the midline to the teeth and, behind them, to the side of the soft palate.
+# The half-width at each y: from the midline to the teeth or, behind them, the soft palate's side.
 _ARCH = {1.5: 5, 3: 8.5, 6: 12.3, 11: 15.6, 19: 18.4, 32: 21, 50: 22.5, 62: 22.5, 68: 20.5, 71: 16}
-HALF_WIDTHS = smoothed(np.interp(ROWS, list(_ARCH), list(_ARCH.values())), 1.8)
+HALF_WIDTHS = gaussian_smooth(np.interp(ROWS, list(_ARCH), list(_ARCH.values())), 1.8)
 # A tongue this far below the top touches nothing. The dome is shallow near the front teeth.
-DOME = smoothed(np.interp(ROWS, (1.5, 11, 28), (2.4, 4.2, 11.5)), 4)
+DOME = gaussian_smooth(np.interp(ROWS, (1.5, 11, 28), (2.4, 4.2, 11.5)), 4)
 BRACE = 4.5  # the seal along the side teeth that keeps the air on the midline
 
 
 def open_half_widths(pose: Pose) -> NDArray[np.float64]:
-    """For each of `ROWS`, how far from the midline the tongue's contact begins."""
+    """Return, for each of `ROWS`, how far from the midline the tongue's contact begins."""
     roof = reference.roof(pose.velum)
-    spots = np.column_stack([ROWS, np.interp(ROWS, *roof.T)])
-    gap = np.maximum(-gaps(spots, pose.tongue)[0], 0)
+    points = np.column_stack([ROWS, np.interp(ROWS, *roof.T)])
+    gap = np.maximum(-gaps(points, pose.tongue)[0], 0)
     behind_tip = smoothstep(-5, 0, ROWS - pose.tongue[0, 0])
     gap += (1 - behind_tip) * DOME
     channel = np.sqrt(np.minimum(gap / DOME, 1)) * (
@@ -33,8 +33,8 @@ def open_half_widths(pose: Pose) -> NDArray[np.float64]:
     tip_raised = float(smoothstep(2.6, 1.4, gap[ROWS < 26].min()))
     brace = BRACE * max(tip_raised, pose.groove) * behind_tip * smoothstep(62, 50, ROWS)
     half = np.minimum(channel * HALF_WIDTHS, HALF_WIDTHS - brace)
-    # A lateral lets go of the sides: wholly for /l/, and only by the back teeth for a lisp.
+    # A lateral releases the sides: wholly for /l/, and only at the back teeth for a lisp.
     opens_at = np.interp(pose.side_opening, (0.5, 1), (30, 14))
     free = min(1, 2 * pose.side_opening) * smoothstep(opens_at, opens_at + 7, ROWS)
-    half = smoothed(half + free * (HALF_WIDTHS - half), 0.9)
+    half = gaussian_smooth(half + free * (HALF_WIDTHS - half), 0.9)
     return np.where(gap > 0, half, 0)

@@ -8,19 +8,22 @@ import numpy as np
 
 from core.media.picture import Picture, Size, flatten, resize
 from core.media.svg import parse_svg, render_tree, tag_of
-from core.render.front.lips import Build
+from core.render.front.lips import LipProportions
 from core.runtime.errors import InputError
 from core.runtime.folders import RESOURCES
 
-Area = tuple[float, float, float, float]  # left, top, width and height in millimetres
-TEETH_AREA: Area = (-32, -16, 64, 32)
+MillimetreBox = tuple[float, float, float, float]  # left, top, width and height in millimetres
+TEETH_AREA: MillimetreBox = (-32, -16, 64, 32)
 
 
 @dataclass(frozen=True)
-class Paint:
-    """Colours are as Qt reads them, #rrggbb or #aarrggbb. A pair runs from top to bottom."""
+class MouthPaint:
+    """The colours and line widths of a mouth: the [paint] table of front.toml.
 
-    ink: str  # where the lips part
+    Colours are #rrggbb or #aarrggbb. A pair is a gradient from top to bottom.
+    """
+
+    ink: str  # the line between the lips
     line: float  # its width in millimetres
     lip_edge: str
     lip_line: float
@@ -30,7 +33,7 @@ class Paint:
     creases: str
     shadow: str  # on the skin below the lower lip
     cavity: str
-    gloom: str  # what the lips cast on the teeth
+    gloom: str  # the shadow that the lips cast on the teeth
     tongue: tuple[str, str]
     tongue_back: tuple[str, str]
     tongue_edge: str
@@ -38,35 +41,37 @@ class Paint:
 
 
 @dataclass(frozen=True, eq=False)
-class Mouth:
+class MouthArtwork:
     """All that it takes to paint a mouth in any pose. The teeth cover `TEETH_AREA`."""
 
-    build: Build
-    paint: Paint
+    proportions: LipProportions
+    paint: MouthPaint
     upper_teeth: Picture
     lower_teeth: Picture
 
 
-class Artwork:
+class FrontArtwork:
     def __init__(self, style_name: str) -> None:
         self._path = RESOURCES / "styles" / style_name / "front.svg"
         if not self._path.is_file():
             raise InputError(f"No built-in style is called {style_name}; try textbook.")
         self._root = parse_svg(self._path.read_bytes(), str(self._path))
         left, top, width, height = map(float, self._root.attrib["viewBox"].split())
-        self.frame: Area = (left, top, width, height)
+        self.frame: MillimetreBox = (left, top, width, height)
 
-    def mouth(self, scale: float) -> Mouth:
-        """`scale` is pixels to a millimetre."""
+    def mouth(self, scale: float) -> MouthArtwork:
+        """Load the mouth, with its teeth drawn at `scale` pixels to a millimetre."""
         settings = tomllib.loads(self._path.with_suffix(".toml").read_text(encoding="utf-8"))
         size = (max(1, round(TEETH_AREA[2] * scale)), max(1, round(TEETH_AREA[3] * scale)))
         upper, lower = (
             self.part([row], TEETH_AREA, size) for row in ("upper_teeth", "lower_teeth")
         )
-        return Mouth(Build(**settings["build"]), Paint(**settings["paint"]), upper, lower)
+        return MouthArtwork(
+            LipProportions(**settings["build"]), MouthPaint(**settings["paint"]), upper, lower
+        )
 
-    def part(self, groups: list[str], area: Area, size: Size) -> Picture:
-        """These top-level groups of the drawing, with `area` stretched to fill `size`."""
+    def part(self, groups: list[str], area: MillimetreBox, size: Size) -> Picture:
+        """Draw these top-level groups of the SVG, with `area` stretched to fill `size`."""
         root = Element(self._root.tag, self._root.attrib)
         root.extend(part for part in self._root if tag_of(part) != "g" or part.get("id") in groups)
         root.attrib.update(

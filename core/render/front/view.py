@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from core.media.picture import Picture, Size
-from core.render.front.artwork import Artwork, is_coloured
-from core.render.front.lips import lower_teeth
+from core.render.front.artwork import FrontArtwork, is_coloured
+from core.render.front.lips import lower_teeth_y
 from core.render.front.mouth import REACH, paint_mouth
-from core.render.qt import painting
+from core.render.qt import open_painter
 from core.tract.curves import smoothstep
 from core.tract.pose import Pose
 
@@ -19,8 +19,8 @@ _SUBROWS = 3
 
 class FrontView:
     def __init__(self, style_name: str, size: Size, page: bool = True) -> None:
-        """Without the `page`, all round the head is transparent."""
-        artwork = Artwork(style_name)
+        """With `page=False`, the area round the head is transparent."""
+        artwork = FrontArtwork(style_name)
         left, top, wide, tall = artwork.frame
         width, height = self.size = size
         self._scale = scale = max(
@@ -37,29 +37,29 @@ class FrontView:
         first = int(np.clip((min(_CHEEKS[0], REACH[1]) - top) * scale, 0, height - 1))
         self.moving = (0, first, width, height)
         self._still = face[:first]
-        # The jaw moves whole rows, so with rows between the rows a frame is only a copy.
+        # The jaw moves whole rows, so with the rows oversampled a frame only has to copy them.
         self._rows = cv2.resize(face[first:], (width, _SUBROWS * (height - first)))
         heights = top + (np.arange(first, height) + 0.5) / scale
-        self._share = smoothstep(*_CHEEKS, heights) * (
-            1 - smoothstep(*self._mouth.build.neck, heights)
+        self._jaw_weights = smoothstep(*_CHEEKS, heights) * (
+            1 - smoothstep(*self._mouth.proportions.neck, heights)
         )
 
     def draw(self, pose: Pose) -> Picture:
         return np.concatenate([self._still, self.draw_moving(pose)])
 
     def draw_moving(self, pose: Pose) -> Picture:
-        """Only the pixels within `moving`."""
-        rows = np.arange(len(self._share)) + 0.5
-        drop = self._mouth.build.chin * lower_teeth(pose) * self._scale
-        sources = np.interp(rows, rows + drop * self._share, rows)
+        """Draw only the pixels within `moving`."""
+        rows = np.arange(len(self._jaw_weights)) + 0.5
+        drop = self._mouth.proportions.chin * lower_teeth_y(pose) * self._scale
+        sources = np.interp(rows, rows + drop * self._jaw_weights, rows)
         picture = self._rows.take((sources * _SUBROWS).astype(int), axis=0)
-        with painting(picture) as painter:
+        with open_painter(picture) as painter:
             painter.translate(self._origin[0], self._origin[1] - self.moving[1])
             painter.scale(self._scale, self._scale)
             paint_mouth(painter, pose, self._mouth)
         return picture
 
 
-def suited_front(picture: Picture) -> str:
-    """The built-in style whose front view looks best beside a user's own side view."""
+def matching_front_style(picture: Picture) -> str:
+    """Return the built-in style whose front view looks best beside a user's own side view."""
     return "textbook" if is_coloured(picture) else "line"

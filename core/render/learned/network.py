@@ -1,4 +1,4 @@
-"""The motion networks, loaded once, and pictures as they take them."""
+"""Load the motion networks, and convert pictures to their input."""
 
 from functools import lru_cache
 
@@ -10,15 +10,15 @@ from torch import Tensor
 from core.media.picture import Picture
 from core.networks.motion.model import MotionTransfer
 from core.networks.weights import load_weights, set_weights, unpack_tensors
-from core.render.style import Renderer
+from core.render.style import RendererSettings
 from core.runtime.device import choose_device
 from core.runtime.folders import RESOURCES
-from core.vision.crop import colours_of
+from core.vision.crop import flatten_to_bgr
 
 WEIGHTS = RESOURCES / "weights" / "motion.safetensors"
 
 
-def load_motion(renderer: Renderer) -> MotionTransfer:
+def load_motion(renderer: RendererSettings) -> MotionTransfer:
     model = MotionTransfer()
     if renderer.weights is None:
         load_weights(model, WEIGHTS)
@@ -32,9 +32,9 @@ shared_motion = lru_cache(maxsize=2)(load_motion)
 
 
 def batch_of(values: NDArray[np.generic], model: MotionTransfer) -> Tensor:
-    """A batch of one, where the model is."""
+    """Return a batch of one, on the model's device."""
     return torch.from_numpy(values[None]).to(model.finder.homes)
 
 
 def colours_for(square: Picture, model: MotionTransfer) -> Tensor:
-    return batch_of(colours_of(square), model).permute(0, 3, 1, 2) / 255
+    return batch_of(flatten_to_bgr(square), model).permute(0, 3, 1, 2) / 255

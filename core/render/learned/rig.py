@@ -9,72 +9,84 @@ from torch import Tensor
 
 from core.media.box import Box
 from core.media.picture import Picture, Size, lay_over, resize, size_of
-from core.networks.motion.model import paints_of
-from core.render.learned.canvas import Canvas
-from core.render.learned.following import Follower, registered
+from core.networks.motion.model import fill_colours
+from core.render.learned.clip_driver import ClipDriver, register_clip
+from core.render.learned.compositor import Compositor
 from core.render.learned.network import batch_of, colours_for, shared_motion
-from core.render.learned.square import SIDE, cut_square, in_square, square_over
-from core.render.resampling import box_round, page_in, resampled
+from core.render.resampling import bounds_around, picture_bounds, resample_view
 from core.render.rig import Rig
 from core.render.style import Style
-from core.tract.anatomy import corners
-from core.tract.filmed import Filmed, glimpse_of
-from core.tract.guides import guides_of, posed_guides
+from core.rigging.layers import LAYERS, stack_layers
+from core.rigging.metric_image import MetricImage
+from core.rigging.network_square import SIDE, cut_square, in_square, square_over
+from core.tract.anatomy import box_corners
+from core.tract.control_points import control_points_of, posed_control_points
+from core.tract.driving_clip import DrivingClip, driving_frame_of
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
-from core.vision.parts.layers import LAYERS, stacked
-from core.vision.parts.sheet import Sheet
 
-_PRESS = 1.5  # millimetres
+_PRESS = 1.5  # millimetres by which contacts overlap in a soft picture, to hide the seam
 
 
 class LearnedRig(Rig):
     def __init__(self, style: Style, size: Size, view: Affine) -> None:
         super().__init__(style, size, view)
         self._style, self._model = style, shared_motion(style.renderer)
-        self._square, plate = square_over(self._head.anatomy), style.plate
-        sheet = Sheet(plate.picture, style.tracing.place.then(plate.to_style.inverse()))
-        square = cut_square(sheet, self._square)
+        self._square, region = square_over(self._head.anatomy), style.region_of_interest
+        image = MetricImage(region.picture, style.tracing.place.then(region.to_style.inverse()))
+        square = cut_square(image, self._square)
         with torch.inference_mode():
-            guides = batch_of(in_square(guides_of(self._head.anatomy), self._square), self._model)
-            self._source = self._model.study(colours_for(square, self._model), guides)
-            paints = paints_of(batch_of(square, self._model).permute(0, 3, 1, 2), self._source)
-        self._follower = lru_cache(2)(self._follow)
+            control_points = batch_of(
+                in_square(control_points_of(self._head.anatomy), self._square), self._model
+            )
+            self._source = self._model.encode_source(
+                colours_for(square, self._model), control_points
+            )
+            fills = fill_colours(batch_of(square, self._model).permute(0, 3, 1, 2), self._source)
+        self._driver_for = lru_cache(2)(self._make_driver)
 
-        layers, to_style = self._drawing(style, view)
-        picture = stacked(layers, LAYERS[:-1])
+        layers, to_style = self._prepare_layers(style, view)
+        picture = stack_layers(layers, LAYERS[:-1])
         to_frame = self._square.place.inverse().then(self._place)
-        page = page_in(size_of(picture), to_style.then(view), size)
-        self.moving = box_round(to_frame(corners(np.zeros(2), np.full(2, SIDE))), page)
+        page = picture_bounds(size_of(picture), to_style.then(view), size)
+        self.moving = bounds_around(to_frame(box_corners(np.zeros(2), np.full(2, SIDE))), page)
         # A frame coarser than the square is drawn larger and then shrunk, as in training.
         box, zoom = Box.between(*self.moving), math.ceil(0.9 / to_frame.scale)
         to_work, work = Affine.resizing(zoom, box[:2]), (box.width * zoom, box.height * zoom)
         to_canvas = to_style.then(view).then(to_work)
-        self._canvas = Canvas(
-            resampled(picture, to_canvas, work),
+        self._compositor = Compositor(
+            resample_view(picture, to_canvas, work),
             to_frame.then(to_work).inverse(),
-            paints[0].cpu().numpy(),
+            fills[0].cpu().numpy(),
         )
-        self._labels = resampled(layers["labels"], to_canvas, work) if "labels" in layers else None
+        self._labels = (
+            resample_view(layers["labels"], to_canvas, work) if "labels" in layers else None
+        )
 
     def draw_moving(self, pose: Pose, *, labelled: bool = True) -> Picture:
         with torch.inference_mode():
-            repainting = self._model(self._source, *self._driven(pose))
-        fields, shares, light = (part[0].cpu().numpy() for part in repainting)
-        picture = self._canvas.repainted(fields, shares, 255 * light)
+            output = self._model(self._source, *self._driving_points(pose))
+        fields, shares, light = (part[0].cpu().numpy() for part in output)
+        picture = self._compositor.compose(fields, shares, 255 * light)
         if labelled and self._labels is not None:
             lay_over(picture, self._labels)
         return resize(picture, Box.between(*self.moving).size)
 
-    def _driven(self, pose: Pose) -> tuple[Tensor, Tensor | None]:
-        """The guides, and the spots if a clip shows them."""
-        glimpse = glimpse_of(pose)
-        follower = self._follower(glimpse.clip) if glimpse else None
-        if glimpse and follower and (followed := follower.at(glimpse.time)):
-            return followed
-        guides = posed_guides(self._head, pose, _PRESS if self._style.is_soft else 0)
-        return batch_of(in_square(guides, self._square), self._model), None
+    def _driving_points(self, pose: Pose) -> tuple[Tensor, Tensor | None]:
+        """Return the control points, and the learned keypoints if a clip drives the picture."""
+        glimpse = driving_frame_of(pose)
+        driver = self._driver_for(glimpse.clip) if glimpse else None
+        if glimpse and driver and (driven := driver.at(glimpse.time)):
+            return driven
+        control_points = posed_control_points(
+            self._head, pose, _PRESS if self._style.is_soft else 0
+        )
+        return batch_of(in_square(control_points, self._square), self._model), None
 
-    def _follow(self, clip: Filmed) -> Follower | None:
-        fit = registered(clip, self._style)
-        return Follower(clip, fit, self._square, self._model, self._source) if fit else None
+    def _make_driver(self, clip: DrivingClip) -> ClipDriver | None:
+        registration = register_clip(clip, self._style)
+        return (
+            ClipDriver(clip, registration, self._square, self._model, self._source)
+            if registration
+            else None
+        )

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.media.box import Box
-from core.media.film import Frame
 from core.media.picture import Picture, Size, blank, fit_size, lay_over, resize, size_of
-from core.networks.lawdnet import Generator
-from core.render.photo.finish import moving_box, spoken
-from core.render.photo.shapes import shape_of
-from core.render.photo.sitter import Sitter
+from core.media.scene import Frame
+from core.networks.lawdnet import MouthGenerator
+from core.render.photo.lip_shape import lip_shape_of
+from core.render.photo.refinement import moving_box, render_mouth
+from core.render.photo.source_face import SourceFace
 from core.tract.pose import Pose
-from core.vision.faces.bearing import bearing_of
 from core.vision.faces.frontal import frontalise
+from core.vision.faces.head_pose import head_pose_of
 from core.vision.faces.landmarks import Landmarks
 
 # In millimetres: what the view shows if the photo is large enough, and what it shows at least.
@@ -25,7 +25,7 @@ _LOWEST = 70  # below the mouth; a tall view gains mostly brow
 class Photo:
     picture: Picture
     landmarks: Landmarks
-    generator: Generator
+    generator: MouthGenerator
 
 
 class PhotoFront:
@@ -42,22 +42,22 @@ class PhotoFront:
         lay_over(still, resize(photo.picture[box.area], fitted), x, y)
         points: Landmarks = photo.landmarks - complex(box.x - 0.5, box.y - 0.5)
         points = points.real * fitted[0] / box.width + 1j * points.imag * fitted[1] / box.height
-        bearing = bearing_of(points + complex(x - 0.5, y - 0.5))
-        self._sitter = Sitter(still, bearing, self._generator.design.size)
-        live = moving_box(self._sitter)
-        self.moving = (live.x, live.y, live.right, live.bottom)
+        head_pose = head_pose_of(points + complex(x - 0.5, y - 0.5))
+        self._face = SourceFace(still, head_pose, self._generator.config.size)
+        changing = moving_box(self._face)
+        self.moving = (changing.x, changing.y, changing.right, changing.bottom)
 
     def draw(self, pose: Pose) -> Picture:
-        patch = spoken(self._generator, self._sitter, shape_of(pose))
-        return Frame(self._sitter.picture, (patch,)).picture()
+        patch = render_mouth(self._generator, self._face, lip_shape_of(pose))
+        return Frame(self._face.picture, (patch,)).picture()
 
     def draw_moving(self, pose: Pose) -> Picture:
-        """Only the pixels within `moving`."""
-        return spoken(self._generator, self._sitter, shape_of(pose)).picture
+        """Draw only the pixels within `moving`."""
+        return render_mouth(self._generator, self._face, lip_shape_of(pose)).picture
 
 
 def _framing(photo: Photo, size: Size) -> Box:
-    """The part of the photo that is shown."""
+    """Return the part of the photo that is shown."""
     back, whole = frontalise(photo.landmarks).inverse, np.array(size_of(photo.picture))
     shown, least = (max(np.divide(extent, size)) * abs(back.factor) for extent in (_SHOWN, _LEAST))
     extent = np.minimum(max(least, min(shown, *whole / size)) * np.array(size), whole)

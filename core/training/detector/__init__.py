@@ -1,1 +1,1 @@
-"""The data, losses, training and evaluation of the keypoint detector."""
+"""The data, augmentation, losses and training of the keypoint detector."""

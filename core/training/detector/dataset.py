@@ -7,25 +7,29 @@ import cv2
 import numpy as np
 
 from core.media.clip import read_clip
-from core.media.picture import Picture, flatten, read_picture
+from core.media.picture import Picture, flatten
+from core.media.picture_reading import read_picture
 from core.runtime.errors import InputError
 from core.runtime.folders import RESOURCES
+from core.tract.detector_points import DETECTOR_POINTS, detector_points_of
 from core.tract.keypoints import Track
-from core.tract.marks import MARKS, marks_of
 from core.tract.points_file import read_points
-from core.training.detector import canvas, mri
-from core.training.detector.example import Example
+from core.training.detector import mri
+from core.training.detector.example import DetectorExample
 from core.training.detector.mri_masks import masked_clips, read_masks
-from core.vision.crop import extent
+from core.training.synthetic import canvas
+from core.vision.crop import tract_extent
 
 # Drawings whose terms allow training, and the user's own. All others are for evaluation only.
 TRAINING_DRAWINGS = ("wright-", "openstax", "ccn", "servier", "own-")
-STORED_MOUTH = 100  # pixels
+MAX_MOUTH_LENGTH = 100  # pixels
 
 
-def load_dataset(data: Path) -> dict[str, list[Example]]:
-    """By source, as `batches` names them."""
-    scans = [e for c in mri.labelled_clips(data, False) for e in _scans(c, mri.read_labels(c))]
+def load_dataset(data: Path) -> dict[str, list[DetectorExample]]:
+    """Returns the examples of each source, under the names that `batches` uses."""
+    scans = [
+        e for c in mri.labelled_clips(data, False) for e in _scan_examples(c, mri.read_labels(c))
+    ]
     drawings = labelled_drawings(data, held_out=False)
     if not scans and not drawings:
         raise InputError(
@@ -36,19 +40,23 @@ def load_dataset(data: Path) -> dict[str, list[Example]]:
         (p.with_name("side.svg"), p) for p in sorted(RESOURCES.glob("styles/*/points.json"))
     ]
     faces = sorted(data.glob("faces/grid/**/*.mp4"))[::4]
-    lips = np.isin(MARKS, ("upper_lip", "lower_lip"))
+    lips = np.isin(DETECTOR_POINTS, ("upper_lip", "lower_lip"))
     return {
         "scans": scans,
         "masked_scans": [
-            replace(e, rough=lips) for c in masked_clips(data) for e in _scans(c, read_masks(c))
+            replace(e, approximate=lips)
+            for c in masked_clips(data)
+            for e in _scan_examples(c, read_masks(c))
         ],
-        "drawings": [example_of(read_picture(path), read_points(p)) for path, p in drawings],
-        "photos": [Example(next(read_clip(face)).picture[..., :3].copy(), None) for face in faces],
+        "drawings": [make_example(read_picture(path), read_points(p)) for path, p in drawings],
+        "photos": [
+            DetectorExample(next(read_clip(face)).picture[..., :3].copy(), None) for face in faces
+        ],
     }
 
 
 def labelled_drawings(data: Path, held_out: bool) -> list[tuple[Path, Path]]:
-    """Each picture with its points file."""
+    """Returns the path of each picture with the path of its points file."""
     return [
         (picture, picture.with_suffix(".json"))
         for picture in sorted((data / "drawn" / "labelled").glob("*"))
@@ -58,22 +66,28 @@ def labelled_drawings(data: Path, held_out: bool) -> list[tuple[Path, Path]]:
     ]
 
 
-def example_of(picture: Picture, track: Track) -> Example:
-    """A page round the mouth, facing left and no finer than the detector can use."""
-    colours, marks = flatten(picture)[..., :3], marks_of(track.frames[0])
+def make_example(picture: Picture, track: Track) -> DetectorExample:
+    """Crops a picture round the mouth, facing left and no finer than the detector can use."""
+    colours, marks = flatten(picture)[..., :3], detector_points_of(track.frames[0])
     if track.facing == "right":
         colours, marks = colours[:, ::-1], marks * (-1, 1) + (track.width - 1, 0)
-    scale = min(1, STORED_MOUTH / extent(marks)[1])
+    scale = min(1, MAX_MOUTH_LENGTH / tract_extent(marks)[1])
     colours = cv2.resize(colours, None, None, scale, scale, cv2.INTER_AREA)
     marks = (marks + 0.5) * scale - 0.5
-    left, top = np.maximum(extent(marks)[0] - canvas.SIZE / 2, 0).astype(int)
-    page = colours[top : top + canvas.SIZE, left : left + canvas.SIZE]
-    return Example(page, marks - (left, top), shown=np.where(np.isnan(marks[:, 0]), np.nan, 1))
+    left, top = np.maximum(tract_extent(marks)[0] - canvas.SIZE / 2, 0).astype(int)
+    image = colours[top : top + canvas.SIZE, left : left + canvas.SIZE]
+    return DetectorExample(
+        image, marks - (left, top), shown=np.where(np.isnan(marks[:, 0]), np.nan, 1)
+    )
 
 
-def _scans(clip: Path, labels: dict[int, mri.Labels]) -> list[Example]:
+def _scan_examples(clip: Path, labels: dict[int, mri.MriLabels]) -> list[DetectorExample]:
     frames = [frame.picture[..., :3].copy() for frame in read_clip(clip)]
     return [
-        Example(frames[i], marks_of(found), mri.part_map(labels[i], found, frames[i].shape))
-        for i, found in mri.implied_keypoints(labels).items()
+        DetectorExample(
+            frames[i],
+            detector_points_of(keypoints),
+            mri.part_map(labels[i], keypoints, frames[i].shape),
+        )
+        for i, keypoints in mri.implied_keypoints(labels).items()
     ]

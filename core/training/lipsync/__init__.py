@@ -1,1 +1,1 @@
-"""Training and evaluating the photographic front view."""
+"""Trains LawDNet, which animates the photographic front view, and the SyncNet that scores it."""

@@ -1,120 +1,90 @@
-"""Batches drawn from recordings, each in another voice, complexion and light."""
+"""Batches for the generator: runs of consecutive frames, made on demand or precomputed."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import cv2
 import numpy as np
+import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
+from torch import Tensor
+from torch.utils.data import DataLoader
 
-from core.media.picture import Picture, Size
-from core.render.photo.sitter import NEAR, Sitter, mouth_of
-from core.speech.features import STEPS_A_FRAME, Spectrum, log_mel
-from core.training.lipsync.recordings import Recording
-from core.vision.faces.bearing import Bearing
-from core.vision.faces.frontal import Field, onto_pixels, places_of
-from core.vision.faces.outline import MEASURED, LipShape, Outline, in_truth
+from core.media.picture import Size
+from core.render.photo.refinement import GeneratorInputs
+from core.runtime.progress import QUIET, Progress
+from core.speech.features import STEPS_PER_FRAME, log_mel
+from core.training.lipsync.augmentation import make_training_frames
+from core.training.lipsync.speaker_sampler import SpeakerSampler
+from core.vision.faces.frontal import FloatMap
 
-_PLENTY = 120  # recordings: a speaker who has more is drawn no more often
-
-
-class Pool:
-    """Draws a speaker by the root of how much they say, so that none drowns the others."""
-
-    def __init__(self, recordings: Sequence[Recording]) -> None:
-        counts = Counter(recording.speaker for recording in recordings)
-        each = {speaker: min(count, _PLENTY) ** 0.5 / count for speaker, count in counts.items()}
-        chances = np.array([each[recording.speaker] for recording in recordings])
-        self._recordings, self._chances = recordings, chances / chances.sum()
-
-    def draw(self, count: int, random: Generator) -> list[Recording]:
-        chosen = random.choice(len(self._recordings), count, p=self._chances)
-        return [self._recordings[index] for index in chosen]
+_CONTEXT = 4  # frames of sound on each side of a run, for the sync loss
+_CHUNK_SIZE, _WORKERS = 16, 4  # runs that a process makes at a time, and how many processes do
 
 
-def revoiced(
-    power: Spectrum, start: float, frames: int, tempo: float, random: Generator
-) -> Spectrum:
-    """The log-mel spectrum from frame `start` on, with another vocal tract, microphone and room."""
-    bands = power.shape[1]
+class FrameRuns(NamedTuple):
+    """A batch of runs. All but the spectra are (runs, frames, ...).
 
-    def colour(depth: float) -> NDArray[np.float32]:
-        curve = np.interp(np.arange(bands), np.linspace(0, bands, 6), random.normal(0, depth, 6))
-        return np.exp(curve, dtype=np.float32)
+    The first four fields are the generator's inputs, which `sketches` gathers.
+    """
 
-    voice = [np.exp(random.uniform(-0.1, 0.1)), 0, random.uniform(-1.5, 1.5)]
-    power = colour(0.9) * cv2.warpAffine(
-        power,
-        np.array([voice, [0, tempo, STEPS_A_FRAME * start]]),
-        (bands, STEPS_A_FRAME * frames),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    if random.random() < 0.3:
-        echo = random.uniform(0, 0.04) * np.exp(np.arange(-24, 1) / random.uniform(2, 7))
-        power += cv2.filter2D(power, -1, echo[:, None], anchor=(0, 24))
-    if random.random() < 0.5:
-        hiss = np.sqrt(random.standard_exponential(power.shape, np.float32))
-        power += power.mean() * 10 ** random.uniform(-4.5, -2) * colour(1.2) * hiss
-    spectrum, lost = log_mel(power), random.integers(bands)
-    spectrum[:, lost : lost + random.integers(6)] = spectrum.mean()
-    return spectrum
+    layers: Tensor
+    source: Tensor
+    shapes: Tensor
+    light: Tensor
+    real: Tensor
+    spectra: Tensor  # (runs, steps, bands), centred on each run
+
+    @property
+    def sketches(self) -> GeneratorInputs:
+        return GeneratorInputs(*(part.flatten(0, 1) for part in self[:4]))
+
+    def sample(self, count: int, random: Generator) -> "FrameRuns":
+        chosen = torch.from_numpy(random.integers(len(self.real), size=count))
+        chosen = chosen.to(self.real.device, non_blocking=True)
+        return FrameRuns(*(part[chosen].float() for part in self))
 
 
-class Disguise:
-    """One change of complexion, lamp, lens, build and side, for all the frames of a clip."""
+@dataclass(frozen=True)
+class FrameRunSampler:
+    sampler: SpeakerSampler
+    size: Size
+    frames: int  # in a run
 
-    def __init__(self, like: Picture, random: Generator) -> None:
-        rows, columns = like.shape[:2]
-        contrast = np.exp(random.uniform(-0.3, 0.55) + random.normal(0, 0.07, 4))
-        tint = random.uniform(0.55, 1.05) * np.exp(random.normal(0, 0.08, 4))
-        curves = 255 * tint * np.linspace(0, 1, 256)[:, None] ** contrast
-        self._curves = curves.clip(0, 255).astype(np.uint8)[None]
-        saturation = random.uniform(0.45, 1.2)
-        self._mix = np.eye(4)
-        self._mix[:3, :3] = saturation * np.eye(3) + (1 - saturation) / 3
-        slopes = np.add.outer(
-            *(np.linspace(-1, 1, n) * random.normal(0, 0.18) for n in (rows, columns))
+    def runs(self, count: int, random: Generator, device: torch.device) -> FrameRuns:
+        frames, spectra = [], []
+        for recording in self.sampler.draw(count, random):
+            # Frames are sampled more often the further their lips are from rest.
+            moving = np.abs(recording.shapes[_CONTEXT : -_CONTEXT - self.frames]).sum(1) + 1.0
+            start = _CONTEXT + random.choice(len(moving), p=moving / moving.sum())
+            frames += make_training_frames(recording, start, self.frames, self.size, random)
+            spectrum = log_mel(recording.power)[(start - _CONTEXT) * STEPS_PER_FRAME :]
+            spectra.append(spectrum[: (self.frames + 2 * _CONTEXT) * STEPS_PER_FRAME])
+        sketches = GeneratorInputs.of(
+            [(source_face, shape) for source_face, shape, _ in frames], device
         )
-        x, y = places_of(onto_pixels(NEAR, (columns, rows)), (columns, rows))
-        if random.random() < 0.25:  # a moustache, or a dark upper lip
-            above = (x / random.uniform(22, 34)) ** 4 + ((y + random.uniform(7, 15)) / 5) ** 2
-            slopes -= random.uniform(0.2, 0.9) * np.exp(-above)
-        self._lamp = cv2.merge([np.exp(slopes, dtype=np.float32)] * 4)
-        self._stretch = np.exp(random.uniform(-0.13, 0.13, 2)) * (random.choice([-1, 1]), 1)
-        view = onto_pixels(NEAR, (columns, rows))
-        self._from = view.of_fields(x / float(self._stretch[0]), y / float(self._stretch[1]))
-        self._sharper = max(random.uniform(-0.5, 1.2), 0)
-
-    def on(self, recording: Recording, frame: int) -> tuple[Picture, Bearing]:
-        crop, bearing = recording.crops[frame], recording.bearings[frame]
-        crop = cv2.remap(crop, *self._from, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
-        soft = cv2.GaussianBlur(crop, (5, 5), 1)
-        crop = cv2.addWeighted(crop, 1 + self._sharper, soft, -self._sharper, 0)
-        crop = cv2.LUT(cv2.transform(crop, self._mix), self._curves)
-        crop = cv2.multiply(crop, self._lamp, dtype=cv2.CV_8U)
-        (wide, tall), was = self._stretch, bearing.outline
-        order = slice(None, None, 1 if wide > 0 else -1)
-        outline = Outline(
-            wide * was.columns[order], tall * was.edges[:, order], tall * was.nose, tall * was.chin
+        real = sketches.light.new_tensor(
+            np.array([truth.transpose(2, 0, 1) for *_, truth in frames])
         )
-        shown = np.multiply(bearing.shown[:MEASURED], (tall, abs(wide), tall, tall, tall))
-        return crop, Bearing(bearing.frontal, outline, LipShape(*shown.tolist()))
+        parts = (part.unflatten(0, (count, -1)) for part in (*sketches, real))
+        return FrameRuns._make([*parts, real.new_tensor(np.array(spectra))])
 
+    def precompute(
+        self, memory: float, device: torch.device, progress: Progress = QUIET
+    ) -> FrameRuns:
+        """Makes about `memory` bytes of runs, since a GPU trains faster than they are made."""
+        first = self._make_chunk([0])
+        chunks = max(1, int(memory / sum(part.nbytes for part in first)))
+        parts = [torch.empty((chunks, *p.shape), dtype=torch.half, device=device) for p in first]
+        seeds: list[int] = list(range(chunks))
+        loader = DataLoader(seeds, num_workers=_WORKERS, collate_fn=self._make_chunk)  # type: ignore[arg-type, var-annotated]
+        for index, chunk in enumerate(loader):
+            progress.report("Making examples", index / chunks)
+            for whole, part in zip(parts, chunk, strict=True):
+                whole[index].copy_(torch.from_numpy(part), non_blocking=True)
+        return FrameRuns(*(part.flatten(0, 1) for part in parts))
 
-def retold(
-    recording: Recording, start: int, frames: int, size: Size, random: Generator
-) -> list[tuple[Sitter, LipShape, Field]]:
-    """For each frame from `start`: another frame to make it from, its shape, and the truth."""
-    disguise = Disguise(recording.crops[0], random)
-    # Most photos are of a shut mouth, while a video is open as often as not.
-    choices = random.integers(len(recording.crops), size=random.choice([1, 3]))
-    source = min(choices, key=lambda frame: recording.shapes[frame, 0])
-    sitter = Sitter(*disguise.on(recording, source), size)
-    shots = [disguise.on(recording, frame) for frame in range(start, start + frames)]
-    shapes = in_truth(np.array([bearing.shown[:MEASURED] for _, bearing in shots])).tolist()
-    return [
-        (sitter, LipShape(*shape), mouth_of(*shot, size) / sitter.skin)
-        for shot, shape in zip(shots, shapes, strict=True)
-    ]
+    def _make_chunk(self, seeds: Sequence[int]) -> list[FloatMap]:
+        """Returns arrays, since tensors would pass between processes in scarce shared memory."""
+        runs = self.runs(_CHUNK_SIZE, np.random.default_rng([1, *seeds]), torch.device("cpu"))
+        return [part.half().numpy() for part in runs]

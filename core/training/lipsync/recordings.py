@@ -1,4 +1,4 @@
-"""Videos of people speaking, as the networks learn from them."""
+"""Reads videos of people speaking as training data."""
 
 import hashlib
 from collections import Counter
@@ -12,51 +12,57 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.animation.timeline import Timeline
+from core.languages.en.accents import BRITISH
 from core.media.audio import read_audio
 from core.media.clip import read_clip
 from core.media.picture import Picture, Size
-from core.networks.listener import CUES
-from core.pipeline.say import Delivery, time_text
-from core.render.photo.sitter import NEAR, near_size
+from core.networks.audio_to_lip import LIP_CONTACTS
+from core.pipeline.recordings import time_recording
+from core.render.photo.source_face import MOUTH_SURROUND, surround_size
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 from core.runtime.folders import cache_folder
 from core.runtime.progress import QUIET, Progress
-from core.speech.features import FPS, STEPS_A_FRAME, Spectrum, mel_power
-from core.vision.faces.bearing import Bearing, Frontaliser, bearings_of
-from core.vision.faces.frontal import frontalise, onto_pixels
-from core.vision.faces.outline import MEASURED
-from core.vision.faces.similarity import cut_out
+from core.speech.features import FPS, STEPS_PER_FRAME, Spectrum, mel_power
+from core.vision.faces.frontal import frontalise, region_to_pixels
+from core.vision.faces.head_pose import Frontaliser, HeadPose, head_poses_of
+from core.vision.faces.outline import MEASURED_FIELDS
+from core.vision.faces.similarity import warp_crop
 from core.vision.faces.tracking import FaceTrack, track_face
 
-VIDEO_ENDINGS = {".mp4", ".m4v", ".mov", ".mpg", ".mkv", ".webm", ".avi"}
-HELD_OUT = ("s2", "s26", "s31")  # of GRID: two men, one of them dark-skinned, and a woman
-SHORTEST, LONGEST = 60, 125  # frames of a recording; a long video is cut into several
-SECONDS_READ = 300  # of any one video
-_LETTERS = {"a": "{EY1}"}  # GRID says letters, and this one is also a word
-_FILMED = 60  # recordings of each speaker whose pictures are kept in memory
+VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mpg", ".mkv", ".webm", ".avi"}
+HELD_OUT_SPEAKERS = ("s2", "s26", "s31")  # of GRID: two men, one of them dark-skinned, and a woman
+MIN_FRAMES, MAX_FRAMES = 60, 125  # frames of a recording; a long video is cut into several
+MAX_SECONDS = 300  # read from any one video
+_LETTERS = {"a": "{EY1}"}  # GRID's sentences name letters, and this one is also a word
+_MAX_WITH_CROPS = 60  # recordings of each speaker whose pictures are kept in memory
 
 
 @dataclass(frozen=True, eq=False)
-class Recording:
+class TrainingRecording:
     """A few seconds of one face, at the networks' frame rate."""
 
     speaker: str
     power: Spectrum
-    fine: Spectrum | None  # the same in Whisper's bands, if a listener is to learn from it
+    whisper_power: Spectrum | None  # in Whisper's mel bands, for the audio-to-lip model
     cues: NDArray[np.float32]  # (frames, len(CUES)), or NaN if the words are not known
     shapes: NDArray[np.float32]  # (frames, MEASURED)
-    bearings: Sequence[Bearing]  # of the crops
-    crops: Sequence[Picture]  # of `NEAR`; none for the surplus of a talkative speaker
+    head_poses: Sequence[HeadPose]  # of the crops
+    crops: Sequence[
+        Picture
+    ]  # of the region `MOUTH_SURROUND`; empty once the speaker has enough in memory
 
 
 def speaker_of(video: Path) -> str:
     return video.stem.split("_")[0]
 
 
-def videos_in(data: Path, without: Iterable[str]) -> list[Path]:
-    """Named SPEAKER_anything, at any depth."""
-    files = sorted(file for file in data.rglob("[!.]*") if file.suffix.lower() in VIDEO_ENDINGS)
+def find_videos(data: Path, without: Iterable[str]) -> list[Path]:
+    """Returns the videos at any depth in `data`, except those of the speakers in `without`.
+
+    Each is named SPEAKER_anything.
+    """
+    files = sorted(file for file in data.rglob("[!.]*") if file.suffix.lower() in VIDEO_SUFFIXES)
     left_out = tuple(without)
     if videos := [file for file in files if speaker_of(file) not in left_out]:
         return videos
@@ -66,42 +72,42 @@ def videos_in(data: Path, without: Iterable[str]) -> list[Path]:
     )
 
 
-def timeline_of(video: Path) -> Timeline | None:
-    """From the words of GRID's `.align` file, timed by the product's own aligner."""
+def read_grid_timeline(video: Path) -> Timeline | None:
+    """Aligns the words of the video's GRID `.align` file with its sound, if it has that file."""
     path = video.with_suffix(".align")
     if not path.exists():
         return None
     words = [word for word in path.read_text("utf-8").split()[2::3] if word not in ("sil", "sp")]
     text = " ".join(_LETTERS.get(word, word) for word in words)
-    return time_text(text, Delivery("gb"), recording=video)[0]
+    return time_recording(video, text, BRITISH)[0]
 
 
-def cues_of(timeline: Timeline | None, frames: int) -> NDArray[np.float32]:
-    """The share of each frame that is taken by a sound of each of `CUES`."""
-    cues = np.full((frames, len(CUES)), 0 if timeline else np.nan, np.float32)
+def cue_targets(timeline: Timeline | None, frames: int) -> NDArray[np.float32]:
+    """Returns the fraction of each frame taken by a sound of each group in `LIP_CONTACTS`."""
+    cues = np.full((frames, len(LIP_CONTACTS)), 0 if timeline else np.nan, np.float32)
     starts = np.arange(frames) - 0.5
     for phone in timeline.phones if timeline else ():
-        share = (phone.end * FPS - starts).clip(0, 1) - (phone.start * FPS - starts).clip(0, 1)
-        cues += np.outer(share, [phone.symbol in tuple(sounds) for sounds in CUES])
+        overlap = (phone.end * FPS - starts).clip(0, 1) - (phone.start * FPS - starts).clip(0, 1)
+        cues += np.outer(overlap, [phone.symbol in tuple(sounds) for sounds in LIP_CONTACTS])
     return cues
 
 
-def remembered_track(video: Path, progress: Progress = QUIET) -> FaceTrack:
-    """Landmarks take longer than all the rest of reading, so they are kept in the cache."""
+def cached_track(video: Path, progress: Progress = QUIET) -> FaceTrack:
+    """Tracks the face through a cache, since finding landmarks is the slowest part of reading."""
     with video.open("rb") as file:
         key = hashlib.file_digest(file, "sha256").hexdigest()[:24]
     path = cache_folder() / "faces" / "tracks" / f"{key}.npz"
     if not path.exists():
-        track = track_face(video, progress, SECONDS_READ)
-        with replacing(path) as draft:
+        track = track_face(video, progress, MAX_SECONDS)
+        with atomic_write(path) as draft:
             np.savez(draft, times=track.times, landmarks=track.landmarks)
     with np.load(path) as stored:
         return FaceTrack(stored["times"], stored["landmarks"])
 
 
-def at_frame_rate(track: FaceTrack, most: int) -> tuple[NDArray[np.intp], FaceTrack]:
-    """Which of a clip's frames stand for the networks' frames, and their track."""
-    times = np.arange(min(round(track.times[-1] * FPS) + 1, most)) / FPS
+def resample_track(track: FaceTrack, max_frames: int) -> tuple[NDArray[np.intp], FaceTrack]:
+    """Resamples a track to the networks' frame rate. Returns the frames' indices and that track."""
+    times = np.arange(min(round(track.times[-1] * FPS) + 1, max_frames)) / FPS
     nearest = track.nearest(times)
     return nearest, FaceTrack(times, track.landmarks[nearest])
 
@@ -112,66 +118,70 @@ def read_recordings(
     size: Size,
     progress: Progress = QUIET,
     frontaliser: Frontaliser = frontalise,
-    fine_filters: NDArray[np.float32] | None = None,
-) -> list[Recording]:
-    """`size` is that of the mouth's crop."""
-    recordings: list[Recording] = []
-    filmed: Counter[str] = Counter()
+    whisper_filters: NDArray[np.float32] | None = None,
+) -> list[TrainingRecording]:
+    """`size` is the size of the mouth's crop."""
+    recordings: list[TrainingRecording] = []
+    counts: Counter[str] = Counter()
     for index, video in enumerate(videos):
-        reading = progress.within(index / len(videos), (index + 1) / len(videos))
-        reading.report(f"Reading {video.name}", 0)
-        audio, fine, timeline = read_audio(video), None, None
-        crop = near_size(size) if filmed[speaker_of(video)] < _FILMED else None
-        if fine_filters is not None:
-            fine = mel_power(audio, fine_filters)
+        step = progress.within(index / len(videos), (index + 1) / len(videos))
+        step.report(f"Reading {video.name}", 0)
+        audio, whisper_power, timeline = read_audio(video), None, None
+        crop = surround_size(size) if counts[speaker_of(video)] < _MAX_WITH_CROPS else None
+        if whisper_filters is not None:
+            whisper_power = mel_power(audio, whisper_filters)
             with suppress(InputError):  # a few of GRID's words do not match their sound
-                timeline = timeline_of(video) if crop else None
+                timeline = read_grid_timeline(video) if crop else None
         power = mel_power(audio, filters)
-        found = _read(video, power, fine, timeline, crop, frontaliser, reading)
-        filmed[speaker_of(video)] += len(found)
+        found = _read_video(video, power, whisper_power, timeline, crop, frontaliser, step)
+        counts[speaker_of(video)] += len(found)
         recordings += found
     if not recordings:
         raise InputError(
-            f"No face stays in view for {SHORTEST / FPS:g} s in {videos[0].name}; "
+            f"No face stays in view for {MIN_FRAMES / FPS:g} s in {videos[0].name}; "
             "use a longer video with the face toward the camera."
         )
     return recordings
 
 
-def _read(
+def _read_video(
     video: Path,
     power: Spectrum,
-    fine: Spectrum | None,
+    whisper_power: Spectrum | None,
     timeline: Timeline | None,
     crop: Size | None,
     frontaliser: Frontaliser,
     progress: Progress,
-) -> list[Recording]:
-    track = remembered_track(video, progress)
-    nearest, even = at_frame_rate(track, len(power) // STEPS_A_FRAME)
-    bearings: list[Any] = bearings_of(even, frontaliser)
+) -> list[TrainingRecording]:
+    track = cached_track(video, progress)
+    nearest, resampled = resample_track(track, len(power) // STEPS_PER_FRAME)
+    head_poses: list[Any] = head_poses_of(resampled, frontaliser)
     crops: list[Any] = [None] * len(nearest)
     if crop:
-        onto_crop = onto_pixels(NEAR, crop)
+        onto_crop = region_to_pixels(MOUTH_SURROUND, crop)
         for number, frame in zip(range(len(track.times)), read_clip(video, progress), strict=False):
             for index in np.flatnonzero(nearest == number):
-                if bearing := bearings[index]:
-                    crops[index] = cut_out(frame.picture, onto_crop.after(bearing.frontal), crop)
-                    bearings[index] = replace(bearing, frontal=onto_crop.inverse)
+                if head_pose := head_poses[index]:
+                    crops[index] = warp_crop(
+                        frame.picture, onto_crop.after(head_pose.frontal), crop
+                    )
+                    head_poses[index] = replace(head_pose, frontal=onto_crop.inverse)
     pieces = [
         slice(frames[0], frames[-1] + 1)
-        for run in even.runs
-        if (length := run.stop - run.start) >= SHORTEST
-        for frames in np.array_split(np.arange(run.start, run.stop), -(-length // LONGEST))
+        for run in resampled.runs
+        if (length := run.stop - run.start) >= MIN_FRAMES
+        for frames in np.array_split(np.arange(run.start, run.stop), -(-length // MAX_FRAMES))
     ]
     return [
-        Recording(
+        TrainingRecording(
             speaker_of(video),
-            power[steps := slice(piece.start * STEPS_A_FRAME, piece.stop * STEPS_A_FRAME)],
-            None if fine is None else fine[steps],
-            cues_of(timeline, len(nearest))[piece],
-            np.array([bearing.shown[:MEASURED] for bearing in bearings[piece]], np.float32),
-            bearings[piece] if crop else (),
+            power[steps := slice(piece.start * STEPS_PER_FRAME, piece.stop * STEPS_PER_FRAME)],
+            None if whisper_power is None else whisper_power[steps],
+            cue_targets(timeline, len(nearest))[piece],
+            np.array(
+                [head_pose.shown[:MEASURED_FIELDS] for head_pose in head_poses[piece]], np.float32
+            ),
+            head_poses[piece] if crop else (),
             crops[piece] if crop else (),
         )
         for piece in pieces

@@ -1,4 +1,4 @@
-"""Train LawDNet: first its hearing and its listener, then its generator from coarse to fine."""
+"""Trains LawDNet: the mel encoder, the audio-to-lip model, then the generator, coarse to fine."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,77 +8,106 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.networks.lawdnet import DESIGNS, Design, Generator, LawDNet
+from core.networks.lawdnet import LAWDNET_CONFIGS, LawDNet, LawDNetConfig, MouthGenerator
 from core.networks.lipsync_weights import load_lawdnet, load_syncnet
 from core.networks.syncnet import WINDOW
 from core.networks.weights import save_weights
-from core.pipeline import hear
+from core.pipeline import audio_to_lips
 from core.runtime.device import choose_device
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 from core.speech.features import mel_filters
-from core.training.lipsync.batches import Pool
-from core.training.lipsync.ears import train_hearing, train_listener
-from core.training.lipsync.losses import Contest, Judges, picture_losses
-from core.training.lipsync.perception import load_perception
-from core.training.lipsync.readings import synthetic_readings
-from core.training.lipsync.recordings import HELD_OUT, Recording, read_recordings, videos_in
-from core.training.lipsync.stock import Supply
-from core.training.lipsync.synchrony import synchronised
-from core.training.loop import Schedule, checkpoint_of, mixed_precision, train
+from core.training.lipsync.audio_to_lip import train_audio_to_lip, train_mel_encoder
+from core.training.lipsync.batches import FrameRunSampler
+from core.training.lipsync.losses import LipsyncGan, LossNetworks, gan_losses
+from core.training.lipsync.recordings import (
+    HELD_OUT_SPEAKERS,
+    TrainingRecording,
+    find_videos,
+    read_recordings,
+)
+from core.training.lipsync.speaker_sampler import SpeakerSampler
+from core.training.lipsync.sync_offset import correct_offsets
+from core.training.lipsync.synthetic_speech import synthetic_recordings
+from core.training.loop import Schedule, checkpoint_path, mixed_precision, train
+from core.training.perceptual_loss import load_perceptual_loss
 
 
 @dataclass(frozen=True)
-class Stage:
-    """One step of the way from coarse to fine."""
+class GeneratorStage:
+    """One stage of the generator's coarse-to-fine training."""
 
     schedule: Schedule
     scale: float  # of the crop
     clips: int  # in a batch
     frames: int  # in a clip
-    critics: tuple[str, ...] = ()
-    stock: float = 0  # bytes of examples that are made beforehand; with 0, each batch is new
+    discriminators: tuple[str, ...] = ()
+    precomputed_bytes: float = 0  # memory for examples made beforehand; 0 makes them on demand
 
 
 @dataclass(frozen=True)
-class Course:
-    hearing: Schedule
-    listener: Schedule
-    stages: tuple[Stage, ...]
-    readings: bool = False  # whether those two also learn from the built-in voices
+class LipsyncConfig:
+    encoder_schedule: Schedule
+    audio_to_lip_schedule: Schedule
+    stages: tuple[GeneratorStage, ...]
+    synthetic_speech: bool = False  # whether the audio models also train on the built-in voices
 
-    def lasting(self, steps: int) -> "Course":
-        """In the same proportions, with about this many batches in all."""
-        schedules = (self.hearing, self.listener, *(stage.schedule for stage in self.stages))
-        share = steps / sum(schedule.steps for schedule in schedules)
+    def with_steps(self, steps: int) -> "LipsyncConfig":
+        """Returns this config scaled to about `steps` batches in all, in the same proportions."""
+        schedules = (
+            self.encoder_schedule,
+            self.audio_to_lip_schedule,
+            *(stage.schedule for stage in self.stages),
+        )
+        factor = steps / sum(schedule.steps for schedule in schedules)
 
         def scaled(schedule: Schedule) -> Schedule:
-            count = max(1, round(share * schedule.steps))
+            count = max(1, round(factor * schedule.steps))
             return replace(schedule, steps=count, warm_up=min(schedule.warm_up, 1 + count // 10))
 
         stages = (replace(stage, schedule=scaled(stage.schedule)) for stage in self.stages)
-        return Course(scaled(self.hearing), scaled(self.listener), tuple(stages), self.readings)
+        return LipsyncConfig(
+            scaled(self.encoder_schedule),
+            scaled(self.audio_to_lip_schedule),
+            tuple(stages),
+            self.synthetic_speech,
+        )
 
 
-BOTH = ("spatial", "temporal")
-ANEW = Course(
+BOTH_DISCRIMINATORS = ("spatial", "temporal")
+FROM_SCRATCH = LipsyncConfig(
     Schedule(7000, rate=3e-3, decay=0.7, weight_decay=0.1, checkpoint_every=1000),
     Schedule(900, rate=3e-3, warm_up=30, decay=0.7, weight_decay=0.1),
     (
-        Stage(Schedule(300, rate=2e-3, warm_up=30, decay=0.1), 0.5, 16, 1),
-        Stage(Schedule(2000, rate=2e-3, warm_up=30, decay=0.3), 1, 16, 1, ("spatial",)),
-        Stage(Schedule(1000, rate=7e-4, warm_up=30, decay=0.8), 1, 4, WINDOW, BOTH),
+        GeneratorStage(Schedule(300, rate=2e-3, warm_up=30, decay=0.1), 0.5, 16, 1),
+        GeneratorStage(Schedule(2000, rate=2e-3, warm_up=30, decay=0.3), 1, 16, 1, ("spatial",)),
+        GeneratorStage(
+            Schedule(1000, rate=7e-4, warm_up=30, decay=0.8), 1, 4, WINDOW, BOTH_DISCRIMINATORS
+        ),
     ),
-    readings=True,
+    synthetic_speech=True,
 )
-ON_A_GPU = (  # in place of those stages
-    Stage(Schedule(100, rate=2e-3, warm_up=30, decay=0.1), 0.5, 128, 1, stock=6e7),
-    Stage(Schedule(1900, rate=1.5e-3, warm_up=30, decay=0.6), 1, 16, WINDOW, BOTH, stock=4e9),
+GPU_STAGES = (  # these replace the stages of `FROM_SCRATCH` on a GPU
+    GeneratorStage(
+        Schedule(100, rate=2e-3, warm_up=30, decay=0.1), 0.5, 128, 1, precomputed_bytes=6e7
+    ),
+    GeneratorStage(
+        Schedule(1900, rate=1.5e-3, warm_up=30, decay=0.6),
+        1,
+        16,
+        WINDOW,
+        BOTH_DISCRIMINATORS,
+        precomputed_bytes=4e9,
+    ),
 )
-FINE_TUNING = Course(
+FINE_TUNING = LipsyncConfig(
     Schedule(200, rate=3e-4, warm_up=20, decay=0.7),
     Schedule(80, rate=5e-4, warm_up=10, decay=0.7),
-    (Stage(Schedule(340, rate=5e-4, warm_up=20, decay=0.7), 1, 4, WINDOW, BOTH),),
+    (
+        GeneratorStage(
+            Schedule(340, rate=5e-4, warm_up=20, decay=0.7), 1, 4, WINDOW, BOTH_DISCRIMINATORS
+        ),
+    ),
 )
 
 
@@ -92,22 +121,26 @@ def train_lawdnet(
     steps: int | None = None,
     device: str = "auto",
 ) -> None:
-    """Fine-tune `weights`, the shipped ones by default, or train anew in one of `DESIGNS`."""
+    """Fine-tunes `weights` (by default the shipped ones), or trains a new model of `size`."""
     torch.manual_seed(0)
     if size:
-        model = new_lawdnet(DESIGNS[size]).to(choose_device(device))
+        model = new_lawdnet(LAWDNET_CONFIGS[size]).to(choose_device(device))
     else:
         model = load_lawdnet(weights, device)
-    course = ANEW if size else FINE_TUNING
-    # At the paper's size, a stock that fits in memory would hold too few examples.
+    config = FROM_SCRATCH if size else FINE_TUNING
+    # At the paper's size, too few precomputed examples would fit in memory.
     if size == "small" and model.hearing.filters.is_cuda:
-        course = replace(course, stages=ON_A_GPU)
-    learn_from(
-        videos_in(data, HELD_OUT), model, course.lasting(steps) if steps else course, out, progress
+        config = replace(config, stages=GPU_STAGES)
+    train_on_videos(
+        find_videos(data, HELD_OUT_SPEAKERS),
+        model,
+        config.with_steps(steps) if steps else config,
+        out,
+        progress,
     )
 
 
-def new_lawdnet(design: Design) -> LawDNet:
+def new_lawdnet(design: LawDNetConfig) -> LawDNet:
     model = LawDNet(design)
     assert model.listener
     model.hearing.filters.copy_(torch.from_numpy(mel_filters()))
@@ -115,64 +148,100 @@ def new_lawdnet(design: Design) -> LawDNet:
     return model
 
 
-def learn_from(
-    videos: Sequence[Path], model: LawDNet, course: Course, out: Path, progress: Progress = QUIET
+def train_on_videos(
+    videos: Sequence[Path],
+    model: LawDNet,
+    config: LipsyncConfig,
+    out: Path,
+    progress: Progress = QUIET,
 ) -> None:
-    """Each part keeps a checkpoint beside `out` until the whole course is done."""
-    judges, listener = load_judges(model.hearing.filters.device, progress), model.listener
-    whisper = hear.load_whisper(model, progress.within(0, 0.03))
-    if course.readings and not whisper:
+    """Trains every part of the model. Each keeps a checkpoint beside `out` until all are done."""
+    loss_networks, audio_to_lip = (
+        load_loss_networks(model.hearing.filters.device, progress),
+        model.listener,
+    )
+    whisper = audio_to_lips.load_whisper(model, progress.within(0, 0.03))
+    if config.synthetic_speech and not whisper:
         raise InputError("Training anew needs Whisper; connect to the network and try again.")
     filters = model.hearing.filters.cpu().numpy()
-    fine = listener.filters.cpu().numpy() if listener else None
+    whisper_power = audio_to_lip.filters.cpu().numpy() if audio_to_lip else None
     reading = progress.within(0.03, 0.15)
-    recordings = read_recordings(videos, filters, model.design.size, reading, fine_filters=fine)
-    heard = recordings = synchronised(recordings, judges.syncnet)
-    if course.readings and fine is not None:
-        heard = recordings + synthetic_readings(filters, fine, progress.within(0.15, 0.17))
+    recordings = read_recordings(
+        videos, filters, model.config.size, reading, whisper_filters=whisper_power
+    )
+    audio_recordings = recordings = correct_offsets(recordings, loss_networks.syncnet)
+    if config.synthetic_speech and whisper_power is not None:
+        audio_recordings = recordings + synthetic_recordings(
+            filters, whisper_power, progress.within(0.15, 0.17)
+        )
     checkpoints = [
-        checkpoint_of(out, part) for part in ("hearing", "listener", *range(len(course.stages)))
+        checkpoint_path(out, part) for part in ("hearing", "listener", *range(len(config.stages)))
     ]
-    train_hearing(model.hearing, heard, course.hearing, checkpoints[0], progress.within(0.17, 0.2))
-    if listener and whisper:
+    train_mel_encoder(
+        model.hearing,
+        audio_recordings,
+        config.encoder_schedule,
+        checkpoints[0],
+        progress.within(0.17, 0.2),
+    )
+    if audio_to_lip and whisper:
         part = progress.within(0.2, 0.3)
-        train_listener(listener, whisper, heard, course.listener, checkpoints[1], part)
+        train_audio_to_lip(
+            audio_to_lip,
+            whisper,
+            audio_recordings,
+            config.audio_to_lip_schedule,
+            checkpoints[1],
+            part,
+        )
     part = progress.within(0.3, 1)
-    train_generator(model.generator, recordings, judges, course.stages, checkpoints[2:], part)
+    train_generator(
+        model.generator, recordings, loss_networks, config.stages, checkpoints[2:], part
+    )
     save_weights(model, out)
     for checkpoint in checkpoints:
         checkpoint.unlink(missing_ok=True)
 
 
-def load_judges(device: torch.device, progress: Progress = QUIET) -> Judges:
-    return Judges(load_perception(device, progress), load_syncnet(device=device.type))
+def load_loss_networks(device: torch.device, progress: Progress = QUIET) -> LossNetworks:
+    return LossNetworks(load_perceptual_loss(device, progress), load_syncnet(device=device.type))
 
 
 def train_generator(
-    generator: Generator,
-    recordings: Sequence[Recording],
-    judges: Judges,
-    stages: Sequence[Stage],
+    generator: MouthGenerator,
+    recordings: Sequence[TrainingRecording],
+    loss_networks: LossNetworks,
+    stages: Sequence[GeneratorStage],
     checkpoints: Sequence[Path],
     progress: Progress = QUIET,
 ) -> None:
-    """It is given each frame's true lip shape, so its pictures do not hedge over the hearing's."""
-    design, device = generator.design, generator.spread.device
-    pool = Pool([recording for recording in recordings if recording.crops])
-    contest = Contest(generator, design.features).to(device)
+    """Trains on each frame's true lip shape, so errors of the audio models do not blur it."""
+    design, device = generator.config, generator.spread.device
+    sampler = SpeakerSampler([recording for recording in recordings if recording.crops])
+    gan = LipsyncGan(generator, design.features).to(device)
 
-    def learn(stage: Stage, checkpoint: Path, part: Progress) -> None:
+    def train_stage(stage: GeneratorStage, checkpoint: Path, part: Progress) -> None:
         size = round(design.width * stage.scale), round(design.height * stage.scale)
-        supply = Supply(pool, size, stage.frames)
-        stock = supply.stock(stage.stock, device, part.within(0, 0.1)) if stage.stock else None
+        run_sampler = FrameRunSampler(sampler, size, stage.frames)
+        precomputed = (
+            run_sampler.precompute(stage.precomputed_bytes, device, part.within(0, 0.1))
+            if stage.precomputed_bytes
+            else None
+        )
 
         def losses(random: np.random.Generator) -> dict[str, Tensor]:
             count = stage.clips
-            runs = stock.some(count, random) if stock else supply.runs(count, random, device)
+            runs = (
+                precomputed.sample(count, random)
+                if precomputed
+                else run_sampler.runs(count, random, device)
+            )
             with mixed_precision(device):
-                return picture_losses(contest, judges, runs, stage.critics, random)
+                return gan_losses(gan, loss_networks, runs, stage.discriminators, random)
 
-        train(contest, losses, stage.schedule, checkpoint, part.within(0.1 if stock else 0, 1))
+        train(gan, losses, stage.schedule, checkpoint, part.within(0.1 if precomputed else 0, 1))
 
     for index, (stage, checkpoint) in enumerate(zip(stages, checkpoints, strict=True)):
-        learn(stage, checkpoint, progress.within(index / len(stages), (index + 1) / len(stages)))
+        train_stage(
+            stage, checkpoint, progress.within(index / len(stages), (index + 1) / len(stages))
+        )

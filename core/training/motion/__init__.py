@@ -1,1 +1,1 @@
-"""Train and measure the motion transfer networks."""
+"""Trains the motion transfer networks of the learned renderer."""

@@ -1,4 +1,4 @@
-"""One run of training, whether from nothing or from weights that already work."""
+"""One run of training for the motion networks, whether from scratch or fine-tuning."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,45 +9,49 @@ from numpy.random import Generator
 from torch import Tensor
 
 from core.runtime.progress import QUIET, Progress
-from core.training.dice import Dice
-from core.training.loop import Schedule, Watch, train
-from core.training.motion.losses import Contest
-from core.training.motion.pairs import Library
+from core.training.loop import Schedule, StepCallback, train
+from core.training.motion.losses import MotionGan
+from core.training.motion.pairs import PairDataset
+from core.training.random_source import RandomSource
 
-_YARDSTICK = 8  # pairs
+_MONITORING_PAIRS = 8
 
 
 @dataclass(frozen=True)
-class Course:
+class MotionConfig:
     schedule: Schedule
-    batch: int
-    variety: float  # the share of pairs that are bent and recoloured
-    anew: bool  # if not, batch norms keep their statistics, which a few pairs would upset
+    batch_size: int
+    augment_probability: float  # the fraction of pairs that are warped and recoloured
+    from_scratch: (
+        bool  # if not, batch norm statistics are frozen, as small batches would upset them
+    )
 
 
 def fit(
-    contest: Contest,
-    library: Library,
-    course: Course,
+    gan: MotionGan,
+    dataset: PairDataset,
+    config: MotionConfig,
     checkpoint: Path,
     progress: Progress = QUIET,
-    watch: Watch | None = None,
+    on_log: StepCallback | None = None,
 ) -> None:
     def losses(random: Generator) -> dict[str, Tensor]:
-        if not course.anew:
-            for network in contest.model.children():
+        if not config.from_scratch:
+            for network in gan.model.children():
                 network.eval()
-        pairs = library.pairs(course.batch, random, course.variety)
-        return contest.losses(pairs, Dice.seeded(random, course.batch, library.device))
+        pairs = dataset.pairs(config.batch_size, random, config.augment_probability)
+        return gan.losses(pairs, RandomSource.seeded(random, config.batch_size, dataset.device))
 
-    train(contest.to(library.device), losses, course.schedule, checkpoint, progress, watch)
+    train(gan.to(dataset.device), losses, config.schedule, checkpoint, progress, on_log)
 
 
 @torch.no_grad()
-def yardstick(contest: Contest, library: Library) -> float:
-    """The pixel loss on the same few pairs each time; a batch's own says more of the batch."""
-    random, learning = np.random.default_rng([0, 1]), contest.training
-    pairs = library.pairs(_YARDSTICK, random, variety=0)
-    loss = contest.eval().losses(pairs, Dice.seeded(random, _YARDSTICK, library.device))["pixels"]
-    contest.train(learning)
+def monitoring_loss(gan: MotionGan, dataset: PairDataset) -> float:
+    """Returns the pixel loss on a fixed few pairs, which is steadier than a random batch's."""
+    random, was_training = np.random.default_rng([0, 1]), gan.training
+    pairs = dataset.pairs(_MONITORING_PAIRS, random, augment_probability=0)
+    loss = gan.eval().losses(pairs, RandomSource.seeded(random, _MONITORING_PAIRS, dataset.device))[
+        "pixels"
+    ]
+    gan.train(was_training)
     return float(loss)

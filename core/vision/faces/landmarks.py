@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from core.media.picture import Picture, Size, size_of
 from core.runtime.progress import QUIET, Progress
 from core.vision.faces.models import DETECTOR, MESH, model_folder
-from core.vision.faces.similarity import Similarity, cut_out
+from core.vision.faces.similarity import Similarity, warp_crop
 
 Landmarks = NDArray[Any]  # complex, (..., len(KEPT))
 
 # The points of MediaPipe's mesh that are kept. Each row runs from the picture's left.
-KEPT = (
+MESH_INDICES = (
     *(33, 133, 362, 263, 168, 197, 98, 327),  # corners of the eyes, bridge and wings of the nose
     *(61, 185, 40, 39, 37, 0, 267, 269, 270, 409, 291),  # the upper lip's outer edge
     *(78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308),  # its inner edge
@@ -29,11 +29,11 @@ KEPT = (
     *(2, 152),  # under the nose, under the chin
     *(159, 145, 386, 374),  # the eyelids, upper and lower
 )
-STEADY, LIPS, NOSE, CHIN, EYELIDS = slice(0, 8), slice(8, 52), 52, 53, slice(54, 58)
+RIGID_LANDMARKS, LIPS, NOSE, CHIN, EYELIDS = slice(0, 8), slice(8, 52), 52, 53, slice(54, 58)
 
 _DETECTOR_SIDE, _MESH_SIDE = 128, 192
-_MARGIN = 1.5  # the mesh looks at a square this much larger than the face
-# The detector gives each cell of two grids several boxes.
+_MARGIN = 1.5  # the mesh model sees a square this much larger than the face
+# The centres of the detector's anchor boxes: several for each cell of two grids.
 _ANCHORS = np.concatenate(
     [
         np.repeat(np.add.outer(1j * centres, centres).ravel(), boxes)
@@ -44,7 +44,7 @@ _ANCHORS = np.concatenate(
 
 
 class FaceFinder:
-    """Follows one face from picture to picture. For one thread at a time."""
+    """Follows one face from picture to picture. It is not thread-safe."""
 
     def __init__(self, progress: Progress = QUIET) -> None:
         folder = model_folder(progress)
@@ -53,17 +53,20 @@ class FaceFinder:
 
     def find(self, picture: Picture) -> Landmarks | None:
         """The landmarks of the face last seen if it is still there, or else of the largest."""
-        mesh = self._measure(picture, self._last) if self._last else None
-        # After a cut or a jump the face lies askew in the old view, and is measured badly.
+        mesh = self._fit_mesh(picture, self._last) if self._last else None
+        # After a cut or a jump the face is off centre in the old view, and is measured badly.
         if mesh is None or (self._last and _moved(self._last, _view_of_mesh(mesh))):
             mesh = self._search(picture)
         self._last = None if mesh is None else _view_of_mesh(mesh)
-        if mesh is None or not is_face(landmarks := mesh[list(KEPT)], size_of(picture)):
+        if mesh is None or not is_face(landmarks := mesh[list(MESH_INDICES)], size_of(picture)):
             return None
         return landmarks
 
     def _search(self, picture: Picture) -> Landmarks | None:
-        """The detector misses a face under a sixth of its view, so smaller views follow."""
+        """Find the mesh of the largest face.
+
+        The detector misses a face under a sixth of its view, so smaller tiles are tried next.
+        """
         width, height = size_of(picture)
         for side in max(width, height) / np.array([1, 2, 4]):
             xs, ys = (
@@ -77,8 +80,8 @@ class FaceFinder:
             tiles = (_view(complex(x, y), side, 1, _DETECTOR_SIDE) for x, y in product(xs, ys))
             views = [view for tile in tiles for view in self._detect(picture, tile)]
             for view in sorted(views, key=lambda view: abs(view.factor))[:8]:
-                if (rough := self._measure(picture, view)) is not None:
-                    return self._measure(picture, _view_of_mesh(rough))
+                if (rough := self._fit_mesh(picture, view)) is not None:
+                    return self._fit_mesh(picture, _view_of_mesh(rough))
         return None
 
     def _detect(self, picture: Picture, tile: Similarity) -> list[Similarity]:
@@ -90,7 +93,7 @@ class FaceFinder:
             views.append(_view(back(centre + _ANCHORS[index]), side, right_eye - left_eye))
         return views
 
-    def _measure(self, picture: Picture, view: Similarity) -> Landmarks | None:
+    def _fit_mesh(self, picture: Picture, view: Similarity) -> Landmarks | None:
         presence, points = _run(self._mesh, picture, view, _MESH_SIDE, low=0)
         x, y, _ = points.reshape(-1, 3).T - 0.5
         return view.inverse(x + 1j * y) if presence[0] > 0 else None
@@ -104,7 +107,7 @@ def is_face(landmarks: Landmarks, size: Size) -> bool:
 
 
 def _load(path: Path) -> Any:
-    """From bytes, since OpenCV cannot open every path on Windows."""
+    """Load a model from bytes, since OpenCV cannot open every path on Windows."""
     return cv2.dnn.readNetFromTFLite(np.fromfile(path, np.uint8))
 
 
@@ -112,7 +115,7 @@ def _run(
     network: Any, picture: Picture, view: Similarity, side: int, low: int
 ) -> list[NDArray[Any]]:
     """The network's two outputs, the shorter first. Its input runs from `low` to 1."""
-    colours = cut_out(picture, view, (side, side))[..., 2::-1].transpose(2, 0, 1)
+    colours = warp_crop(picture, view, (side, side))[..., 2::-1].transpose(2, 0, 1)
     network.setInput(colours[None].astype(np.float32, order="C") * ((1 - low) / 255) + low)
     outputs = network.forward(network.getUnconnectedOutLayersNames())
     return sorted((output.ravel() for output in outputs), key=len)
@@ -124,7 +127,7 @@ def _view(centre: Any, side: float, rightward: complex, pixels: int = _MESH_SIDE
 
 
 def _view_of_mesh(mesh: Landmarks) -> Similarity:
-    rightward = np.exp(1j * np.angle(mesh[KEPT[3]] - mesh[KEPT[0]]))
+    rightward = np.exp(1j * np.angle(mesh[MESH_INDICES[3]] - mesh[MESH_INDICES[0]]))
     level = mesh / rightward
     low, high = (complex(end(level.real), end(level.imag)) for end in (np.min, np.max))
     side = _MARGIN * max((high - low).real, (high - low).imag)

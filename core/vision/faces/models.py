@@ -11,7 +11,7 @@ from pathlib import Path
 
 from core.media.limits import read_file
 from core.runtime.errors import InputError
-from core.runtime.files import replacing
+from core.runtime.files import atomic_write
 from core.runtime.folders import cache_folder
 from core.runtime.progress import QUIET, Progress
 
@@ -23,7 +23,7 @@ CHECKSUMS = {
     DETECTOR: "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
     MESH: "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
 }
-_WAY_OUT = (
+_ADVICE = (
     f"check the network connection, or set {FOLDER_VARIABLE} to a folder that holds "
     f"{DETECTOR} and {MESH} from {RELEASE}."
 )
@@ -33,7 +33,10 @@ def model_folder(progress: Progress = QUIET) -> Path:
     """The folder that the user names, or else the cache, which is filled on first use."""
     named = os.environ.get(FOLDER_VARIABLE)
     folder = Path(named) if named else cache_folder() / "faces"
-    if all((folder / name).is_file() and _is(name, read_file(folder / name)) for name in CHECKSUMS):
+    if all(
+        (folder / name).is_file() and _checksum_matches(name, read_file(folder / name))
+        for name in CHECKSUMS
+    ):
         return folder
     if named:
         raise InputError(
@@ -46,20 +49,20 @@ def model_folder(progress: Progress = QUIET) -> Path:
     ):
         members = {Path(member).name: member for member in wheel.namelist()}
         models = {name: wheel.read(members[name]) for name in CHECKSUMS if name in members}
-    if not all(_is(name, models.get(name, b"")) for name in CHECKSUMS):
-        raise InputError(f"The face models that arrived are not the expected files; {_WAY_OUT}")
+    if not all(_checksum_matches(name, models.get(name, b"")) for name in CHECKSUMS):
+        raise InputError(f"The face models that arrived are not the expected files; {_ADVICE}")
     for name, data in models.items():
-        with replacing(folder / name) as draft:
+        with atomic_write(folder / name) as draft:
             draft.write_bytes(data)
     return folder
 
 
-def _is(name: str, data: bytes) -> bool:
+def _checksum_matches(name: str, data: bytes) -> bool:
     return hashlib.sha256(data).hexdigest() == CHECKSUMS[name]
 
 
 def _download_wheel(folder: Path, progress: Progress) -> Path:
-    """Through pip, which knows the user's mirror and proxy. One wheel serves every system."""
+    """Download with pip, which knows the user's mirror and proxy. One wheel serves all systems."""
     command = [
         *(sys.executable, "-m", "pip", "download", RELEASE, "--no-deps", "--only-binary=:all:"),
         *("--platform=manylinux_2_28_x86_64", "--python-version=3.11", "--no-input"),
@@ -74,5 +77,5 @@ def _download_wheel(folder: Path, progress: Progress) -> Path:
         finally:
             pip.kill()
     if pip.returncode:
-        raise InputError(f"Cannot download the face models with pip; {_WAY_OUT}")
+        raise InputError(f"Cannot download the face models with pip; {_ADVICE}")
     return next(folder.glob("*.whl"))

@@ -26,8 +26,8 @@ class Similarity:
     def __call__(self, points: Any) -> Any:
         return self.factor * points + self.shift
 
-    def of_fields(self, x: NDArray[Any], y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The same map on places that are kept as OpenCV wants them."""
+    def apply_to_maps(self, x: NDArray[Any], y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Apply the map to separate arrays of x and y, as `cv2.remap` takes them."""
         (a, b, c), (d, e, f) = self.matrix
         return cv2.addWeighted(x, a, y, b, c), cv2.addWeighted(x, d, y, e, f)
 
@@ -44,14 +44,14 @@ class Similarity:
         return np.array([[a, -b, self.shift.real], [b, a, self.shift.imag]])
 
     def covering(self, box: Box) -> Box:
-        """The least box of whole pixels round where this one lands."""
+        """The smallest box of whole pixels that holds `box` after this map, with a margin."""
         corners = self(np.add.outer([box.x, box.right], [1j * box.y, 1j * box.bottom]))
         x, y = corners.real, corners.imag
         return Box.between(x.min() - 1, y.min() - 1, x.max() + 2, y.max() + 2)
 
 
-def cut_out(picture: Picture, view: Similarity, size: Size) -> Picture:
-    """The picture through a map onto pixels of this size, shrunk without aliasing."""
+def warp_crop(picture: Picture, view: Similarity, size: Size) -> Picture:
+    """Warp the picture by `view` into a crop of this size, shrinking it without aliasing."""
     box = view.inverse.covering(Box(0, 0, *size)).within(Box(0, 0, *size_of(picture)))
     if min(box.size):
         picture, view = picture[box.area], view.after(Similarity(1, complex(box.x, box.y)))

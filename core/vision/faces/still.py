@@ -1,4 +1,4 @@
-"""The one picture that stands for a face."""
+"""Choose the still picture of a face from a photo or a video."""
 
 from itertools import islice
 from pathlib import Path
@@ -9,24 +9,24 @@ from core.media.clip import read_clip
 from core.media.picture import Picture
 from core.runtime.progress import QUIET, Progress
 from core.vision.faces.frontal import TEMPLATE, frontalise
-from core.vision.faces.landmarks import EYELIDS, STEADY, Landmarks
+from core.vision.faces.landmarks import EYELIDS, RIGID_LANDMARKS, Landmarks
 from core.vision.faces.outline import outline_of
 from core.vision.faces.tracking import track_face
 
-_SECONDS = 20  # of a video that are looked through
+_SECONDS = 20  # how much of a video is searched
 
 
 def best_still(path: Path, progress: Progress = QUIET) -> tuple[Picture, Landmarks]:
-    """A photo, or the frame of a video that is nearest to a calm look into the camera."""
+    """A photo, or a video's most neutral and frontal frame, with its landmarks."""
     track = track_face(path, progress, _SECONDS)
     seen = [index for run in track.runs for index in range(run.start, run.stop)]
-    best = min(seen, key=lambda index: _unrest(track.landmarks[index]))
+    best = min(seen, key=lambda index: _frame_cost(track.landmarks[index]))
     return next(islice(read_clip(path), best, None)).picture, track.landmarks[best]
 
 
-def _unrest(landmarks: Landmarks) -> float:
-    """Parted lips, a turned head and shut eyes all count against a frame."""
+def _frame_cost(landmarks: Landmarks) -> float:
+    """How unsuitable a frame is: parted lips, a turned head and shut eyes all count against it."""
     frontal = frontalise(landmarks)(landmarks)
-    turn = np.abs(frontal[STEADY] - TEMPLATE).mean()
+    turn = np.abs(frontal[RIGID_LANDMARKS] - TEMPLATE).mean()
     eyes = np.diff(frontal[EYELIDS].imag)[::2].mean()
     return float(outline_of(frontal).gap + 2 * turn - 2 * min(eyes, 9))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.media.clip import read_clip
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
-from core.vision.faces.landmarks import KEPT, FaceFinder, Landmarks
+from core.vision.faces.landmarks import MESH_INDICES, FaceFinder, Landmarks
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class FaceTrack:
 
     @property
     def fps(self) -> float:
-        """On average, and 25 for a still picture."""
+        """The mean frame rate, or 25 for a still picture."""
         return max(len(self.times) - 1, 1) / max(float(self.times[-1]), 0.04)
 
     def nearest(self, times: ArrayLike) -> NDArray[np.intp]:
@@ -34,14 +34,14 @@ class FaceTrack:
 
 
 def track_face(path: Path, progress: Progress = QUIET, seconds: float = np.inf) -> FaceTrack:
-    """Through the first `seconds` of a clip; a still picture has one frame."""
+    """Track a face through the first `seconds` of a clip. A still picture has one frame."""
     finder, times, rows = FaceFinder(progress), [], []
     for frame in read_clip(path, progress):
         if frame.time > seconds:
             break
         found = finder.find(frame.picture)
         times.append(frame.time)
-        rows.append(np.full(len(KEPT), complex(np.nan, np.nan)) if found is None else found)
+        rows.append(np.full(len(MESH_INDICES), complex(np.nan, np.nan)) if found is None else found)
     track = FaceTrack(np.array(times), np.array(rows, np.complex64))
     if not track.runs:
         raise InputError(

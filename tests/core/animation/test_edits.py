@@ -10,7 +10,7 @@ from core.animation.edits import (
     reset_word,
 )
 from core.animation.timing import plan_timeline
-from core.phonetics.notation import transcribe
+from core.languages.notation import transcribe
 from core.runtime.errors import InputError
 
 

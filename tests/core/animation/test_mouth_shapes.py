@@ -7,7 +7,7 @@ import pytest
 from core.animation.mouth_shapes import SHAPES, mouth_cues, write_mouth_shapes
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
-from core.phonetics.inventory import SOUNDS, VOWELS
+from core.languages.en.inventory import SOUNDS, VOWELS
 from core.runtime.errors import InputError
 
 SENTENCE = "/maɪ/ /ˈfɑðɚ/ /ˈmuvd/ /ə/ /ˈbɪɡ/ /ˈlæmp/, /ˈhu/ /ˈsɔ/ /ɪt/"

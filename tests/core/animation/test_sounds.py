@@ -9,7 +9,7 @@ from core.animation.built_in import built_in_clip, symbols, variant_names
 from core.animation.cascade import cascade
 from core.animation.contact import tongue_gaps
 from core.animation.timing import plan_timeline
-from core.phonetics.inventory import LEARNER_ERRORS, SOUNDS
+from core.languages.en.inventory import LEARNER_ERRORS, SOUNDS
 from core.runtime.errors import InputError
 from core.tract import reference
 from core.tract.curves import distances, normals
@@ -27,7 +27,7 @@ def poses(symbol, accent="us"):
     return [motion.pose_at(time) for hold in motion.holds for time in hold.key_times]
 
 
-def said(symbol, accent="us"):
+def key_pose(symbol, accent="us"):
     return poses(symbol, accent)[0]
 
 
@@ -52,13 +52,13 @@ def pharynx(pose):
     return distances(pose.tongue, reference.PHARYNX_WALL).min()
 
 
-def rising(*values):
+def is_increasing(*values):
     return all(np.diff(values) > 0)
 
 
 @pytest.mark.parametrize(("accent", "symbol"), EVERY)
 def test_nose_voice_and_air_suit_the_sound(accent, symbol):
-    sound, pose = SOUNDS[symbol], said(symbol, accent)
+    sound, pose = SOUNDS[symbol], key_pose(symbol, accent)
     assert pose.velum == (sound.manner == "nasal")
     assert pose.voicing == sound.voiced
     assert (pose.pressure > 0.5) == sound.is_stop
@@ -86,23 +86,23 @@ def test_the_tongue_is_smooth_and_keeps_its_size(accent, symbol):
 class TestConsonants:
     @pytest.mark.parametrize("symbol", "pbm")
     def test_bilabials_seal_the_lips_alone(self, accent, symbol):
-        assert said(symbol, accent).lip_gap < 0 < 3 < gap(said(symbol, accent))
+        assert key_pose(symbol, accent).lip_gap < 0 < 3 < gap(key_pose(symbol, accent))
 
     @pytest.mark.parametrize("symbol", "fv")
     def test_labiodentals_put_the_lip_on_the_teeth(self, accent, symbol):
-        pose = said(symbol, accent)
+        pose = key_pose(symbol, accent)
         assert (pose.lip_tuck, pose.lip_protrusion) == (1, 0) and pose.lip_gap > 0
 
     @pytest.mark.parametrize("symbol", "θð")
     def test_dentals_are_between_the_teeth_or_just_behind_them(self, accent, symbol):
-        tip = said(symbol, accent).tongue[0, 0]
+        tip = key_pose(symbol, accent).tongue[0, 0]
         assert tip < 0 if accent == "us" else 0 < tip < 3
-        assert tip < said("s", accent).tongue[0, 0] - 3
-        assert 0 < gap(said(symbol, accent)) < 2
+        assert tip < key_pose("s", accent).tongue[0, 0] - 3
+        assert 0 < gap(key_pose(symbol, accent)) < 2
 
     @pytest.mark.parametrize("symbol", "tdnl")
     def test_alveolars_touch_the_ridge_with_the_lips_apart(self, accent, symbol):
-        pose = said(symbol, accent)
+        pose = key_pose(symbol, accent)
         assert gap(pose) < -0.8 and abs(place(pose) - RIDGE) < 3.5 and pose.lip_gap > 3
         assert pose.side_opening == (symbol == "l")
 
@@ -115,7 +115,7 @@ class TestConsonants:
 
     @pytest.mark.parametrize("symbol", "ʃʒ")
     def test_sh_is_behind_s_with_the_lips_forward(self, accent, symbol):
-        pose, s = said(symbol, accent), said("s", accent)
+        pose, s = key_pose(symbol, accent), key_pose("s", accent)
         assert 1.2 < gap(pose) < 2 and place(pose) > place(s) + 4
         assert pose.lip_protrusion > s.lip_protrusion + 0.3
 
@@ -123,11 +123,11 @@ class TestConsonants:
     def test_affricates_close_and_then_hiss(self, accent, symbol):
         shut, narrow = poses(symbol, accent)
         assert gap(shut) < 0 < gap(narrow) < 2 and (shut.friction, narrow.friction) == (0, 1)
-        assert place(shut) > place(said("t", accent)) + 4
+        assert place(shut) > place(key_pose("t", accent)) + 4
 
     @pytest.mark.parametrize("symbol", "kɡŋ")
     def test_velars_meet_the_soft_palate_with_the_tip_down(self, accent, symbol):
-        pose = said(symbol, accent)
+        pose = key_pose(symbol, accent)
         assert gap(pose) < -0.8 and place(pose) > PALATE_END + 5 and pose.tongue[0, 1] > 0
 
     def test_r_is_bunched_or_curled_with_the_root_back(self, accent):
@@ -135,15 +135,17 @@ class TestConsonants:
         assert curled.tongue[0, 1] < bunched.tongue[0, 1] - 8
         for pose in (bunched, curled):
             assert gap(pose) > 3 and RIDGE < place(pose) < PALATE_END
-            assert pharynx(pose) < pharynx(said("ə", accent)) - 5
+            assert pharynx(pose) < pharynx(key_pose("ə", accent)) - 5
             assert 0 < pose.lip_protrusion < 0.4
 
     def test_j_is_as_high_as_any_vowel(self, accent):
-        fleece = said("i" if accent == "us" else "iː", accent)
-        assert height(said("j", accent)) >= height(fleece) and backness(said("j", accent)) < 42
+        fleece = key_pose("i" if accent == "us" else "iː", accent)
+        assert (
+            height(key_pose("j", accent)) >= height(fleece) and backness(key_pose("j", accent)) < 42
+        )
 
     def test_w_rounds_the_lips_and_raises_the_back(self, accent):
-        pose = said("w", accent)
+        pose = key_pose("w", accent)
         assert (pose.lip_protrusion, pose.lip_tuck) == (1, 0) and pose.lip_gap < 4
         assert gap(pose) < 5 and backness(pose) > PALATE_END
 
@@ -152,15 +154,15 @@ class TestConsonants:
     ("accent", "front", "back"), [("us", "æ ɛ ɪ i", "ɑ ɔ ʊ u"), ("gb", "æ e ɪ iː", "ɑː ɒ ɔː ʊ uː")]
 )
 def test_vowels_step_up_in_tongue_and_jaw(accent, front, back):
-    fronts, backs = ([said(symbol, accent) for symbol in row.split()] for row in (front, back))
+    fronts, backs = ([key_pose(symbol, accent) for symbol in row.split()] for row in (front, back))
     for row in (fronts, backs):
-        assert rising(*map(height, row)) and rising(*(-pose.jaw for pose in row))
+        assert is_increasing(*map(height, row)) and is_increasing(*(-pose.jaw for pose in row))
     assert max(map(backness, fronts)) < min(map(backness, backs))
     assert backness(fronts[-1]) < backness(fronts[-2])
     assert pharynx(backs[0]) < pharynx(fronts[0]) < pharynx(fronts[-1]) - 8
     assert all(pose.lip_protrusion == 0 for pose in (*fronts, backs[0]))
     assert all(pose.lip_protrusion > 0.3 for pose in backs[1:])
-    others = [said(s, accent) for s in symbols(accent) if SOUNDS[s].manner == "vowel"]
+    others = [key_pose(s, accent) for s in symbols(accent) if SOUNDS[s].manner == "vowel"]
     assert min(others, key=lambda pose: pose.lip_gap) is backs[-1]
     assert max(others, key=lambda pose: pose.lip_protrusion) is backs[-1]
     assert max(others, key=height) is fronts[-1]
@@ -168,22 +170,26 @@ def test_vowels_step_up_in_tongue_and_jaw(accent, front, back):
 
 @pytest.mark.parametrize("accent", ACCENTS)
 def test_schwa_is_mid_central_and_strut_is_lower(accent):
-    assert np.abs(said("ə", accent).tongue - reference.TONGUE).max() < 1
-    assert rising(*(height(said(symbol, accent)) for symbol in "æʌəɪ"))
-    assert backness(said("æ", accent)) < backness(said("ʌ", accent)) < backness(said("ɒ", "gb"))
+    assert np.abs(key_pose("ə", accent).tongue - reference.TONGUE).max() < 1
+    assert is_increasing(*(height(key_pose(symbol, accent)) for symbol in "æʌəɪ"))
+    assert (
+        backness(key_pose("æ", accent))
+        < backness(key_pose("ʌ", accent))
+        < backness(key_pose("ɒ", "gb"))
+    )
 
 
 def test_the_vowel_of_bird_is_an_r_only_in_american():
-    assert np.allclose(said("ɝ").tongue, said("ɹ").tongue)
-    assert np.allclose(said("ɚ").tongue, said("ɹ").tongue)
-    assert np.abs(said("ɜː", "gb").tongue - reference.TONGUE).max() < 2.5
+    assert np.allclose(key_pose("ɝ").tongue, key_pose("ɹ").tongue)
+    assert np.allclose(key_pose("ɚ").tongue, key_pose("ɹ").tongue)
+    assert np.abs(key_pose("ɜː", "gb").tongue - reference.TONGUE).max() < 2.5
 
 
 def test_british_back_vowels_have_their_own_quality():
-    assert backness(said("uː", "gb")) < backness(said("u")) - 4
-    assert said("ɒ", "gb").lip_protrusion < 0.5 < 0.8 < said("ɔː", "gb").lip_protrusion
-    start = said("əʊ", "gb")
-    assert start.lip_protrusion == 0 and backness(start) < backness(said("oʊ")) - 5
+    assert backness(key_pose("uː", "gb")) < backness(key_pose("u")) - 4
+    assert key_pose("ɒ", "gb").lip_protrusion < 0.5 < 0.8 < key_pose("ɔː", "gb").lip_protrusion
+    start = key_pose("əʊ", "gb")
+    assert start.lip_protrusion == 0 and backness(start) < backness(key_pose("oʊ")) - 5
 
 
 @pytest.mark.parametrize("accent", ACCENTS)
@@ -195,8 +201,8 @@ def test_closing_diphthongs_travel(accent):
         assert (end.lip_protrusion > 0.7) == symbol.endswith("ʊ")
         assert (backness(end) > 47) == symbol.endswith("ʊ")
         assert (start.lip_protrusion > 0.3) == (symbol in ("ɔɪ", "oʊ"))
-    assert poses(goat, accent)[1].lip_gap < said(goat, accent).lip_gap - 3
-    assert backness(said("ɔɪ", accent)) > PALATE_END
+    assert poses(goat, accent)[1].lip_gap < key_pose(goat, accent).lip_gap - 3
+    assert backness(key_pose("ɔɪ", accent)) > PALATE_END
 
 
 @pytest.mark.parametrize("symbol", ["ɪə", "eə", "ʊə"])
@@ -206,16 +212,19 @@ def test_centring_diphthongs_glide_to_schwa(symbol):
 
 
 def test_learners_errors_differ_from_their_targets_as_they_should():
-    assert said("s̪").tongue[0, 0] < 2 < said("s").tongue[0, 0]
-    for lateral in map(said, "ɬɮ"):
+    assert key_pose("s̪").tongue[0, 0] < 2 < key_pose("s").tongue[0, 0]
+    for lateral in map(key_pose, "ɬɮ"):
         assert gap(lateral) < 0 and lateral.side_opening > 0.5 and lateral.groove == 0
-    assert 0 < said("ʋ").lip_tuck < 1 and said("ʋ").lip_protrusion == 0
-    assert said("ʔ").glottis == pytest.approx(0) and gap(said("ʔ")) > 3
-    assert 1 < gap(said("x")) < 2 and place(said("x")) > PALATE_END
-    assert height(said("ɕ")) > height(said("ʃ")) and said("ɕ").lip_protrusion == 0
-    assert all(0 < pose.lip_gap < 2 and pose.lip_tuck == 0 for pose in map(said, "ɸβ"))
-    assert said("ʂ").tongue[0, 1] < said("ʃ").tongue[0, 1] - 4
-    assert np.allclose(said("y").tongue, said("i").tongue) and said("y").lip_protrusion == 1
+    assert 0 < key_pose("ʋ").lip_tuck < 1 and key_pose("ʋ").lip_protrusion == 0
+    assert key_pose("ʔ").glottis == pytest.approx(0) and gap(key_pose("ʔ")) > 3
+    assert 1 < gap(key_pose("x")) < 2 and place(key_pose("x")) > PALATE_END
+    assert height(key_pose("ɕ")) > height(key_pose("ʃ")) and key_pose("ɕ").lip_protrusion == 0
+    assert all(0 < pose.lip_gap < 2 and pose.lip_tuck == 0 for pose in map(key_pose, "ɸβ"))
+    assert key_pose("ʂ").tongue[0, 1] < key_pose("ʃ").tongue[0, 1] - 4
+    assert (
+        np.allclose(key_pose("y").tongue, key_pose("i").tongue)
+        and key_pose("y").lip_protrusion == 1
+    )
 
 
 @pytest.mark.parametrize("fps", [25, 30, 60])
@@ -226,7 +235,7 @@ def test_a_trill_beats_on_the_frames(fps):
 
 
 def test_a_vowel_of_the_other_accent_keeps_its_own_clip():
-    assert np.array_equal(built_in_clip("ɒ", "us").pose.tongue, said("ɒ", "gb").tongue)
+    assert np.array_equal(built_in_clip("ɒ", "us").pose.tongue, key_pose("ɒ", "gb").tongue)
 
 
 def test_a_sound_with_no_clip_is_refused_by_name():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from core.animation.cascade import cascade
 from core.animation.edits import drag_boundary, hold_phone, move_stress, replace_phone
 from core.animation.timing import SPEED_RANGE, plan_timeline
-from core.phonetics.inventory import SOUNDS
+from core.languages.en.inventory import SOUNDS
 from core.runtime.errors import InputError
 
 WORDS = ["a", "the", "button", "strengths", "water,", "far", "idea?", "record", "hmm", "zibble."]

@@ -3,9 +3,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from core.animation.durations import Timing, release_time
+from core.animation.durations import release_time
 from core.animation.pitch import pitch_contour
 from core.animation.timing import LEAD_IN, LEAD_OUT, plan_timeline
+from core.phonetics.prosody import Timing
 from core.runtime.errors import InputError
 
 
@@ -38,7 +39,7 @@ def test_context_lengthens_vowels_only_when_it_is_wanted():
 @pytest.mark.parametrize("word", ["letter", "city", "happy", "office"])
 def test_the_stressed_vowel_is_the_longer_even_before_a_drawn_out_ending(word, accent):
     phones = plan_timeline(word, accent).phones
-    strong, weak = (p.end - p.start for p in phones if p.arpabet is None or p.arpabet[-1] in "01")
+    strong, weak = (p.end - p.start for p in phones if p.code is None or p.code[-1] in "01")
     assert strong > weak
 
 

@@ -12,25 +12,25 @@ from core.runtime.errors import Cancelled, InputError
 from core.runtime.progress import Progress
 
 
-def marked(level, size=(64, 32)):
+def marked_frame(level, size=(64, 32)):
     """Grey, with a white top left corner."""
     rgb = np.full((size[1], size[0], 3), level, np.uint8)
     rgb[:8, :8] = 255
     return rgb
 
 
-def write_video(path, frames, stamps=None, codec="libx264", options=None, prepare=None):
-    """`stamps` are milliseconds; without them there are 25 frames a second."""
+def write_video(path, frames, timestamps=None, codec="libx264", options=None, prepare=None):
+    """`timestamps` are milliseconds; without them there are 25 frames a second."""
     with av.open(str(path), "w", container_options=options or {}) as file:
         stream = file.add_stream(codec, 25)
         stream.height, stream.width = frames[0].shape[:2]
-        if stamps:
+        if timestamps:
             stream.codec_context.time_base = Fraction(1, 1000)
         if prepare:
             prepare(stream)
         for index, rgb in enumerate(frames):
             frame = av.VideoFrame.from_ndarray(rgb)
-            frame.pts = stamps[index] if stamps else index
+            frame.pts = timestamps[index] if timestamps else index
             file.mux(stream.encode(frame))
         file.mux(stream.encode(None))
     return path
@@ -59,7 +59,7 @@ def tone(seconds=0.5, rate=44100):
 )  # fmt: skip
 def test_every_usual_video_gives_the_same_frames_and_times(tmp_path, name, codec):
     wanted = list(range(40, 200, 20))
-    path = write_video(tmp_path / name, [marked(level) for level in wanted], codec=codec)
+    path = write_video(tmp_path / name, [marked_frame(level) for level in wanted], codec=codec)
     assert levels(path) == pytest.approx(wanted, abs=4)
     assert times(path) == pytest.approx(np.arange(8) / 25)
     info = probe_clip(path)
@@ -68,7 +68,7 @@ def test_every_usual_video_gives_the_same_frames_and_times(tmp_path, name, codec
 
 
 def test_a_variable_frame_rate_keeps_its_true_times(tmp_path):
-    path = write_video(tmp_path / "a.mp4", [marked(90)] * 4, [500, 520, 700, 733])
+    path = write_video(tmp_path / "a.mp4", [marked_frame(90)] * 4, [500, 520, 700, 733])
     assert times(path) == pytest.approx([0, 0.02, 0.2, 0.233], abs=1e-3)
 
 
@@ -79,8 +79,8 @@ def test_a_phones_rotation_flag_is_applied(tmp_path, degrees, mirrored):
     def flag(stream):
         stream.set_display_rotation(degrees, hflip=mirrored)
 
-    path = write_video(tmp_path / "a.mp4", [marked(90)], prepare=flag)
-    shown = np.rot90(marked(90), degrees // 90)[:, :: -1 if mirrored else 1]
+    path = write_video(tmp_path / "a.mp4", [marked_frame(90)], prepare=flag)
+    shown = np.rot90(marked_frame(90), degrees // 90)[:, :: -1 if mirrored else 1]
     (frame,) = read_clip(path)
     assert np.abs(frame.picture[..., :3].astype(int) - shown).mean() < 3
     assert probe_clip(path).size == size_of(frame.picture)
@@ -90,12 +90,15 @@ def test_wide_pixels_are_made_square(tmp_path):
     def widen(stream):
         stream.codec_context.sample_aspect_ratio = Fraction(3, 2)
 
-    assert probe_clip(write_video(tmp_path / "a.mp4", [marked(90)], prepare=widen)).size == (96, 32)
+    assert probe_clip(write_video(tmp_path / "a.mp4", [marked_frame(90)], prepare=widen)).size == (
+        96,
+        32,
+    )
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp"])
 def test_an_animated_picture_keeps_its_delays(tmp_path, name):
-    first, *rest = (Image.fromarray(marked(level)) for level in (40, 80, 120))
+    first, *rest = (Image.fromarray(marked_frame(level)) for level in (40, 80, 120))
     first.save(tmp_path / name, save_all=True, append_images=rest, duration=[50, 200, 30])
     assert times(tmp_path / name) == pytest.approx([0, 0.05, 0.25])
     assert levels(tmp_path / name) == pytest.approx([40, 80, 120], abs=3)
@@ -103,18 +106,18 @@ def test_an_animated_picture_keeps_its_delays(tmp_path, name):
 
 
 def test_a_still_picture_is_one_frame(tmp_path):
-    write_png(from_array(marked(70)), tmp_path / "a.png")
+    write_png(from_array(marked_frame(70)), tmp_path / "a.png")
     assert levels(tmp_path / "a.png") == [70]
     assert not is_clip(tmp_path / "a.png")
 
 
 def test_a_folders_frames_are_in_the_order_of_their_numbers(tmp_path):
     for name, level in {"f10.png": 10, "F2.PNG": 2, "f1.png": 1}.items():
-        write_png(from_array(marked(level)), tmp_path / name)
+        write_png(from_array(marked_frame(level)), tmp_path / name)
     (tmp_path / "._f1.png").write_bytes(b"left by a Mac")
     (tmp_path / "Thumbs.db").write_bytes(b"left by Windows")
     assert levels(tmp_path) == [1, 2, 10]
-    write_png(from_array(marked(0, (20, 20))), tmp_path / "logo.png")
+    write_png(from_array(marked_frame(0, (20, 20))), tmp_path / "logo.png")
     with pytest.raises(InputError, match=r"logo\.png is not the same size"):
         levels(tmp_path)
 
@@ -137,14 +140,14 @@ def test_a_cut_off_video_is_refused_rather_than_shortened(tmp_path, name, option
 
 
 def test_a_playlist_does_not_open_the_files_that_it_names(tmp_path):
-    write_video(tmp_path / "other.mp4", [marked(90)])
+    write_video(tmp_path / "other.mp4", [marked_frame(90)])
     (tmp_path / "a.mp4").write_text("ffconcat version 1.0\nfile other.mp4\n")
     with pytest.raises(InputError, match="not a video"):
         levels(tmp_path / "a.mp4")
 
 
 def test_a_clip_beyond_the_limit_is_refused_before_its_first_frame(tmp_path):
-    path = write_video(tmp_path / "a.mkv", [marked(90)] * 2, [0, 31 * 60_000])
+    path = write_video(tmp_path / "a.mkv", [marked_frame(90)] * 2, [0, 31 * 60_000])
     with pytest.raises(InputError, match="30 minutes"):
         next(read_clip(path))
 
@@ -154,7 +157,7 @@ def test_reading_can_be_cancelled(tmp_path):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        next(read_clip(write_video(tmp_path / "a.mp4", [marked(90)]), Progress(stop)))
+        next(read_clip(write_video(tmp_path / "a.mp4", [marked_frame(90)]), Progress(stop)))
 
 
 @pytest.mark.parametrize(
@@ -183,7 +186,7 @@ def test_a_wav_reads_back_and_resampling_keeps_time(tmp_path):
 
 def test_a_video_with_no_sound_is_not_a_recording(tmp_path):
     with pytest.raises(InputError, match="has no sound"):
-        read_audio(write_video(tmp_path / "a.mp4", [marked(90)]))
+        read_audio(write_video(tmp_path / "a.mp4", [marked_frame(90)]))
 
 
 def test_a_cut_off_wav_is_refused_but_one_from_a_pipe_is_read(tmp_path):
@@ -202,7 +205,7 @@ def test_a_tag_in_another_encoding_does_no_harm(tmp_path):
     def tag(stream):
         stream.container.metadata["title"] = "cafX"
 
-    path = write_video(tmp_path / "a.avi", [marked(90)], prepare=tag)
+    path = write_video(tmp_path / "a.avi", [marked_frame(90)], prepare=tag)
     assert b"cafX" in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(b"cafX", "café".encode("cp1252")))
     assert probe_clip(path).size == (64, 32)

@@ -12,15 +12,14 @@ from core.media.layers import decode_layers
 from core.media.picture import (
     as_qimage,
     blank,
-    decode_picture,
     flatten,
     from_array,
     lay_over,
-    read_picture,
     size_of,
     to_rgba,
     write_png,
 )
+from core.media.picture_reading import decode_picture, read_picture
 from core.runtime.errors import InputError
 
 QUARTERS = np.array(
@@ -32,7 +31,7 @@ def difference(picture, rgb=QUARTERS):
     return np.abs(picture.astype(int) - from_array(rgb)).mean()
 
 
-def saved(image, form, **options):
+def encode(image, form, **options):
     file = io.BytesIO()
     image.save(file, form, **options)
     return file.getvalue()
@@ -50,7 +49,7 @@ def test_every_usual_format_gives_the_same_picture(form, mode):
     assert (
         difference(
             decode_picture(
-                saved(image, form, quality=95) if form != "TIFF" else saved(image, form), "x"
+                encode(image, form, quality=95) if form != "TIFF" else encode(image, form), "x"
             )
         )
         < 2
@@ -69,7 +68,7 @@ def test_every_usual_format_gives_the_same_picture(form, mode):
 def test_a_picture_is_turned_as_its_exif_flag_says(form, flag, stored):
     exif = Image.Exif()
     exif[274] = flag
-    data = saved(Image.fromarray(QUARTERS).transpose(stored), form, exif=exif)
+    data = encode(Image.fromarray(QUARTERS).transpose(stored), form, exif=exif)
     assert difference(decode_picture(data, "x")) < 4
 
 
@@ -90,8 +89,8 @@ def test_a_colour_profile_is_applied_and_a_broken_one_ignored():
     red_for_blue = (
         srgb.replace(b"rXYZ", b"____").replace(b"bXYZ", b"rXYZ").replace(b"____", b"bXYZ")
     )
-    swapped = saved(Image.fromarray(QUARTERS[..., ::-1]), "PNG", icc_profile=red_for_blue)
-    broken = saved(Image.fromarray(QUARTERS), "PNG", icc_profile=b"nonsense")
+    swapped = encode(Image.fromarray(QUARTERS[..., ::-1]), "PNG", icc_profile=red_for_blue)
+    broken = encode(Image.fromarray(QUARTERS), "PNG", icc_profile=b"nonsense")
     assert difference(decode_picture(swapped, "x")) < 1
     assert difference(decode_picture(broken, "x")) == 0
 
@@ -100,7 +99,7 @@ def test_colour_hidden_under_transparency_does_not_show():
     palette = Image.fromarray(np.array([[0, 1]], np.uint8))
     palette.putpalette([255, 0, 255, 0, 0, 0])
     grey = Image.fromarray(np.array([[[90, 0], [0, 255]]], np.uint8))
-    for data in (saved(palette, "PNG", transparency=0), saved(grey, "PNG")):
+    for data in (encode(palette, "PNG", transparency=0), encode(grey, "PNG")):
         assert flatten(decode_picture(data, "x"))[0, :, :3].tolist() == [[255] * 3, [0] * 3]
 
 
@@ -119,22 +118,22 @@ def test_qt_paints_on_the_arrays_own_memory():
 
 
 def test_what_is_laid_beyond_the_edge_is_left_off():
-    ground = blank((4, 4), (0, 0, 0))
+    background = blank((4, 4), (0, 0, 0))
     for x, y in ((-1, -1), (9, 0), (-9, -9)):
-        lay_over(ground, blank((2, 2), (255, 255, 255, 128)), x, y)
-    assert ground[0, 0].tolist() == [128, 128, 128, 255]
-    assert np.count_nonzero(ground[..., 0]) == 1
+        lay_over(background, blank((2, 2), (255, 255, 255, 128)), x, y)
+    assert background[0, 0].tolist() == [128, 128, 128, 255]
+    assert np.count_nonzero(background[..., 0]) == 1
 
 
 def test_fifty_megapixels_are_read():
-    data = saved(Image.new("L", (8660, 5774), 200), "JPEG")
+    data = encode(Image.new("L", (8660, 5774), 200), "JPEG")
     assert size_of(decode_picture(data, "x")) == (8660, 5774)
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [11_000, 60_000])
 def test_too_many_pixels_are_refused_from_the_header(side):
-    data = bytearray(saved(Image.new("RGB", (1, 1)), "PNG"))
+    data = bytearray(encode(Image.new("RGB", (1, 1)), "PNG"))
     data[16:24] = struct.pack(">II", side, side)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     with pytest.raises(InputError, match="limit of 110 megapixels"):
@@ -144,7 +143,7 @@ def test_too_many_pixels_are_refused_from_the_header(side):
 @pytest.mark.parametrize("form", ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF"])
 def test_a_cut_off_picture_is_named(form):
     noise = np.random.default_rng(0).integers(0, 255, (64, 64, 3), np.uint8)
-    data = saved(Image.fromarray(noise), form)
+    data = encode(Image.fromarray(noise), form)
     with pytest.raises(InputError, match="mouth"):
         decode_picture(data[: len(data) * 2 // 3], "mouth")
 

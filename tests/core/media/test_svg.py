@@ -4,19 +4,20 @@ import cv2
 import pytest
 
 from core.media.layers import decode_layers
-from core.media.picture import blank, decode_picture, encode_png, size_of, write_png
+from core.media.picture import blank, encode_png, size_of, write_png
+from core.media.picture_reading import decode_picture
 from core.media.svg import render_svg
 from core.runtime.errors import InputError
 
 NAMES = ("air", "head", "soft_palate", "tongue", "jaw")
-SPACES = (
+NAMESPACES = (
     'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
     'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 )
 
 
 def drawing(body, size='width="40" height="20"'):
-    return f"<svg {SPACES} {size}>{body}</svg>".encode()
+    return f"<svg {NAMESPACES} {size}>{body}</svg>".encode()
 
 
 def square(x, more=""):
@@ -28,7 +29,7 @@ def embedded(data, kind):
     return f'<image width="40" height="20" href="{link}"/>'
 
 
-def inked(picture):
+def drawn_bounds(picture):
     return cv2.boundingRect(picture[..., 3].copy())
 
 
@@ -60,7 +61,10 @@ def test_illustrators_entities_and_a_byte_order_mark_are_read(encoding):
 
 
 def test_text_is_drawn_even_if_its_font_is_missing():
-    assert inked(render_svg(drawing('<text y="15" font-family="Nowhere">θʃ</text>'), "x"))[2] > 8
+    assert (
+        drawn_bounds(render_svg(drawing('<text y="15" font-family="Nowhere">θʃ</text>'), "x"))[2]
+        > 8
+    )
 
 
 def test_an_embedded_picture_is_drawn():
@@ -120,7 +124,7 @@ def test_layers_are_found_however_an_editor_names_and_nests_them():
         f'<g id="jaw" display="none">{square(30)}</g>'
     )
     layers = decode_layers(drawing(body), "x", NAMES, scale=2)
-    assert {name: inked(layer) for name, layer in layers.items()} == {
+    assert {name: drawn_bounds(layer) for name, layer in layers.items()} == {
         "tongue": (10, 4, 8, 8),
         "soft_palate": (20, 4, 8, 8),
         "head": (40, 4, 8, 8),
@@ -129,7 +133,7 @@ def test_layers_are_found_however_an_editor_names_and_nests_them():
 
 def test_a_layer_can_use_a_shape_from_another():
     body = square(0, 'id="tooth"') + '<g id="jaw"><use href="#tooth" x="10"/></g>'
-    assert inked(decode_layers(drawing(body), "x", NAMES)["jaw"]) == (10, 2, 4, 4)
+    assert drawn_bounds(decode_layers(drawing(body), "x", NAMES)["jaw"]) == (10, 2, 4, 4)
 
 
 def test_a_drawing_comes_back_from_the_cache_unless_it_or_the_cache_has_changed(
@@ -141,8 +145,8 @@ def test_a_drawing_comes_back_from_the_cache_unless_it_or_the_cache_has_changed(
     assert (render_svg(drawing(square(3)), "x", 10) == first).all()
     kept.write_bytes(kept.read_bytes()[:999])
     assert (render_svg(drawing(square(3)), "x", 10) == first).all()
-    assert inked(render_svg(drawing(square(4)), "x", 10)) == (40, 20, 40, 40)
-    assert inked(render_svg(drawing(square(4)), "x", 11)) == (44, 22, 44, 44)
+    assert drawn_bounds(render_svg(drawing(square(4)), "x", 10)) == (40, 20, 40, 40)
+    assert drawn_bounds(render_svg(drawing(square(4)), "x", 11)) == (44, 22, 44, 44)
 
 
 def test_a_file_with_no_named_layer_has_none():

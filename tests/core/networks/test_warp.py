@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from core.networks.discriminators import Discriminator
-from core.networks.lawdnet import DESIGNS, Deformation, Design, LawDNet, Warping
+from core.networks.lawdnet import LAWDNET_CONFIGS, Deformation, LawDNet, LawDNetConfig, Warping
 from core.networks.lipsync_weights import load_lawdnet
 from core.networks.warp import LocalAffines, local_affine_field, warp
 from core.networks.weights import save_weights
@@ -57,7 +57,7 @@ def test_a_coarse_grid_warps_nearly_as_the_full_one_and_better_as_it_grows():
     assert (warped(60) - ramps[..., 10:-10, 10:-10]).abs().max() > 0.02
 
 
-def test_each_channel_is_fetched_from_where_its_own_field_points():
+def test_each_channel_is_sampled_where_its_own_field_points():
     pictures = torch.rand(1, 2, 8, 10)
     field = torch.zeros(1, 2, 2, 4, 4)
     field[0, 0, 0], field[0, 1, 1] = 2 / 10, -4 / 8
@@ -68,38 +68,40 @@ def test_each_channel_is_fetched_from_where_its_own_field_points():
 
 @pytest.mark.parametrize("warping", Warping)
 def test_every_parameter_of_the_motion_can_be_learned(warping):
-    deformation = Deformation(Design(channels=2, warping=warping))
+    deformation = Deformation(LawDNetConfig(channels=2, warping=warping))
     deformation(torch.rand(2, 2, 24, 32), torch.rand(2, 10)).square().sum().backward()
     assert deformation.motion.bias.grad.count_nonzero() == deformation.motion.out_features
 
 
 def test_weights_of_the_papers_size_load_and_run_as_that_size(tmp_path):
-    save_weights(LawDNet(DESIGNS["paper"]), tmp_path / "paper")
+    save_weights(LawDNet(LAWDNET_CONFIGS["paper"]), tmp_path / "paper")
     model = load_lawdnet(tmp_path / "paper", "cpu")
     with torch.inference_mode():
-        touches = model.generator(
+        corrections = model.generator(
             torch.rand(1, 5, 40, 52), torch.rand(1, 3, 40, 52), torch.rand(1, 2, 5)
         )
-    assert model.design.size == (416, 320) and {part.shape[2:] for part in touches} == {(40, 52)}
+    assert model.config.size == (416, 320) and {part.shape[2:] for part in corrections} == {
+        (40, 52)
+    }
 
 
-def test_each_side_of_the_contest_is_moved_only_by_its_own_loss():
-    critic, fake = Discriminator((4, 4)), torch.rand(2, 3, 16, 16, requires_grad=True)
-    fooling, own = critic.losses(torch.rand(2, 3, 16, 16), fake)
-    fooling.backward()
-    assert fake.grad.any() and all(weight.grad is None for weight in critic.parameters())
+def test_generator_and_discriminator_get_gradients_only_from_their_own_losses():
+    discriminator, fake = Discriminator((4, 4)), torch.rand(2, 3, 16, 16, requires_grad=True)
+    generator_loss, discriminator_loss = discriminator.losses(torch.rand(2, 3, 16, 16), fake)
+    generator_loss.backward()
+    assert fake.grad.any() and all(weight.grad is None for weight in discriminator.parameters())
     fake.grad = None
-    own.backward()
-    assert fake.grad is None and all(weight.grad.any() for weight in critic.parameters())
+    discriminator_loss.backward()
+    assert fake.grad is None and all(weight.grad.any() for weight in discriminator.parameters())
 
 
 def test_the_temporal_discriminator_learns_to_see_flicker_in_frames_that_are_each_real():
     torch.manual_seed(0)
-    critic = Discriminator((8, 8), temporal=True)
-    optimiser = torch.optim.Adam(critic.parameters(), 1e-2)
+    discriminator = Discriminator((8, 8), temporal=True)
+    optimiser = torch.optim.Adam(discriminator.parameters(), 1e-2)
     for _ in range(80):
         steady, flickering = (torch.randn(16, 1, n, 1, 1).expand(16, 3, 5, 4, 4) for n in (1, 5))
         optimiser.zero_grad()
-        critic.losses(steady, flickering)[1].backward()
+        discriminator.losses(steady, flickering)[1].backward()
         optimiser.step()
-    assert critic(steady).mean() > critic(flickering).mean() + 0.3
+    assert discriminator(steady).mean() > discriminator(flickering).mean() + 0.3

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core.pipeline.styles import load_style
+from core.pipeline.style_import import load_style
 from core.render.style import built_in_styles
 from core.tract.curves import normals
 from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS

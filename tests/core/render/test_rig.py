@@ -7,19 +7,19 @@ import pytest
 
 from core.animation.built_in import built_in_clip
 from core.media.picture import flatten, lay_over, resize
-from core.pipeline.styles import load_style
-from core.render.airway import check_airway
-from core.render.cues.airway import Airway
+from core.pipeline.style_import import load_style
+from core.render.airway_check import check_airway
+from core.render.cues.air_path import AirwayGeometry
 from core.render.layered import LayeredRig, show_parts
-from core.render.rig import build_rig
+from core.render.rig_factory import build_rig
 from core.render.style import Style
+from core.rigging.layers import stack_layers
+from core.rigging.repairs import Repair
 from core.runtime.errors import InputError
 from core.tract.curves import distances, normals, resample
 from core.tract.keypoints import Keypoints
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
-from core.vision.parts.layers import stacked
-from core.vision.parts.repairs import Repair
 
 
 def pose(symbol):
@@ -32,15 +32,15 @@ def flat(name="textbook", size=720, mirrored=False):
     style = load_style(name)
     scale = size / style.picture.shape[0]
     picture = resize(style.picture, (size, size))
-    keypoints = style.keypoints.moved(lambda spots: (spots + 0.5) * scale - 0.5)
+    keypoints = style.keypoints.moved(lambda pixels: (pixels + 0.5) * scale - 0.5)
     if not mirrored:
         return Style(picture, keypoints, "left")
-    keypoints = keypoints.moved(lambda spots: spots * (-1, 1) + (size - 1, 0))
+    keypoints = keypoints.moved(lambda pixels: pixels * (-1, 1) + (size - 1, 0))
     return Style(picture[:, ::-1].copy(), keypoints, "right")
 
 
-def patch(picture, spot, reach):
-    x, y = np.round(spot).astype(int)
+def patch(picture, point, reach):
+    x, y = np.round(point).astype(int)
     return picture[y - reach : y + reach + 1, x - reach : x + reach + 1].astype(int)
 
 
@@ -52,8 +52,8 @@ def test_a_flat_picture_makes_its_contacts_facing_either_way(name, size, mirrore
     rig = build_rig(flat(name, size, mirrored))
     expected = {"p": (0, 0), "t": (0, 0), "k": (0, 0), "n": (0, 1), "s": (1, 0), "ɑ": (1, 0)}
     for symbol, state in expected.items():
-        way = check_airway(rig.draw(pose(symbol)), rig.shape(pose(symbol)))
-        assert (way.mouth_open, way.nose_open) == state, symbol
+        airway = check_airway(rig.draw(pose(symbol)), rig.shape(pose(symbol)))
+        assert (airway.mouth_open, airway.nose_open) == state, symbol
 
 
 def test_a_mirrored_picture_gives_the_mirrored_frame():
@@ -76,9 +76,9 @@ def test_a_mirrored_picture_gives_the_mirrored_frame():
 def test_each_articulator_moves_while_skull_and_hard_palate_stay(part, change):
     rig = build_rig(flat())
     shape, before, after = rig.shape(Pose()), rig.draw(Pose()), rig.draw(Pose(**change))
-    spot = shape.points[part]
-    assert np.linalg.norm(rig.shape(Pose(**change)).points[part] - spot) > 2 * shape.scale
-    assert np.abs(patch(before, spot, 10) - patch(after, spot, 10)).max() > 50
+    point = shape.points[part]
+    assert np.linalg.norm(rig.shape(Pose(**change)).points[part] - point) > 2 * shape.scale
+    assert np.abs(patch(before, point, 10) - patch(after, point, 10)).max() > 50
     for bone in (shape.points["nose_tip"], shape.points["alveolar_ridge"] - (0, 5 * shape.scale)):
         assert np.array_equal(patch(after, bone, 10), patch(flat().picture, bone, 10))
 
@@ -106,21 +106,21 @@ def test_a_moved_tongue_keeps_its_line_and_leaves_no_ghost(symbol):
     drawn = style.tracing.place(style.tracing.anatomy.tongue)
     frame, shape = rig.draw(pose(symbol)), rig.shape(pose(symbol))
 
-    def ink_across(picture, curve):
+    def line_width(picture, curve):
         across = curve[:, None] + np.arange(-5, 5.1, 0.5)[:, None] * normals(curve)[:, None]
         grey = cv2.remap(picture[..., 1], across.astype(np.float32), None, cv2.INTER_LINEAR)
         return (grey < 110).sum(axis=1)
 
     free = distances(shape.tongue, np.vstack([shape.roof, shape.wall[8:]])) > 8
-    assert np.median(ink_across(frame, shape.tongue)[free]) == pytest.approx(
-        np.median(ink_across(style.picture, drawn)), abs=1
+    assert np.median(line_width(frame, shape.tongue)[free]) == pytest.approx(
+        np.median(line_width(style.picture, drawn)), abs=1
     )
     left_behind = (distances(drawn, shape.tongue) > 9) & (distances(drawn, shape.roof) > 9)
     body = np.vstack([shape.underside, shape.tongue]).astype(np.float32)
-    left_behind &= [cv2.pointPolygonTest(body, tuple(spot), True) < -9 for spot in drawn]
+    left_behind &= [cv2.pointPolygonTest(body, tuple(point), True) < -9 for point in drawn]
     left_behind[:6] = left_behind[-18:] = False
     assert left_behind.sum() > 5
-    assert not ink_across(frame, drawn)[left_behind].any()
+    assert not line_width(frame, drawn)[left_behind].any()
 
 
 def test_nothing_changes_outside_the_moving_box():
@@ -137,18 +137,18 @@ def test_nothing_changes_outside_the_moving_box():
 
 def test_transparent_air_stays_transparent_behind_the_tongue():
     style = load_style("textbook")
-    tissue = stacked({name: layer for name, layer in style.layers.items() if name != "air"})
+    tissue = stack_layers({name: layer for name, layer in style.layers.items() if name != "air"})
     rig = build_rig(Style(tissue, style.keypoints, "left"))
-    frame, spot = rig.draw(pose("ɑ")), rig.shape(Pose()).tongue[7] + (0, 8)
-    assert patch(tissue, spot, 2)[..., 3].min() == 255
-    assert patch(frame, spot, 2)[..., 3].max() == 0
+    frame, point = rig.draw(pose("ɑ")), rig.shape(Pose()).tongue[7] + (0, 8)
+    assert patch(tissue, point, 2)[..., 3].min() == 255
+    assert patch(frame, point, 2)[..., 3].max() == 0
     assert not check_airway(flatten(rig.draw(pose("t"))), rig.shape(pose("t"))).mouth_open
 
 
 def test_a_picture_finer_than_any_frame_is_rigged_like_a_smaller_copy():
     style, scale = flat(), 5
     piece = resize(style.picture[200:560, 60:600], (540 * scale, 360 * scale))
-    keypoints = style.keypoints.moved(lambda spots: (spots - (60, 200) + 0.5) * scale - 0.5)
+    keypoints = style.keypoints.moved(lambda pixels: (pixels - (60, 200) + 0.5) * scale - 0.5)
     frame = resize(build_rig(Style(piece, keypoints, "left")).draw(pose("k")), (540, 360))
     small = build_rig(style).draw(pose("k"))[200:560, 60:600]
     assert np.mean(np.abs(frame.astype(int) - small).max(axis=2) > 60) < 0.01
@@ -181,12 +181,14 @@ def test_a_shape_on_the_page_that_touches_the_neck_stays_still():
 
 
 def test_a_fill_stroke_paints_behind_the_tongue():
-    spot = tuple(flat().keypoints.contours["tongue"].mean(axis=0))
-    style = replace(flat(), repairs=(Repair("tongue", "fill", 12, (spot,), (0, 255, 0, 255)),))
+    point = tuple(flat().keypoints.contours["tongue"].mean(axis=0))
+    style = replace(flat(), repairs=(Repair("tongue", "fill", 12, (point,), (0, 255, 0, 255)),))
     masks, back = show_parts(style)
-    assert patch(masks["tongue"], spot, 3).min() == 255
-    assert (patch(back, spot, 3) == (0, 255, 0, 255)).all()
-    assert not (patch(build_rig(style).draw(Pose()), spot, 3) == (0, 255, 0, 255)).all(axis=2).any()
+    assert patch(masks["tongue"], point, 3).min() == 255
+    assert (patch(back, point, 3) == (0, 255, 0, 255)).all()
+    assert (
+        not (patch(build_rig(style).draw(Pose()), point, 3) == (0, 255, 0, 255)).all(axis=2).any()
+    )
 
 
 @pytest.mark.parametrize("seed", range(28))
@@ -195,8 +197,8 @@ def test_any_points_give_a_frame_or_a_clear_refusal(seed):
     random, style = np.random.default_rng(seed), flat(("textbook", "line")[seed % 2], 240)
     spread = (1, 3, 5, 8, 12, 30, 200)[seed % 7]
     stray = style.keypoints.moved(
-        lambda spots: (
-            spots + random.normal(0, spread, 2) + random.normal(0, spread / 10, spots.shape)
+        lambda pixels: (
+            pixels + random.normal(0, spread, 2) + random.normal(0, spread / 10, pixels.shape)
         )
     )
     points = {name: None if random.random() < 0.08 else at for name, at in stray.points.items()}
@@ -236,7 +238,7 @@ def on_air(air):
     inside += [points["jaw_base"] + (20, -20), points["jaw_base"] + (40, 400), (720, 720), (720, 0)]
     airway = cv2.fillPoly(np.zeros((720, 720), np.uint8), [np.int32(inside)], 1) > 0
     page[airway, :3] = air[airway]
-    lay_over(page, resize(stacked(layers), (720, 720)))
+    lay_over(page, resize(stack_layers(layers), (720, 720)))
     return replace(style, picture=page)
 
 
@@ -263,9 +265,9 @@ def test_the_breath_passes_behind_the_epiglottis_where_no_wall_is_given(symbol):
     style = flat("cartoon")
     contours = {**style.keypoints.contours, "pharynx_wall": None}
     style = replace(style, keypoints=replace(style.keypoints, contours=contours))
-    rig, airway = build_rig(style), Airway(style.head.shape(pose(symbol)))
-    course = airway.nose if symbol == "m" else airway.mouth
-    throat = style.tracing.place(course.at(np.arange(24, 56.0))[:, :2]).round().astype(int)
+    rig, airway = build_rig(style), AirwayGeometry(style.head.shape(pose(symbol)))
+    air_path = airway.nose if symbol == "m" else airway.mouth
+    throat = style.tracing.place(air_path.at(np.arange(24, 56.0))[:, :2]).round().astype(int)
     frame = rig.draw(pose(symbol)).astype(int)
     assert np.abs(frame[throat[:, 1], throat[:, 0]] - frame[0, 0]).max() < 30
 
@@ -276,4 +278,4 @@ def test_the_outline_runs_on_unbroken_over_the_hinge_of_the_soft_palate():
         style.head.velum.drawn[-1] + np.outer(np.arange(-3, 1, 0.1), (1, 0))
     )
     frame = build_rig(style).draw(pose("k"))
-    assert max(patch(frame, spot, 0)[..., 1].item() for spot in hinge) < 60
+    assert max(patch(frame, point, 0)[..., 1].item() for point in hinge) < 60

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from core.runtime.device import choose_device, device_name, on_device
+from core.runtime.device import choose_device, device_name, run_with_cpu_fallback
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 
@@ -30,11 +30,11 @@ def test_work_that_fills_the_graphics_memory_is_done_on_the_cpu(has_cuda):
 
     has_cuda(True)
     warnings = []
-    assert on_device(work, "auto", Progress(warn=warnings.append)) == "cpu"
+    assert run_with_cpu_fallback(work, "auto", Progress(warn=warnings.append)) == "cpu"
     assert "out of memory" in warnings[0]
 
 
 def test_other_failures_are_not_hidden(has_cuda):
     has_cuda(True)
     with pytest.raises(RuntimeError, match="size"):
-        on_device(lambda _: torch.ones(2) @ torch.ones(3), "auto", Progress())
+        run_with_cpu_fallback(lambda _: torch.ones(2) @ torch.ones(3), "auto", Progress())

@@ -43,7 +43,7 @@ def hub(tmp_path, monkeypatch):
     server.server_close()
 
 
-def offered(hub, path="/whole"):
+def download_from(hub, path="/whole"):
     url = f"http://127.0.0.1:{hub.server_port}{path}"
     return Download(url, hashlib.sha256(CONTENT).hexdigest(), len(CONTENT), "voices/model.bin")
 
@@ -54,10 +54,10 @@ def files_in(folder):
 
 def test_a_file_is_downloaded_once_with_progress(hub):
     shares = []
-    path = fetch(offered(hub), Progress(lambda task, done: shares.append(done)))
+    path = fetch(download_from(hub), Progress(lambda task, done: shares.append(done)))
     assert path.read_bytes() == CONTENT
     assert len(shares) > 1 and shares == sorted(shares) and shares[-1] == 1
-    assert fetch(offered(hub)) == path
+    assert fetch(download_from(hub)) == path
     assert hub.requests == 1
 
 
@@ -72,7 +72,7 @@ def test_a_file_is_downloaded_once_with_progress(hub):
 )
 def test_a_broken_download_says_why_and_leaves_nothing(hub, tmp_path, path, cause):
     with pytest.raises(Offline, match=cause):
-        fetch(offered(hub, path))
+        fetch(download_from(hub, path))
     assert not files_in(tmp_path)
 
 
@@ -81,17 +81,17 @@ def test_cancelling_leaves_nothing(hub, tmp_path):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        fetch(offered(hub), Progress(cancel))
+        fetch(download_from(hub), Progress(cancel))
     assert not files_in(tmp_path)
 
 
 def test_a_file_cut_short_in_the_cache_is_fetched_again(hub):
-    fetch(offered(hub)).write_bytes(CONTENT[:10])
-    assert fetch(offered(hub)).read_bytes() == CONTENT
+    fetch(download_from(hub)).write_bytes(CONTENT[:10])
+    assert fetch(download_from(hub)).read_bytes() == CONTENT
 
 
 def test_without_a_network_only_the_cache_answers(hub):
-    download = offered(hub)
+    download = download_from(hub)
     fetch(download)
     hub.shutdown()
     hub.server_close()

@@ -6,22 +6,22 @@ from pathlib import Path
 import pytest
 
 from core.runtime.errors import InputError
-from core.runtime.files import ABANDONED, replacing
+from core.runtime.files import ABANDONED_SECONDS, atomic_write
 from core.runtime.folders import cache_folder
 
 
-def test_a_killed_writers_draft_goes_at_the_next_write_but_a_live_or_foreign_one_stays(tmp_path):
+def test_the_next_write_removes_an_abandoned_temporary_file_but_no_live_or_foreign_one(tmp_path):
     def left_behind(name, age):
-        with replacing(tmp_path / name) as draft:
-            draft.write_text("old")
-        draft.write_text("half")
-        os.utime(draft, (time.time() - age,) * 2)
-        return draft
+        with atomic_write(tmp_path / name) as temporary:
+            temporary.write_text("old")
+        temporary.write_text("half")
+        os.utime(temporary, (time.time() - age,) * 2)
+        return temporary
 
-    live, foreign = left_behind("a.tonguetip", 0), left_behind("b.tonguetip", 2 * ABANDONED)
-    dead = left_behind("a.tonguetip", 2 * ABANDONED)
-    with replacing(tmp_path / "a.tonguetip") as draft:
-        draft.write_text("new")
+    live, foreign = left_behind("a.tonguetip", 0), left_behind("b.tonguetip", 2 * ABANDONED_SECONDS)
+    dead = left_behind("a.tonguetip", 2 * ABANDONED_SECONDS)
+    with atomic_write(tmp_path / "a.tonguetip") as temporary:
+        temporary.write_text("new")
     assert (dead.exists(), live.exists(), foreign.exists()) == (False, True, True)
     assert (tmp_path / "a.tonguetip").read_text() == "new"
 
@@ -33,9 +33,9 @@ def failing(number):
     return fail
 
 
-def test_a_failure_within_a_draft_is_told_by_the_files_own_name(tmp_path):
-    told = pytest.raises(InputError, match=r"a\.TextGrid: No space.*; free some space")
-    with told, replacing(tmp_path / "a.TextGrid") as draft, replacing(draft):
+def test_a_failure_in_a_temporary_file_is_reported_under_the_final_name(tmp_path):
+    raises = pytest.raises(InputError, match=r"a\.TextGrid: No space.*; free some space")
+    with raises, atomic_write(tmp_path / "a.TextGrid") as temporary, atomic_write(temporary):
         failing(errno.ENOSPC)()
     assert not list(tmp_path.iterdir())
 
@@ -44,11 +44,11 @@ def test_a_file_that_another_program_holds_is_kept_and_the_way_out_given(tmp_pat
     path = tmp_path / "a.pptx"
     path.write_text("old")
     monkeypatch.setattr(Path, "replace", failing(errno.EACCES))
-    with pytest.raises(InputError, match="close any program"), replacing(path) as draft:
-        draft.write_text("new")
+    with pytest.raises(InputError, match="close any program"), atomic_write(path) as temporary:
+        temporary.write_text("new")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_cache_that_cannot_be_written_names_its_variable():
-    with pytest.raises(InputError, match="TONGUETIP_CACHE"), replacing(cache_folder() / "voice"):
+    with pytest.raises(InputError, match="TONGUETIP_CACHE"), atomic_write(cache_folder() / "voice"):
         failing(errno.EROFS)()

@@ -9,11 +9,11 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper
 
+from core.languages.voice import Voice
 from core.media.audio import read_audio
 from core.runtime.downloads import Download
-from core.speech.network import HOP
+from core.speech.piper import HOP
 from core.speech.textgrid import read_textgrid
-from core.speech.voices import Voice
 
 RATE = 22050
 SYMBOLS = "_^$ ,.?!ˈˌːaeiuɐɑɒɔəɛɜɪʊʌmnŋlɹjwszʃʒfvθðhptkbdɡ"
@@ -89,6 +89,6 @@ def voice(own_cache):
 
 @pytest.fixture(scope="session")
 def boat():
-    """A sentence that the voice john said, and the timeline that it said it to."""
+    """A sentence in the voice john, and the timeline that it was spoken to."""
     path = Path(__file__).with_name("boat.ogg")
     return read_audio(path, 16_000), read_textgrid(path.with_suffix(".TextGrid"), "us")

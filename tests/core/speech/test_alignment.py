@@ -15,7 +15,7 @@ STRICT = Progress(warn=pytest.fail)
 
 
 def starts(timeline):
-    """From the second word on, and not the one after the pause: their first sounds are faint."""
+    """The start of each word but the first and the one after the pause, which begin faintly."""
     return np.array([word.phones[0].start for word in timeline.words])[[1, 2, 3, 4, 5, 7, 8]]
 
 
@@ -91,7 +91,7 @@ def test_without_a_text_the_words_are_recognised_and_reported(boat):
 
 
 def test_when_no_words_are_heard_the_phones_are(boat, monkeypatch):
-    monkeypatch.setattr(recognition, "_words", lambda *_: "")
+    monkeypatch.setattr(recognition, "_recognise_words", lambda *_: "")
     found = recognise(boat[0], "gb", Progress(warn=lambda warning: None))
     assert all(word.typed for word in found.words)
     assert "sm" in "".join(phone.symbol for phone in found.phones)

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from core.animation.timing import plan_timeline
-from core.phonetics.inventory import SOUNDS
+from core.evaluation.voice.evaluate import burst_lags
+from core.languages.en.inventory import SOUNDS
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
-from core.speech import network
+from core.speech import piper
 from core.speech.synthesis import speak
 from core.speech.voices import choose_voice
-from core.training.voice_evaluation import burst_lags
 
 UNWARNED = Progress(warn=lambda warning: None)
 
@@ -81,7 +81,7 @@ def test_a_voiced_fricative_is_voiced_even_if_the_voice_is_not(voice, text):
     assert voicing(speak(timeline, voice), *middle(timeline.phones[0])) > 0.2
 
 
-def test_learners_fricatives_are_told_apart_and_owned_up_to(voice):
+def test_learners_fricatives_are_told_apart_and_reported_as_imitations(voice):
     def centre(sound):
         timeline = plan_timeline(f"/{sound}ɑ/")
         audio = speak(timeline, voice, Progress(warn=warnings.append))
@@ -102,13 +102,13 @@ def test_every_sound_is_spelt_in_symbols_that_the_voices_know(voice, accent):
 
 
 def test_a_long_phrase_is_spoken_to_its_end_a_piece_at_a_time(voice, monkeypatch):
-    longest, run = {}, network.Network._run
+    longest, run = {}, piper.PiperModel._run
 
     def watched(self, stage, *inputs):
         longest[stage] = max(longest.get(stage, 0), inputs[0].shape[-1])
         return run(self, stage, *inputs)
 
-    monkeypatch.setattr(network.Network, "_run", watched)
+    monkeypatch.setattr(piper.PiperModel, "_run", watched)
     timeline = plan_timeline("see " * 200)
     audio = speak(timeline, voice)
     assert all(voicing(audio, *middle(word.phones[1])) > 0.3 for word in timeline.words)
@@ -120,7 +120,7 @@ def test_a_damaged_preparation_is_made_again(voice):
     before = speak(timeline, voice).samples
     prepared = list(voice.model.path.parent.glob("toy.*.onnx"))
     assert len(prepared) == 3
-    network._open.cache_clear()
+    piper._open_stages.cache_clear()
     prepared[0].write_bytes(b"damaged")
     assert np.array_equal(speak(timeline, voice).samples, before)
 

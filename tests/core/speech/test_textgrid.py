@@ -2,7 +2,8 @@ import pytest
 from praatio import textgrid
 
 from core.animation.timing import plan_timeline
-from core.phonetics.inventory import LEARNER_ERRORS, inventory
+from core.languages.en.inventory import LEARNER_ERRORS
+from core.languages.registry import inventory
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from core.speech.textgrid import read_textgrid, write_textgrid
@@ -10,7 +11,7 @@ from core.speech.textgrid import read_textgrid, write_textgrid
 WORDS = [(0.1, 0.4, "top")]
 
 
-def saved(tmp_path, form="long_textgrid", **tiers):
+def save_textgrid(tmp_path, form="long_textgrid", **tiers):
     grid = textgrid.Textgrid()
     for name, intervals in tiers.items():
         grid.addTier(textgrid.IntervalTier(name, intervals, 0, 2))
@@ -19,7 +20,7 @@ def saved(tmp_path, form="long_textgrid", **tiers):
     return path
 
 
-def tenths(labels):
+def tenth_second_intervals(labels):
     return [(i / 10, (i + 1) / 10, label) for i, label in enumerate(labels.split(), 1)]
 
 
@@ -43,7 +44,7 @@ def test_a_timeline_survives_a_round_trip(tmp_path, accent):
 @pytest.mark.parametrize("form", ["long_textgrid", "short_textgrid"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_as_people_save_them_read_alike(tmp_path, labels, form, encoding):
-    path = saved(tmp_path, form, Phone=tenths(labels), Word=WORDS)
+    path = save_textgrid(tmp_path, form, Phone=tenth_second_intervals(labels), Word=WORDS)
     path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
     timeline = read_textgrid(path, "us")
     assert sounds(timeline) == [("tʰ", 0.1, 0.2), ("ɑ", 0.2, 0.3), ("p", 0.3, 0.4)]
@@ -51,31 +52,33 @@ def test_files_as_people_save_them_read_alike(tmp_path, labels, form, encoding):
 
 
 def test_words_alone_get_their_dictionary_sounds(tmp_path):
-    timeline = read_textgrid(saved(tmp_path, Mary=[(0.5, 1.5, "CHEESE\nNoun")]), "us")
+    timeline = read_textgrid(save_textgrid(tmp_path, Mary=[(0.5, 1.5, "CHEESE\nNoun")]), "us")
     assert [phone.symbol for phone in timeline.phones] == ["tʃ", "i", "z"]
     assert (timeline.phones[0].start, timeline.phones[-1].end) == (0.5, 1.5)
 
 
 def test_phones_alone_make_a_word_between_pauses(tmp_path):
-    timeline = read_textgrid(saved(tmp_path, phones=tenths("R IH1 PT sil N OW1")), "us")
+    timeline = read_textgrid(
+        save_textgrid(tmp_path, phones=tenth_second_intervals("R IH1 PT sil N OW1")), "us"
+    )
     assert [word.text for word in timeline.words] == ["rɪpt", "noʊ"]
     assert sounds(timeline)[3] == ("t", 0.35, 0.4)
 
 
 def test_a_symbol_without_a_clip_is_named(tmp_path):
     warnings = []
-    path = saved(tmp_path, words=WORDS, phones=tenths("t œ p"))
+    path = save_textgrid(tmp_path, words=WORDS, phones=tenth_second_intervals("t œ p"))
     timeline = read_textgrid(path, "us", Progress(warn=warnings.append))
     assert [phone.symbol for phone in timeline.phones] == ["t", "ɑ", "p"]
     assert "œ" in warnings[0]
     with pytest.raises(InputError, match=r"take\.TextGrid at 0\.10 s.*œ"):
-        read_textgrid(saved(tmp_path, phones=tenths("t œ p")), "us")
+        read_textgrid(save_textgrid(tmp_path, phones=tenth_second_intervals("t œ p")), "us")
 
 
 @pytest.mark.parametrize("form", ["long_textgrid", "short_textgrid"])
 @pytest.mark.parametrize("kept", [0, 0.1, 0.5, 0.75, 0.9])
 def test_a_file_that_is_cut_short_is_refused(tmp_path, form, kept):
-    path = saved(tmp_path, form, words=WORDS, phones=tenths("T AA1 P"))
+    path = save_textgrid(tmp_path, form, words=WORDS, phones=tenth_second_intervals("T AA1 P"))
     path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
     with pytest.raises(InputError, match=r"take\.TextGrid"):
         read_textgrid(path, "us")
@@ -83,4 +86,4 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, form, kept):
 
 def test_a_file_with_no_labels_is_refused(tmp_path):
     with pytest.raises(InputError, match="no labelled intervals"):
-        read_textgrid(saved(tmp_path, words=[]), "us")
+        read_textgrid(save_textgrid(tmp_path, words=[]), "us")

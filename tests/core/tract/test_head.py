@@ -6,19 +6,19 @@ import pytest
 
 from core.animation.built_in import built_in_clip
 from core.tract.anatomy import reference_anatomy
-from core.tract.curves import distances, gaps, spaced
+from core.tract.curves import distances, gaps, resample_by_step
 from core.tract.head import Head
 from core.tract.pose import Pose
 
 
 def shallow(anatomy):
-    """Bold lines, and a tongue that leaves the floor just behind the teeth."""
+    """The anatomy with bold lines, and a tongue that leaves the floor just behind the teeth."""
     floor = anatomy.points["lower_teeth"] + (6, 3.5)
     return replace(
         anatomy,
-        line=2.0,
-        gum=spaced(np.array([anatomy.points["lower_teeth"], floor]), 1),
-        underside=spaced(np.array([floor, anatomy.tongue[0]]), 1),
+        line_width=2.0,
+        gum=resample_by_step(np.array([anatomy.points["lower_teeth"], floor]), 1),
+        underside=resample_by_step(np.array([floor, anatomy.tongue[0]]), 1),
     )
 
 

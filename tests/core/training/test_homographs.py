@@ -1,7 +1,8 @@
 import pytest
 
+from core.evaluation.homographs import accuracy
 from core.runtime.errors import InputError
-from core.training.homographs import accuracy, fit, wikipedia
+from core.training.homographs import fit, wikipedia_examples
 
 
 def write_data(folder, sentences):
@@ -10,15 +11,19 @@ def write_data(folder, sentences):
         start = sentence.encode().index(b"bass")
         lines.append(f"bass\t{label}\t{sentence}\t{start}\t{start + 4}")
     (folder / "train.tsv").write_text("\n".join(lines), encoding="utf-8")
-    return list(wikipedia(folder))
+    return list(wikipedia_examples(folder))
 
 
 def test_the_model_learns_a_topic_from_sentences_with_byte_offsets(tmp_path):
-    frames = ["Zoë’s 25 {} and bass today.", "He saw {} near a bass.", "The bass was by the {}."]
+    templates = ["Zoë’s 25 {} and bass today.", "He saw {} near a bass.", "The bass was by the {}."]
     topics = {"bass": "guitars", "bass_corp": "trout"}
     examples = write_data(
         tmp_path,
-        [(label, frame.format(word)) for frame in frames for label, word in topics.items()],
+        [
+            (label, template.format(word))
+            for template in templates
+            for label, word in topics.items()
+        ],
     )
     assert {example.word for example in examples} == {"bass"}
     assert accuracy(examples[4:], fit(examples[:4])) == 1
@@ -26,4 +31,4 @@ def test_the_model_learns_a_topic_from_sentences_with_byte_offsets(tmp_path):
 
 def test_a_folder_without_the_data_is_named(tmp_path):
     with pytest.raises(InputError, match=r"train\.tsv"):
-        list(wikipedia(tmp_path))
+        list(wikipedia_examples(tmp_path))

@@ -21,7 +21,7 @@ def fit(checkpoint, report=lambda task, done: None, width=2):
     return model.weight.detach()
 
 
-def test_a_cancelled_run_goes_on_to_the_same_right_weights(tmp_path):
+def test_a_cancelled_run_resumes_to_the_same_correct_weights(tmp_path):
     def stop(task, done):
         if done > 0.3:
             raise Cancelled

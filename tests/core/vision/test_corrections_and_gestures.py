@@ -16,7 +16,7 @@ REFERENCE = Head(reference_anatomy())
 
 
 def track_of(*keys):
-    """Keys are (frame, symbol), with straight movement between them."""
+    """A track that moves linearly between keys, each of which is (frame, symbol)."""
     frames, vectors = zip(*((at, built_in_clip(s).pose.vector()) for at, s in keys), strict=True)
     between = [np.interp(range(frames[-1] + 1), frames, axis) for axis in np.transpose(vectors)]
     shapes = (REFERENCE.shape(Pose.from_vector(vector)) for vector in np.transpose(between))
@@ -37,12 +37,12 @@ def shifts(before, after, name):
     return np.array([b.points[name] - a.points[name] for a, b in pairs])
 
 
-def moving(track, index, name, by):
+def correction_of(track, index, name, by):
     return Keypoints({name: track.frames[index].points[name] + by}, {})
 
 
 def test_a_correction_is_exact_on_its_frame_and_spreads_most_to_frames_like_it(track):
-    fixed = spread_corrections(track, {0: moving(track, 0, "tongue_tip", (9, 0))})
+    fixed = spread_corrections(track, {0: correction_of(track, 0, "tongue_tip", (9, 0))})
     moved = shifts(track, fixed, "tongue_tip")[:, 0]
     assert moved[0] == pytest.approx(9) and fixed.frames[0].confidence["tongue_tip"] == 1
     assert 9 > moved[20] > 8 > moved[10] > 5
@@ -52,7 +52,7 @@ def test_a_correction_is_exact_on_its_frame_and_spreads_most_to_frames_like_it(t
 
 
 def test_each_of_two_corrections_rules_the_frames_like_its_own(track):
-    fixes = {i: moving(track, i, "tongue_tip", (by, 0)) for i, by in ((0, 8), (10, -8))}
+    fixes = {i: correction_of(track, i, "tongue_tip", (by, 0)) for i, by in ((0, 8), (10, -8))}
     moved = shifts(track, spread_corrections(track, fixes), "tongue_tip")[:, 0]
     assert moved[20] > 6 and moved[11] < -5
 
@@ -86,7 +86,7 @@ def test_consonants_between_vowels_are_split_at_breaths_and_held_at_their_closur
                 (29, "ɑ"), (33, "ɑ"), (39, "rest"))  # fmt: skip
         keys += [(60 * index + at, symbol) for at, symbol in word]
     track = track_of(*keys)
-    frames = tuple(frame.moved(lambda places: places * (mirror, 1)) for frame in track.frames)
+    frames = tuple(frame.moved(lambda positions: positions * (mirror, 1)) for frame in track.frames)
     holds = [(g.hold_start, g.hold_end) for g in split_track(replace(track, frames=frames))]
     assert np.abs(np.subtract(holds, [(22, 25), (82, 85), (142, 145)])).max() <= 1
 

@@ -2,17 +2,24 @@ import cv2
 import numpy as np
 import pytest
 
-from core.media.picture import blank, from_array, lay_over, read_picture, resize, to_rgba, write_png
-from core.pipeline.styles import load_style
-from core.render.rig import build_rig
+from core.media.picture import blank, from_array, lay_over, resize, to_rgba, write_png
+from core.media.picture_reading import read_picture
+from core.pipeline.style_import import load_style
+from core.render.rig_factory import build_rig
 from core.runtime.errors import InputError
 from core.tract.curves import distances
-from core.tract.marks import CHAIN_INDICES, INDEX, MARKS, NAMED, marks_of
+from core.tract.detector_points import (
+    CONTOUR_INDICES,
+    DETECTOR_POINTS,
+    NAMED_POINTS,
+    POINT_INDEX,
+    detector_points_of,
+)
 from core.tract.pose import Pose
-from core.training.detector.drawings import invent_drawing
-from core.training.detector.heads import invent_head
-from core.vision.detect import DOUBTFUL, detect_picture
-from core.vision.verdict import keypoints_of
+from core.training.detector.synthetic_drawings import random_drawing
+from core.training.synthetic.heads import random_head
+from core.vision.detect import detect_picture
+from core.vision.postprocessing import DOUBTFUL_CONFIDENCE, to_keypoints
 from studio.cli import main
 
 CLEAR = ("upper_lip", "lower_lip", "tongue_tip", "uvula", "upper_teeth")
@@ -24,7 +31,7 @@ def drawn():
     return rig.draw(Pose()), rig.shape(Pose()).points
 
 
-def worst_miss(track, points):
+def worst_error(track, points):
     found = track.frames[0]
     return max(np.linalg.norm(found.points[n] - points[n]) for n in CLEAR) / found.mouth_length()
 
@@ -35,7 +42,7 @@ def test_a_small_mouth_facing_right_is_found_in_a_large_page(drawn):
     lay_over(page, picture[:, ::-1].copy(), 1450, 150)
     track = detect_picture(page)
     assert (track.width, track.height, track.facing) == (2000, 1400, "right")
-    assert worst_miss(track, {n: p * (-1, 1) + (1849, 150) for n, p in points.items()}) < 0.05
+    assert worst_error(track, {n: p * (-1, 1) + (1849, 150) for n, p in points.items()}) < 0.05
 
 
 def test_the_size_of_a_picture_does_not_move_its_points(drawn):
@@ -43,36 +50,37 @@ def test_the_size_of_a_picture_does_not_move_its_points(drawn):
     for side in (100, 2400):
         track = detect_picture(resize(picture, (side, side)))
         assert (
-            worst_miss(track, {n: (p + 0.5) * side / 400 - 0.5 for n, p in points.items()}) < 0.05
+            worst_error(track, {n: (p + 0.5) * side / 400 - 0.5 for n, p in points.items()}) < 0.05
         )
 
 
 def test_white_lines_on_a_transparent_page_are_seen(drawn):
     picture, points = drawn
     lines = cv2.dilate(cv2.Canny(picture, 40, 100), np.ones((2, 2)))
-    assert worst_miss(detect_picture(np.dstack([lines] * 4)), points) < 0.1
+    assert worst_error(detect_picture(np.dstack([lines] * 4)), points) < 0.1
 
 
-def test_drawings_that_it_never_met_are_marked_well():
-    random, misses = np.random.default_rng(10**9), []
+def test_points_are_accurate_on_drawings_left_out_of_training():
+    random, errors = np.random.default_rng(10**9), []
     for _ in range(8):
-        example = invent_drawing(random)
+        example = random_drawing(random)
         found = detect_picture(from_array(example.colours[..., ::-1])).frames[0]
-        misses += [
-            np.linalg.norm(found.points[name] - example.marks[INDEX[name]]) / found.mouth_length()
-            for name in NAMED
-            if example.shown[INDEX[name]] and found.points[name] is not None
+        errors += [
+            np.linalg.norm(found.points[name] - example.marks[POINT_INDEX[name]])
+            / found.mouth_length()
+            for name in NAMED_POINTS
+            if example.shown[POINT_INDEX[name]] and found.points[name] is not None
         ]
-    assert len(misses) > 80 and np.median(misses) < 0.02 and np.mean(np.less(misses, 0.1)) > 0.9
+    assert len(errors) > 80 and np.median(errors) < 0.02 and np.mean(np.less(errors, 0.1)) > 0.9
 
 
-def test_what_is_cut_off_or_covered_is_not_claimed(drawn):
+def test_points_that_are_cut_off_or_covered_are_missing_or_doubtful(drawn):
     picture, points = drawn
     covered = picture[: int(points["vocal_folds"][1]) - 45].copy()
     cv2.circle(covered, points["tongue_tip"].astype(int).tolist(), 55, (90, 200, 90, 255), -1)
     found = detect_picture(covered).frames[0]
     assert found.points["vocal_folds"] is None
-    assert found.confidence["tongue_tip"] < DOUBTFUL < found.confidence["nose_tip"]
+    assert found.confidence["tongue_tip"] < DOUBTFUL_CONFIDENCE < found.confidence["nose_tip"]
 
 
 def test_the_map_of_parts_puts_the_tongue_under_the_air(drawn, tmp_path):
@@ -89,13 +97,15 @@ def test_the_map_of_parts_puts_the_tongue_under_the_air(drawn, tmp_path):
 
 
 def test_a_point_that_may_not_be_drawn_is_doubtful_and_a_pressed_tip_keeps_its_corner():
-    marks = marks_of(invent_head(np.random.default_rng(3), lifelike=True).keypoints()) + 200
-    tip, blade, front = CHAIN_INDICES["tongue"][:3]
-    marks[tip] = marks[blade] + (marks[front] - marks[blade]) @ [[0, 1], [-1, 0]]
-    shown = np.where(np.equal(MARKS, "chin"), 0.3, 1)
-    found = keypoints_of(marks, np.full(len(MARKS), 0.01), shown, (500, 500))
-    assert found.confidence["chin"] < DOUBTFUL < found.confidence["tongue_tip"]
-    assert distances(marks[[tip, blade]], found.contours["tongue"]).max() < 0.5
+    points = (
+        detector_points_of(random_head(np.random.default_rng(3), realistic=True).keypoints()) + 200
+    )
+    tip, blade, front = CONTOUR_INDICES["tongue"][:3]
+    points[tip] = points[blade] + (points[front] - points[blade]) @ [[0, 1], [-1, 0]]
+    shown = np.where(np.equal(DETECTOR_POINTS, "chin"), 0.3, 1)
+    found = to_keypoints(points, np.full(len(DETECTOR_POINTS), 0.01), shown, (500, 500))
+    assert found.confidence["chin"] < DOUBTFUL_CONFIDENCE < found.confidence["tongue_tip"]
+    assert distances(points[[tip, blade]], found.contours["tongue"]).max() < 0.5
 
 
 def text_page():

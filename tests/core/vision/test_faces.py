@@ -6,14 +6,26 @@ import pytest
 
 from core.media.picture import write_png
 from core.runtime.errors import InputError
-from core.vision.faces import landmarks as finding
+from core.vision.faces import landmarks as face_landmarks
 from core.vision.faces import models
-from core.vision.faces.bearing import bearing_of
 from core.vision.faces.frontal import frontalise, soft_mask
-from core.vision.faces.outline import MEASURED, LipShape, at_rest, measures, posed
-from core.vision.faces.similarity import Similarity, cut_out
+from core.vision.faces.head_pose import head_pose_of
+from core.vision.faces.outline import (
+    MEASURED_FIELDS,
+    LipShape,
+    apply_lip_shape,
+    measure_outline,
+    outline_at_rest,
+)
+from core.vision.faces.similarity import Similarity, warp_crop
 from core.vision.faces.still import best_still
-from tests.drawn_face import face, gap_of, landmarks, place_of, use_finder
+from tests.drawn_face import (
+    draw_face,
+    find_face_transform,
+    landmarks,
+    measure_lip_gap,
+    use_drawn_face_finder,
+)
 
 TILTED = Similarity(1.7 * np.exp(0.4j), 150 + 260j)
 
@@ -26,9 +38,9 @@ def test_frontalisation_undoes_scale_tilt_and_shift_and_its_inverse_restores_the
 
 
 def test_a_crop_of_a_large_picture_is_neither_shifted_nor_aliased():
-    picture = face(place=Similarity(5, 500 + 625j), size=(1000, 1100))
-    small = cut_out(picture, Similarity(0.2, 0), (200, 220))
-    assert place_of(small).shift == pytest.approx(100 + 125j, abs=0.3)
+    picture = draw_face(place=Similarity(5, 500 + 625j), size=(1000, 1100))
+    small = warp_crop(picture, Similarity(0.2, 0), (200, 220))
+    assert find_face_transform(small).shift == pytest.approx(100 + 125j, abs=0.3)
     assert small[85:95, 90:110, 1].std() < 1 < picture[425:475, 450:550, 1].std()
 
 
@@ -39,17 +51,19 @@ def test_the_soft_mask_is_whole_on_the_lips_and_nothing_at_the_border():
 
 
 def test_a_posed_outline_measures_as_the_shape_that_was_asked_for():
-    bearing = bearing_of(TILTED(landmarks(9)))
-    rest, shape = at_rest(bearing.outline, bearing.shown), LipShape(7, -4, 5, 1, 2)
-    assert bearing.shown.gap == pytest.approx(9, abs=0.5) and rest.gap == 0
-    assert measures(posed(rest, shape)) - measures(rest) == pytest.approx(shape[:MEASURED], abs=0.2)
+    head_pose = head_pose_of(TILTED(landmarks(9)))
+    rest, shape = outline_at_rest(head_pose.outline, head_pose.shown), LipShape(7, -4, 5, 1, 2)
+    assert head_pose.shown.gap == pytest.approx(9, abs=0.5) and rest.gap == 0
+    assert measure_outline(apply_lip_shape(rest, shape)) - measure_outline(rest) == pytest.approx(
+        shape[:MEASURED_FIELDS], abs=0.2
+    )
 
 
-def test_a_video_is_stood_for_by_the_frame_with_its_mouth_shut(tmp_path, monkeypatch):
-    use_finder(monkeypatch)
+def test_a_videos_still_is_the_frame_with_its_mouth_shut(tmp_path, monkeypatch):
+    use_drawn_face_finder(monkeypatch)
     for number, gap in enumerate((9, 4, 0, 12)):
-        write_png(face(gap), tmp_path / f"{number}.png")
-    assert gap_of(best_still(tmp_path)[0]) < 1
+        write_png(draw_face(gap), tmp_path / f"{number}.png")
+    assert measure_lip_gap(best_still(tmp_path)[0]) < 1
 
 
 def test_the_finder_follows_a_face_without_searching_and_searches_again_after_a_jump(monkeypatch):
@@ -57,7 +71,7 @@ def test_the_finder_follows_a_face_without_searching_and_searches_again_after_a_
     searches = []
 
     def answer(network, picture, view, side, low):
-        place = place_of(cut_out(picture, view, (side, side)))
+        place = find_face_transform(warp_crop(picture, view, (side, side)))
         if side == 128:
             searches.append(view)
             scores, boxes = np.full(896, -9, np.float32), np.zeros((896, 8), np.complex64)
@@ -67,16 +81,16 @@ def test_the_finder_follows_a_face_without_searching_and_searches_again_after_a_
                 boxes[0, 1] = 130 * abs(place.factor)
             return scores, boxes.view(np.float32).ravel()
         mesh = np.full(468, -100j)
-        mesh[list(finding.KEPT)] = landmarks()
+        mesh[list(face_landmarks.MESH_INDICES)] = landmarks()
         mesh = place(mesh) + (0.5 + 0.5j) if place else mesh
         return [1 if place else -1], np.c_[mesh.real, mesh.imag, mesh.real].ravel()
 
-    monkeypatch.setattr(finding, "_run", answer)
-    monkeypatch.setattr(finding, "_load", lambda path: None)
-    monkeypatch.setattr(finding, "model_folder", lambda progress: finding.Path())
-    finder, elsewhere = finding.FaceFinder(), Similarity(1.2, 400 + 200j)
+    monkeypatch.setattr(face_landmarks, "_run", answer)
+    monkeypatch.setattr(face_landmarks, "_load", lambda path: None)
+    monkeypatch.setattr(face_landmarks, "model_folder", lambda progress: face_landmarks.Path())
+    finder, elsewhere = face_landmarks.FaceFinder(), Similarity(1.2, 400 + 200j)
     for place, searched in ((TILTED, 1), (TILTED, 1), (elsewhere, 2)):
-        found = finder.find(face(place=place, size=(520, 400)))
+        found = finder.find(draw_face(place=place, size=(520, 400)))
         assert found[:8] == pytest.approx(place(landmarks()[:8]), abs=3)
         assert len(searches) == searched
     assert finder.find(np.zeros((60, 80, 4), np.uint8)) is None
@@ -84,7 +98,7 @@ def test_the_finder_follows_a_face_without_searching_and_searches_again_after_a_
 
 @pytest.fixture
 def wheels(tmp_path, monkeypatch):
-    """A folder that is all that pip can see, and an empty cache."""
+    """An empty cache, and a folder with a stub wheel as pip's only source."""
     monkeypatch.delenv(models.FOLDER_VARIABLE, raising=False)
     monkeypatch.setenv("TONGUETIP_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("PIP_NO_INDEX", "1")

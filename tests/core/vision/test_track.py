@@ -4,13 +4,13 @@ import pytest
 from core.animation.built_in import built_in_clip
 from core.media.clip import read_clip
 from core.media.picture import blank, lay_over, write_png
-from core.pipeline.styles import load_style
-from core.render.rig import build_rig
+from core.pipeline.style_import import load_style
+from core.render.rig_factory import build_rig
 from core.runtime.errors import Cancelled, InputError
 from core.runtime.progress import Progress
 from core.tract.curves import nearest
 from core.tract.points_file import read_points
-from core.vision.detect import DOUBTFUL
+from core.vision.postprocessing import DOUBTFUL_CONFIDENCE
 from core.vision.track import track_clip
 from studio.cli import main
 
@@ -75,7 +75,14 @@ def test_blank_frames_follow_their_neighbours_and_are_doubtful(draw, tmp_path):
     frames = [blank((160, 160), (0, 0, 0, 255))] * 2 + [draw("ɑ")] * 4
     track = track_clip(save(frames, tmp_path), Progress(warn=warnings.append))
     assert np.ptp(series(track, "uvula"), axis=0).max() < 0.5
-    assert [frame.confidence["uvula"] < DOUBTFUL for frame in track.frames] == [1, 1, 0, 0, 0, 0]
+    assert [frame.confidence["uvula"] < DOUBTFUL_CONFIDENCE for frame in track.frames] == [
+        1,
+        1,
+        0,
+        0,
+        0,
+        0,
+    ]
     assert "2 of 6 frames" in warnings[0]
 
 

@@ -2,8 +2,8 @@ import av
 import pytest
 from PIL import Image
 
-from core.project.files import open_lesson
-from core.project.styles import keypoints_of, style_of
+from core.lesson.files import open_lesson
+from core.pipeline.styles import keypoints_of, style_of
 from core.render.learned.network import WEIGHTS
 from core.render.style import STYLES
 from studio.cli import main
@@ -74,3 +74,24 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(here, capsys, line, cau
     (sentence,) = capsys.readouterr().err.splitlines()
     assert cause in sentence
     assert {path: path.read_bytes() for path in here.iterdir()} == before
+
+
+def test_say_gives_the_frames_of_a_new_lesson_with_the_same_options(here):
+    (here / "list.txt").write_text("red")
+    options = "--accent gb --voice none --speed 0.8 --fps 5 --size 320x180 --style cartoon --mirror"
+    options += " --cues +palate --captions narrow --no-pitch --ground navy --r retroflex --note hi"
+    assert run(f"say red {options} -o said/") == 0
+    assert run(f"new a.tonguetip --from list.txt --pattern normal {options}") == 0
+    assert run("export a.tonguetip --each png --names red -o lesson/") == 0
+    said, exported = (
+        {path.name: path.read_bytes() for path in (here / folder).glob("*.png")}
+        for folder in ("said", "lesson/red")
+    )
+    assert len(said) > 3 and said == exported
+
+
+def test_export_runs_its_networks_on_the_device_that_is_given(here, capsys, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    assert run("new a.tonguetip --from list.txt --voice none") == 0
+    assert run("export a.tonguetip -o a.srt --device cuda") == 2
+    assert "no cuda device" in capsys.readouterr().err

@@ -5,16 +5,15 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from core.animation.motion import motion_from_poses
-from core.animation.timeline import Timeline
 from core.media.audio import Audio, read_audio
 from core.media.clip import probe_clip, read_clip
-from core.media.picture import from_array, read_picture, size_of, write_png
-from core.pipeline.performance import performance_of
+from core.media.picture import from_array, size_of, write_png
+from core.media.picture_reading import read_picture
 from core.render.style import STYLES
 from core.runtime.downloads import Offline
 from core.tract.points_file import read_points
@@ -22,6 +21,7 @@ from core.tract.pose import Pose
 from studio.cli import main
 
 SMALL = ["--size", "256x144"]
+BLACK = from_array(np.zeros((8, 8), np.uint8))
 
 
 @pytest.fixture(autouse=True)
@@ -90,28 +90,31 @@ def test_a_textgrid_that_was_written_gives_its_times_back(tmp_path, capsys):
 def test_only_the_clips_that_are_said_are_tracked_and_they_move_the_picture(tmp_path, monkeypatch):
     tracked = []
 
-    def track(path, progress, device):
+    def track(path, progress):
         tracked.append(path.name)
         return read_points(STYLES / "textbook" / "points.json")
 
-    monkeypatch.setattr("core.pipeline.clip_folder.track_clip", track)
+    monkeypatch.setattr("core.vision.track.track_clip", track)
     (tmp_path / "own").mkdir()
-    for name in ("IY.mp4", "K.mp4"):
-        (tmp_path / "own" / name).touch()
+    for name in ("IY.png", "K.png"):
+        write_png(BLACK, tmp_path / "own" / name)
     assert say("/i/", "--clips", "own", *SMALL, "-o", "own.png") == 0
     assert say("/i/", *SMALL, "-o", "usual.png") == 0
-    assert tracked == ["IY.mp4"]
+    assert tracked == ["IY.png"]
     assert (read_picture("own.png")[:144, :128] != read_picture("usual.png")[:144, :128]).any()
 
 
 def test_transfer_slows_a_clips_movement(tmp_path, monkeypatch):
-    motion = motion_from_poses([0, 0.4], [Pose(), Pose(jaw=18, lip_gap=20)])
-    opening = performance_of(Timeline((), 0.4), motion)
-    monkeypatch.setattr("studio.commands.transfer.perform_clip", lambda *_: opening)
-    write_png(from_array(np.zeros((8, 8), np.uint8)), tmp_path / "clip.png")
+    still = read_points(STYLES / "textbook" / "points.json")
+    track = replace(still, frames=tuple(replace(still.frames[0], time=t) for t in (0, 0.2, 0.4)))
+    poses = [Pose(jaw=jaw, lip_gap=jaw) for jaw in (2, 10, 18)]
+    monkeypatch.setattr("core.vision.track.track_clip", lambda *_: track)
+    monkeypatch.setattr("core.pipeline.clips._poses", lambda _: poses)
+    write_png(BLACK, tmp_path / "clip.png")
     words = ["textbook", "clip.png", "--speed", "0.5", "--fps", "10", *SMALL, "-o", "out/"]
     assert main(["transfer", *words]) == 0
-    assert len({frame.picture.tobytes() for frame in read_clip("out")}) == 8
+    frames = [frame.picture.tobytes() for frame in read_clip("out")]
+    assert (len(frames), len(set(frames[:8]))) == (12, 8)
 
 
 def test_an_artists_face_speaks_and_mouth_shapes_are_written(tmp_path):
@@ -230,9 +233,9 @@ def test_ctrl_c_stops_cleanly_and_keeps_the_old_film(tmp_path):
 
 def test_a_clip_that_misses_its_contact_is_named(tmp_path, monkeypatch, capsys):
     resting = read_points(STYLES / "textbook" / "points.json")
-    monkeypatch.setattr("core.pipeline.clip_folder.track_clip", lambda *_: resting)
-    monkeypatch.setattr("core.pipeline.clip_folder.poses_from_track", lambda _: [Pose(lip_gap=20)])
+    monkeypatch.setattr("core.vision.track.track_clip", lambda *_: resting)
+    monkeypatch.setattr("core.pipeline.clips._poses", lambda _: [Pose(lip_gap=20)])
     (tmp_path / "own").mkdir()
-    (tmp_path / "own" / "P.mp4").touch()
+    write_png(BLACK, tmp_path / "own" / "P.png")
     assert say("/p/", "--clips", "own", *SMALL, "-o", "own.png") == 0
-    assert "P.mp4: /p/ needs a full closure" in capsys.readouterr().err
+    assert "P.png: /p/ needs a full closure" in capsys.readouterr().err

@@ -1,4 +1,4 @@
-"""A person at the window: real mouse and key events, and patience for the workers."""
+"""Drive the main window with real mouse and key events, and wait for its background jobs."""
 
 import time
 from dataclasses import replace
@@ -12,23 +12,25 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
 from core.animation.built_in import built_in_clip
+from core.lesson.lesson import Appearance, Item, Lesson, SpeechSettings, Utterance
 from core.media.picture import flatten, write_png
-from core.pipeline.styles import load_style
-from core.project.lesson import Appearance, Item, Lesson, Speech, Utterance
-from core.render.rig import build_rig
+from core.pipeline.style_import import load_style
+from core.render.rig_factory import build_rig
 from core.runtime import downloads
 from core.tract.pose import Pose
-from studio.shell.worker import Lane
-from studio.window import Window
+from studio.shell.job_queue import JobQueue
+from studio.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
-PLAIN = Qt.KeyboardModifier.NoModifier
-SMALL = Lesson(speech=Speech(voice="none"), appearance=Appearance(view="side", size=(320, 240)))
+NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+SMALL_LESSON = Lesson(
+    speech=SpeechSettings(voice="none"), appearance=Appearance(view="side", size=(320, 240))
+)
 
 
-class Person:
+class WindowDriver:
     def __init__(self, size=(1000, 640)):
-        self.window = Window()
+        self.window = MainWindow()
         self.window.resize(*size)
         self.window.show()
         self.document, self.player = self.window.document, self.window.player
@@ -39,44 +41,46 @@ class Person:
         return self.document.lesson
 
     @property
-    def space(self):
+    def workspace(self):
         return self.window.workspace
 
     @property
-    def notice(self):
-        return self.window.notice.text
+    def message(self):
+        return self.window.messages.text
 
     @property
     def dialog(self):
-        self.until(QApplication.activeModalWidget)
+        self.wait_until(QApplication.activeModalWidget)
         return QApplication.activeModalWidget()
 
-    def begin(self, *texts, **fields):
-        """A small, silent lesson of these items."""
+    def start_lesson(self, *texts, **fields):
+        """Load a small, silent lesson with one item for each text."""
         items = tuple(Item(Utterance(text), pattern=("normal",)) for text in texts)
-        self.document.start(replace(SMALL, items=items, **fields))
-        self.settle()
+        self.document.load(replace(SMALL_LESSON, items=items, **fields))
+        self.wait_until_idle()
 
-    def until(self, happened, seconds=60):
+    def wait_until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
-        while not happened():
-            assert time.monotonic() < deadline, f"waited in vain; the window says {self.notice!r}"
-            self.pass_time()
+        while not condition():
+            assert time.monotonic() < deadline, f"waited in vain; the window says {self.message!r}"
+            self.process_events()
 
-    def pass_time(self):
+    def process_events(self):
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         time.sleep(0.004)
 
-    def settle(self):
-        """Wait for every worker but the one that draws frames of something playing."""
-        lanes = self.window.findChildren(Lane)
-        endless = self.player.pictures
-        self.pass_time()
-        self.until(
+    def wait_until_idle(self):
+        """Wait until every job queue is idle, except the one that draws frames during playback."""
+        queues = self.window.findChildren(JobQueue)
+        frame_jobs = self.player.frame_jobs
+        self.process_events()
+        self.wait_until(
             lambda: (
                 not any(
-                    each.busy for each in lanes if each is not endless or not self.player.playing
+                    each.busy
+                    for each in queues
+                    if each is not frame_jobs or not self.player.playing
                 )
             )
         )
@@ -90,47 +94,51 @@ class Person:
     def press(self, keys, on=None):
         self.focus(on or QApplication.activeModalWidget() or self.window)
         QTest.keySequence(on or QApplication.focusWidget() or self.window, QKeySequence(keys))
-        self.settle()
+        self.wait_until_idle()
 
     def type(self, field, text):
         self.focus(field)
         field.selectAll()
         for letter in text:
-            QTest.sendKeyEvent(QTest.KeyAction.Click, field, Qt.Key.Key_unknown, letter, PLAIN)
-        self.settle()
+            QTest.sendKeyEvent(
+                QTest.KeyAction.Click, field, Qt.Key.Key_unknown, letter, NO_MODIFIER
+            )
+        self.wait_until_idle()
 
-    def click(self, widget, at=None, held=PLAIN):
+    def click(self, widget, at=None, modifiers=NO_MODIFIER):
         assert widget.isVisible() and widget.isEnabled()
         if at is None and isinstance(widget, QAbstractButton):
             at = QPoint(10, widget.height() // 2)
-        QTest.mouseClick(widget, LEFT, held, _point(widget.rect().center() if at is None else at))
-        self.settle()
+        QTest.mouseClick(
+            widget, LEFT, modifiers, _to_qpoint(widget.rect().center() if at is None else at)
+        )
+        self.wait_until_idle()
 
     def double_click(self, widget, at):
-        QTest.mouseDClick(widget, LEFT, PLAIN, _point(at))
-        self.settle()
+        QTest.mouseDClick(widget, LEFT, NO_MODIFIER, _to_qpoint(at))
+        self.wait_until_idle()
 
     def drag(self, widget, start, end, steps=3):
-        start, end = QPointF(_point(start)), QPointF(_point(end))
-        QTest.mousePress(widget, LEFT, PLAIN, start.toPoint())
+        start, end = QPointF(_to_qpoint(start)), QPointF(_to_qpoint(end))
+        QTest.mousePress(widget, LEFT, NO_MODIFIER, start.toPoint())
         for step in range(1, steps + 1):
             QTest.mouseMove(widget, (start + (end - start) * step / steps).toPoint())
-            self.pass_time()
-        QTest.mouseRelease(widget, LEFT, PLAIN, end.toPoint())
-        self.settle()
+            self.process_events()
+        QTest.mouseRelease(widget, LEFT, NO_MODIFIER, end.toPoint())
+        self.wait_until_idle()
 
     def drag_handle(self, name, dx, dy):
-        canvas = self.space.canvas
-        start = canvas.to_widget(canvas.handle(name).place)
+        canvas = self.workspace.canvas
+        start = canvas.to_widget(canvas.handle(name).position)
         self.drag(canvas, start, start + (dx, dy))
 
-    def click_row(self, rows, wanted, held=PLAIN):
+    def click_row(self, rows, wanted, modifiers=NO_MODIFIER):
         index = rows.model().index([wanted in (row.id, row.title) for row in rows.rows].index(True))
         rows.scrollTo(index)
-        self.click(rows.viewport(), rows.visualRect(index).center(), held)
+        self.click(rows.viewport(), rows.visualRect(index).center(), modifiers)
 
     def open_tab(self, name):
-        bar = self.space.tabs.tabBar()
+        bar = self.workspace.tabs.tabBar()
         self.click(
             bar, bar.tabRect([bar.tabText(n) for n in range(bar.count())].index(name)).center()
         )
@@ -141,15 +149,15 @@ class Person:
         index = view.model().index(choice.findText(text), 0)
         view.setCurrentIndex(index)
         QTest.keyClick(view, Qt.Key.Key_Return)
-        self.settle()
+        self.wait_until_idle()
 
-    def answer(self, text):
+    def click_dialog_button(self, text):
         self.click(
             next(each for each in self.dialog.findChildren(QAbstractButton) if each.text() == text)
         )
 
-    def will_choose(self, path):
-        """Type this into the next file dialog, which has an event loop of its own."""
+    def answer_next_file_dialog(self, path):
+        """Type a path into the next file dialog. A timer does it, since the dialog blocks."""
 
         def fill():
             dialog = QApplication.activeModalWidget()
@@ -165,65 +173,69 @@ class Person:
     def drop(self, *paths, on=None):
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        details = (Qt.DropAction.CopyAction, files, LEFT, PLAIN)
-        QApplication.sendEvent(on or self.window, QDragEnterEvent(QPointF(5, 5), *details))
-        QApplication.sendEvent(on or self.window, QDropEvent(QPointF(5, 5), *details))
-        self.settle()
+        args = (Qt.DropAction.CopyAction, files, LEFT, NO_MODIFIER)
+        QApplication.sendEvent(on or self.window, QDragEnterEvent(QPointF(5, 5), *args))
+        QApplication.sendEvent(on or self.window, QDropEvent(QPointF(5, 5), *args))
+        self.wait_until_idle()
 
     def export(self, target, path, **choices):
         self.press("Ctrl+E")
-        self.click_row(self.dialog.targets, target)
+        self.click_row(self.dialog.formats, target)
         for name, text in choices.items():
             self.choose(getattr(self.dialog, name), text)
-        self.will_choose(path)
-        self.answer("Export…")
+        self.answer_next_file_dialog(path)
+        self.click_dialog_button("Export…")
 
-    def bar(self, row, word, number=0):
-        """A bar of the timeline and the pixel at its middle."""
-        timeline = self.space.timeline
-        bar = [each for each in timeline.tiers.bars if (each.row, each.word) == (row, word)][number]
-        return bar, timeline.pixel((bar.start + bar.end) / 2, row)
+    def interval(self, row, word, number=0):
+        """Return an interval of the timeline and the pixel at its middle."""
+        timeline = self.workspace.timeline
+        interval = [
+            each for each in timeline.tiers.intervals if (each.row, each.word) == (row, word)
+        ][number]
+        return interval, timeline.pixel((interval.start + interval.end) / 2, row)
 
-    def still(self, time):
-        """What the workspace's preview shows at this time."""
+    def picture_at(self, time):
+        """Return the picture that the workspace's preview shows at this time."""
         self.player.scrub(time)
-        self.settle()
-        return getattr(self.space, "speaking", self.space).preview.picture
+        self.wait_until_idle()
+        return getattr(self.workspace, "speech_preview", self.workspace).preview.picture
 
-    def leave(self):
+    def close(self):
         while dialog := QApplication.activeModalWidget():
             dialog.reject()
-        self.window.bench.exports.cancel()
-        self.until(lambda: not self.window.bench.exports.busy)
+        self.window.context.export_jobs.cancel()
+        self.wait_until(lambda: not self.window.context.export_jobs.busy)
         self.document.mark_saved(self.lesson, None)
         self.window.close()
         self.window.deleteLater()
-        self.pass_time()
+        self.process_events()
 
 
-def _point(place):
-    if isinstance(place, QPointF):
-        return place.toPoint()
-    return place if isinstance(place, QPoint) else QPoint(round(place[0]), round(place[1]))
-
-
-@pytest.fixture
-def arrive(qtbot):
-    """Opens a window and gives the person at it."""
-    people = []
-
-    def opened():
-        people.append(Person())
-        return people[-1]
-
-    yield opened
-    for each in people:
-        each.leave()
+def _to_qpoint(position):
+    if isinstance(position, QPointF):
+        return position.toPoint()
+    return (
+        position if isinstance(position, QPoint) else QPoint(round(position[0]), round(position[1]))
+    )
 
 
 @pytest.fixture
-def person(arrive):
-    return arrive()
+def open_window(qtbot):
+    """A function that opens a main window and returns its driver."""
+    users = []
+
+    def open_one():
+        users.append(WindowDriver())
+        return users[-1]
+
+    yield open_one
+    for each in users:
+        each.close()
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()
 
 
 @pytest.fixture(autouse=True)
@@ -236,7 +248,7 @@ def no_network(monkeypatch):
 
 @pytest.fixture(scope="session")
 def drawing(qapp, tmp_path_factory):
-    """A flat picture of a head, as an artist would bring one, and where its points truly are."""
+    """The path of a flat picture of a head, such as an artist would load, and its true points."""
     rig, path = (
         build_rig(load_style("textbook"), (420, 420)),
         tmp_path_factory.mktemp("art") / "head.png",
@@ -247,18 +259,18 @@ def drawing(qapp, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def scan(qapp, tmp_path_factory):
-    """Rest, /k/ and rest as a scanner would show them: small, grey, blurred, with black air."""
+    """An MRI-like video of rest, /k/ and rest: small, grey and blurred, with black air."""
     rig, path = (
         build_rig(load_style("textbook"), (272, 272)),
         tmp_path_factory.mktemp("mri") / "scan.avi",
     )
     rest, k = (built_in_clip(symbol).pose.vector() for symbol in ("rest", "k"))
     video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 25, (84, 84))
-    for share in (0, 0.2, 0.6, 1, 1, 1, 0.6, 0.2, 0):
-        colour = flatten(rig.draw(Pose.from_vector(rest + share * (k - rest)))).astype(int)
-        flesh = (colour[..., 2] - colour[..., 0] > 14) * (260 - colour[..., 1] // 1.5)
+    for fraction in (0, 0.2, 0.6, 1, 1, 1, 0.6, 0.2, 0):
+        colour = flatten(rig.draw(Pose.from_vector(rest + fraction * (k - rest)))).astype(int)
+        tissue = (colour[..., 2] - colour[..., 0] > 14) * (260 - colour[..., 1] // 1.5)
         grey = cv2.resize(
-            np.pad(flesh, 30).astype(np.uint8), (84, 84), interpolation=cv2.INTER_AREA
+            np.pad(tissue, 30).astype(np.uint8), (84, 84), interpolation=cv2.INTER_AREA
         )
         video.write(cv2.cvtColor(cv2.GaussianBlur(grey, (0, 0), 0.7), cv2.COLOR_GRAY2BGR))
     video.release()

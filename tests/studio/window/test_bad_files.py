@@ -11,13 +11,13 @@ ENDINGS = ".png .svg .mp4 .wav .TextGrid .xlsx .csv .json .tonguetip-style .tong
 
 
 @pytest.mark.parametrize("fault", CONTENTS)
-def test_a_bad_file_that_is_dropped_is_named_and_changes_nothing(person, tmp_path, fault):
-    person.begin("think")
-    lesson = person.lesson
+def test_a_bad_file_that_is_dropped_is_named_and_changes_nothing(user, tmp_path, fault):
+    user.start_lesson("think")
+    lesson = user.lesson
     for ending in ENDINGS.split():
         path = tmp_path / f"{fault} θ{ending}"
         path.write_bytes(CONTENTS[fault])
-        person.window.notice.dismiss()
-        person.drop(path)
-        assert path.name in person.notice and "did not work" not in person.notice
-        assert person.lesson is lesson
+        user.window.messages.dismiss()
+        user.drop(path)
+        assert path.name in user.message and "did not work" not in user.message
+        assert user.lesson is lesson

@@ -4,52 +4,61 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.lesson.files import open_lesson, save_lesson
+from core.lesson.media import read_media
 from core.media.audio import write_wav
 from core.media.clip import probe_clip
 from core.media.picture import blank, write_png
 from core.networks.lipsync_weights import load_syncnet
-from core.project.files import open_lesson, save_lesson
-from core.project.media import read_media
-from core.project.portraits import dubbing_of, with_portrait
-from core.project.scenes import item_take
-from core.project.speaking import timeline_of
+from core.pipeline.portraits import dubbing_of, with_portrait
+from core.pipeline.scenes import item_take
+from core.pipeline.utterances import timeline_of
 from core.runtime.errors import InputError
 from core.training.lipsync import train
-from core.training.lipsync.losses import Judges
-from core.training.lipsync.perception import Perception
-from tests.drawn_face import LIGHT, SIZE, dark_share, face, gap_of, use_finder, vowels, write_talk
+from core.training.lipsync.losses import LossNetworks
+from core.training.perceptual_loss import PerceptualLoss
+from tests.drawn_face import (
+    LIGHT_SKIN,
+    SIZE,
+    dark_share,
+    draw_face,
+    measure_lip_gap,
+    synthesise_vowel,
+    use_drawn_face_finder,
+    write_talking_video,
+)
 
 
 @pytest.fixture
-def teacher(person, tmp_path, monkeypatch):
-    use_finder(monkeypatch)
-    write_png(face(), tmp_path / "me.png")
-    person.begin("ma")
-    person.press("Ctrl+4")
-    person.drop(tmp_path / "me.png")
-    return person
+def teacher(user, tmp_path, monkeypatch):
+    use_drawn_face_finder(monkeypatch)
+    write_png(draw_face(), tmp_path / "me.png")
+    user.start_lesson("ma")
+    user.press("Ctrl+4")
+    user.drop(tmp_path / "me.png")
+    return user
 
 
 def front_views(lesson):
-    """On the two sounds of its word."""
+    """Return the front view at the middle of each of the two sounds of the lesson's word."""
     lesson = replace(lesson, appearance=replace(lesson.appearance, view="front", captions=False))
     scene = item_take(lesson, lesson.items[0], steps=("normal",), sound=False).scene
     phones = timeline_of(lesson, lesson.items[0].said).phones
     return [scene.frame((phone.start + phone.end) / 2).picture() for phone in phones]
 
 
-def skins(picture):
-    """The colours that fill much of it."""
+def main_colours(picture):
+    """Return the colours that fill more than 200 pixels of the picture."""
     colours, counts = np.unique(picture[..., :3].reshape(-1, 3), axis=0, return_counts=True)
     return set(map(tuple, colours[counts > 200].tolist()))
 
 
 def test_a_photo_says_a_recording_in_the_preview_and_in_the_export(teacher, tmp_path):
-    write_wav(vowels(lambda times: (times > 0.5) & (times < 0.8), 1), tmp_path / "ah.wav")
+    write_wav(synthesise_vowel(lambda times: (times > 0.5) & (times < 0.8), 1), tmp_path / "ah.wav")
     teacher.drop(tmp_path / "ah.wav")
-    assert gap_of(teacher.still(0)) < 1 < 3 < gap_of(teacher.still(0.7))
-    teacher.will_choose(tmp_path / "out.mp4")
-    teacher.click(teacher.space.export)
+    assert measure_lip_gap(teacher.picture_at(0)) < 1 < 3 < measure_lip_gap(teacher.picture_at(0.7))
+    teacher.answer_next_file_dialog(tmp_path / "out.mp4")
+    teacher.click(teacher.workspace.export)
     made = probe_clip(tmp_path / "out.mp4")
     assert (made.size, made.has_sound, round(made.duration, 1)) == (SIZE, True, 1)
 
@@ -57,30 +66,30 @@ def test_a_photo_says_a_recording_in_the_preview_and_in_the_export(teacher, tmp_
 def test_the_face_is_the_lessons_front_view_until_it_is_switched_off(teacher, tmp_path):
     save_lesson(teacher.lesson, tmp_path / "a.tonguetip")
     shut, wide = front_views(open_lesson(tmp_path / "a.tonguetip"))
-    assert dark_share(wide) > 0.002 > 10 * dark_share(shut) and LIGHT in skins(shut)
-    teacher.click(teacher.space.shown)
-    assert LIGHT not in skins(front_views(teacher.lesson)[0])
+    assert dark_share(wide) > 0.002 > 10 * dark_share(shut) and LIGHT_SKIN in main_colours(shut)
+    teacher.click(teacher.workspace.use_in_lesson)
+    assert LIGHT_SKIN not in main_colours(front_views(teacher.lesson)[0])
 
 
 def test_a_picture_with_no_face_is_refused_and_the_old_face_stays(teacher, tmp_path):
     write_png(blank(SIZE, (9, 9, 9)), tmp_path / "wall.png")
     teacher.drop(tmp_path / "wall.png")
-    assert "No face can be found in wall.png" in teacher.notice
-    assert teacher.space.portrait.picture.name == "me.png"
+    assert "No face can be found in wall.png" in teacher.message
+    assert teacher.workspace.portrait.picture.name == "me.png"
 
 
 def test_landmarks_that_are_no_face_are_refused_by_name(teacher):
-    portrait = teacher.space.portrait
+    portrait = teacher.workspace.portrait
     broken = replace(portrait, landmarks=((5.0, 5.0),) * len(portrait.landmarks))
     with pytest.raises(InputError, match=r"me\.png is marked wrongly"):
         front_views(with_portrait(teacher.lesson, broken))
 
 
-def test_weights_from_before_the_listener_open_whole_and_speak(teacher, tmp_path):
-    weights = read_media(Path(__file__).parents[2] / "core/project/format-1-face.safetensors")
-    write_wav(vowels(lambda times: (times > 0.5) & (times < 0.8), 1), tmp_path / "ah.wav")
+def test_weights_from_before_the_audio_to_lip_model_open_whole_and_speak(teacher, tmp_path):
+    weights = read_media(Path(__file__).parents[2] / "core/lesson/format-1-face.safetensors")
+    write_wav(synthesise_vowel(lambda times: (times > 0.5) & (times < 0.8), 1), tmp_path / "ah.wav")
     portrait = replace(
-        teacher.space.portrait, weights=weights, recording=read_media(tmp_path / "ah.wav")
+        teacher.workspace.portrait, weights=weights, recording=read_media(tmp_path / "ah.wav")
     )
     save_lesson(with_portrait(teacher.lesson, portrait), tmp_path / "a.tonguetip")
     lesson = open_lesson(tmp_path / "a.tonguetip")
@@ -88,17 +97,17 @@ def test_weights_from_before_the_listener_open_whole_and_speak(teacher, tmp_path
     shut, wide = front_views(lesson)
     assert dark_share(wide) > 0.002 > 10 * dark_share(shut)
     frame = dubbing_of(lesson).scene.frame
-    assert gap_of(frame(0).picture()) < 1 < 3 < gap_of(frame(0.7).picture())
+    assert measure_lip_gap(frame(0).picture()) < 1 < 3 < measure_lip_gap(frame(0.7).picture())
 
 
 def test_what_is_learned_is_saved_in_the_lesson_and_used(teacher, tmp_path, monkeypatch):
-    judges = Judges(Perception(), load_syncnet(device="cpu"))
-    monkeypatch.setattr(train, "load_judges", lambda *_: judges)
-    monkeypatch.setattr(train, "FINE_TUNING", train.FINE_TUNING.lasting(3))
+    judges = LossNetworks(PerceptualLoss(), load_syncnet(device="cpu"))
+    monkeypatch.setattr(train, "load_loss_networks", lambda *_: judges)
+    monkeypatch.setattr(train, "FINE_TUNING", train.FINE_TUNING.with_steps(3))
     before = front_views(teacher.lesson)[1]
-    teacher.will_choose(write_talk(tmp_path / "talk.mp4"))
-    teacher.click(teacher.space.learn)
+    teacher.answer_next_file_dialog(write_talking_video(tmp_path / "talk.mp4"))
+    teacher.click(teacher.workspace.learn)
     save_lesson(teacher.lesson, tmp_path / "a.tonguetip")
     assert (front_views(open_lesson(tmp_path / "a.tonguetip"))[1] != before).any()
-    teacher.click(teacher.space.forget)
+    teacher.click(teacher.workspace.forget)
     assert (front_views(teacher.lesson)[1] == before).all()

@@ -1,4 +1,4 @@
-"""A teacher's day, an artist's day, and a bad day."""
+"""End-to-end scenarios: a teacher's workflow, an artist's workflow, and failures while saving."""
 
 import errno
 import subprocess
@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from core.media.picture import read_picture
-from core.phonetics.notation import transcribe
-from core.project.autosave import abandoned
-from core.project.files import open_lesson, save_lesson
+from core.languages.notation import transcribe
+from core.lesson.autosave import abandoned_autosaves
+from core.lesson.files import open_lesson, save_lesson
+from core.media.picture_reading import read_picture
 from core.runtime.folders import data_folder
 
 
-def exported_frames(person, folder):
+def exported_frames(user, folder):
     folder.mkdir()
-    person.export("folder", folder, each="PNG frames")
+    user.export("folder", folder, item_format="PNG frames")
     return np.array([read_picture(path) for path in sorted(folder.rglob("*.png"))])
 
 
@@ -25,74 +25,78 @@ def texts_in(lesson):
     return [item.said.text for item in lesson.items]
 
 
-def test_an_edited_sentence_exports_the_same_frames_after_saving_and_reopening(arrive, tmp_path):
-    person = arrive()
-    person.begin("")
-    space, timeline = person.space, person.space.timeline
+def test_an_edited_sentence_exports_the_same_frames_after_saving_and_reopening(
+    open_window, tmp_path
+):
+    user = open_window()
+    user.start_lesson("")
+    workspace, timeline = user.workspace, user.workspace.timeline
 
     def said():
-        return [transcribe(word, "us") for word in space.spot.timeline.words]
+        return [transcribe(word, "us") for word in workspace.editor.timeline.words]
 
     def drag_end_of(word, phone, pixels):
-        edge = timeline.pixel(person.bar("Sounds", word, phone)[0].end, "Sounds")
-        person.drag(timeline.viewport(), edge, (edge.x() + pixels, edge.y()))
-        return person.bar("Sounds", word, phone)[0].end
+        edge = timeline.pixel(user.interval("Sounds", word, phone)[0].end, "Sounds")
+        user.drag(timeline.viewport(), edge, (edge.x() + pixels, edge.y()))
+        return user.interval("Sounds", word, phone)[0].end
 
-    person.type(space.script.lines[0], "They record a record")
+    user.type(workspace.text_bar.lines[0], "They record a record")
     _, verb, _, noun = said()
     assert noun.startswith("ˈ") and not verb.startswith("ˈ")
-    plain = exported_frames(person, tmp_path / "plain")
+    plain = exported_frames(user, tmp_path / "plain")
 
-    person.double_click(timeline.viewport(), person.bar("Syllables", 1, 0)[1])
+    user.double_click(timeline.viewport(), user.interval("Syllables", 1, 0)[1])
     assert said()[1] == noun
-    planned = person.bar("Sounds", 3, 1)[0].end
+    planned = user.interval("Sounds", 3, 1)[0].end
     dragged = drag_end_of(3, 1, -9)
     assert dragged < planned - 0.02
     assert drag_end_of(3, 1, 14) > planned
-    person.press("Ctrl+Z")
-    assert person.bar("Sounds", 3, 1)[0].end == dragged
-    before = exported_frames(person, tmp_path / "before")
-    person.will_choose(tmp_path / "record")
-    person.press("Ctrl+S")
-    assert not person.window.isWindowModified()
+    user.press("Ctrl+Z")
+    assert user.interval("Sounds", 3, 1)[0].end == dragged
+    before = exported_frames(user, tmp_path / "before")
+    user.answer_next_file_dialog(tmp_path / "record")
+    user.press("Ctrl+S")
+    assert not user.window.isWindowModified()
 
-    later = arrive()
-    later.will_choose(tmp_path / "record.tonguetip")
+    later = open_window()
+    later.answer_next_file_dialog(tmp_path / "record.tonguetip")
     later.press("Ctrl+O")
     assert len(before) > 30
     assert np.array_equal(before, exported_frames(later, tmp_path / "after"))
     assert not np.array_equal(before, plain)
 
 
-def test_corrected_points_and_an_assigned_clip_change_what_is_shown(person, drawing, scan):
-    person.begin("key")
-    person.drop(drawing[0])
-    found = person.space.easel.style.detected
-    assert person.lesson.style == "head.png" and found
+def test_corrected_points_and_an_assigned_clip_change_what_is_shown(user, drawing, scan):
+    user.start_lesson("key")
+    user.drop(drawing[0])
+    found = user.workspace.editor.style.detected
+    assert user.lesson.style == "head.png" and found
     for name, by in {"tongue_tip": (9, 9), "lower_lip": (8, 8), "uvula": (-12, -8)}.items():
-        before = person.still(0.25)
-        person.drag_handle(name, *by)
-        assert not np.array_equal(person.still(0.25), before)
-    style = person.space.easel.style
+        before = user.picture_at(0.25)
+        user.drag_handle(name, *by)
+        assert not np.array_equal(user.picture_at(0.25), before)
+    style = user.workspace.editor.style
     assert set(style.corrected.points) == {"tongue_tip", "lower_lip", "uvula"}
     assert style.detected is found
 
     def key():
-        person.press("Ctrl+1")
-        k = person.player.reel.stops[0]
-        return person.space.rehearsal.preview.performance.pose(k).tongue, person.still(k)
+        user.press("Ctrl+1")
+        k = user.player.source.key_times[0]
+        return user.workspace.preview_controller.preview.performance.pose(
+            k
+        ).tongue, user.picture_at(k)
 
     built_in = key()
-    person.drop(scan)
-    strip, panel = person.space.strip, person.space.panel
-    person.click(strip, strip.pixel(4, "frames"))
-    person.click(panel.sound)
-    person.click(person.dialog.sounds["k"])
+    user.drop(scan)
+    strip, panel = user.workspace.strip, user.workspace.panel
+    user.click(strip, strip.pixel(4, "frames"))
+    user.click(panel.sound)
+    user.click(user.dialog.sounds["k"])
     tracked = key()
-    person.press("Ctrl+3")
-    person.click(strip, strip.pixel(4, "frames"))
-    person.drag_handle("tongue_tip", 12, 20)
-    assert [each.frame for each in person.document.clip.corrections] == [4]
+    user.press("Ctrl+3")
+    user.click(strip, strip.pixel(4, "frames"))
+    user.drag_handle("tongue_tip", 12, 20)
+    assert [each.frame for each in user.document.clip.corrections] == [4]
     corrected = key()
 
     for one, other in ((built_in, tracked), (tracked, corrected)):
@@ -105,10 +109,10 @@ import os, sys, time
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 application = QApplication([])
-from conftest import Person
-project, person = Path(sys.argv[1]), Person()
-person.drop(project)
-person.type(person.space.script.lines[0], "the rest")
+from conftest import WindowDriver
+project, user = Path(sys.argv[1]), WindowDriver()
+user.drop(project)
+user.type(user.workspace.text_bar.lines[0], "the rest")
 
 def stall(descriptor, sync=os.fsync):
     if any(project.parent.glob(".*draft*")):
@@ -117,13 +121,13 @@ def stall(descriptor, sync=os.fsync):
     sync(descriptor)
 
 os.fsync = stall
-person.press("Ctrl+S")
+user.press("Ctrl+S")
 """
 
 
-def test_a_process_killed_while_saving_leaves_the_old_file_and_the_rest(arrive, tmp_path):
-    first, project = arrive(), tmp_path / "lesson.tonguetip"
-    first.begin("old")
+def test_a_process_killed_while_saving_leaves_the_old_file_and_the_rest(open_window, tmp_path):
+    first, project = open_window(), tmp_path / "lesson.tonguetip"
+    first.start_lesson("old")
     save_lesson(first.lesson, project)
     command = [sys.executable, "-c", DIES_WHILE_SAVING, str(project)]
     with subprocess.Popen(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE) as child:
@@ -131,32 +135,32 @@ def test_a_process_killed_while_saving_leaves_the_old_file_and_the_rest(arrive, 
         child.kill()
     assert texts_in(open_lesson(project)) == ["old"]
 
-    first.window.projects.begin(project)
-    first.answer("Restore")
+    first.window.projects.start_up(project)
+    first.click_dialog_button("Restore")
     assert texts_in(first.lesson) == ["the rest"]
     assert first.window.isWindowModified()
     first.press("Ctrl+S")
     assert texts_in(open_lesson(project)) == ["the rest"]
-    assert abandoned() == ()
+    assert abandoned_autosaves() == ()
 
 
-def test_a_save_to_a_full_disk_says_so_and_loses_nothing(person, tmp_path, monkeypatch):
+def test_a_save_to_a_full_disk_says_so_and_loses_nothing(user, tmp_path, monkeypatch):
     project = tmp_path / "lesson.tonguetip"
-    person.begin("old")
-    person.will_choose(project)
-    person.press("Ctrl+S")
-    person.type(person.space.script.lines[0], "the rest")
+    user.start_lesson("old")
+    user.answer_next_file_dialog(project)
+    user.press("Ctrl+S")
+    user.type(user.workspace.text_bar.lines[0], "the rest")
 
-    def fill_up(archive, *details, write=zipfile.ZipFile.writestr):
-        write(archive, *details)
+    def fill_up(archive, *args, write=zipfile.ZipFile.writestr):
+        write(archive, *args)
         if Path(archive.filename).parent == tmp_path:
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(zipfile.ZipFile, "writestr", fill_up)
-    person.window.close()
-    person.answer("Save")
-    assert "No space left" in person.notice
-    assert person.window.isVisible() and person.window.isWindowModified()
+    user.window.close()
+    user.click_dialog_button("Save")
+    assert "No space left" in user.message
+    assert user.window.isVisible() and user.window.isWindowModified()
     assert list(tmp_path.iterdir()) == [project]
     assert texts_in(open_lesson(project)) == ["old"]
     (autosave,) = data_folder().rglob("*.tonguetip")

@@ -7,7 +7,7 @@ import pytest
 
 from core.animation.built_in import built_in_clip
 from core.media.picture import blank, is_opaque, size_of
-from core.render.front.view import FrontView, suited_front
+from core.render.front.view import FrontView, matching_front_style
 from core.render.style import built_in_styles
 from core.runtime.errors import InputError
 from core.tract.pose import Pose
@@ -21,7 +21,7 @@ def view(style="textbook", size=(SIZE, SIZE)):
     return FrontView(style, size)
 
 
-def said(symbol):
+def draw_sound(symbol):
     return view().draw(built_in_clip(symbol).pose)
 
 
@@ -40,8 +40,8 @@ def dark(picture):
 
 def red(picture):
     """Lips and tongue."""
-    blue, green, warm = picture[..., :3].astype(int).transpose(2, 0, 1)
-    return (warm - green > 70) & (green - blue < 12)
+    blue, green, red_channel = picture[..., :3].astype(int).transpose(2, 0, 1)
+    return (red_channel - green > 70) & (green - blue < 12)
 
 
 def width(mask):
@@ -50,13 +50,13 @@ def width(mask):
 
 @pytest.mark.parametrize("symbol", "pbm")
 def test_shut_lips_hide_the_teeth_and_the_inside_of_the_mouth(symbol):
-    assert not teeth(said(symbol)).any()
-    assert not dark(said(symbol)).any()
+    assert not teeth(draw_sound(symbol)).any()
+    assert not dark(draw_sound(symbol)).any()
 
 
 @pytest.mark.parametrize("symbol", "fv")
 def test_the_upper_teeth_rest_on_the_lower_lip(symbol):
-    picture, column = said(symbol), MIDLINE + 16
+    picture, column = draw_sound(symbol), MIDLINE + 16
     edge = np.flatnonzero(teeth(picture)[:, column]).max()
     assert abs(edge - TOOTH_EDGE) <= 3
     assert red(picture)[edge + 3 : edge + 7, column].all()
@@ -67,30 +67,30 @@ def test_the_tongue_covers_the_lower_teeth_for_th():
     pose = built_in_clip("θ").pose
     drawn_back = Pose(jaw=pose.jaw, lip_gap=pose.lip_gap + 1)
     middle = np.s_[TOOTH_EDGE + 4 :, MIDLINE - 20 : MIDLINE + 20]
-    assert teeth(said("θ"))[middle].sum() < 0.6 * teeth(view().draw(drawn_back))[middle].sum()
-    assert red(said("θ"))[TOOTH_EDGE + 3 : TOOTH_EDGE + 12, MIDLINE + 24].all()
+    assert teeth(draw_sound("θ"))[middle].sum() < 0.6 * teeth(view().draw(drawn_back))[middle].sum()
+    assert red(draw_sound("θ"))[TOOTH_EDGE + 3 : TOOTH_EDGE + 12, MIDLINE + 24].all()
 
 
 def test_the_tip_is_raised_with_a_gap_on_each_side_for_l():
-    picture, row = said("l"), TOOTH_EDGE + 6
+    picture, row = draw_sound("l"), TOOTH_EDGE + 6
     assert red(picture)[row, MIDLINE + 8]
     assert dark(picture)[row, MIDLINE - 52]
     assert dark(picture)[row, MIDLINE + 52]
 
 
 def test_both_rows_of_teeth_show_when_the_mouth_is_wide_open():
-    rows = np.flatnonzero(teeth(said("æ"))[:, MIDLINE + 8])
+    rows = np.flatnonzero(teeth(draw_sound("æ"))[:, MIDLINE + 8])
     assert np.diff(rows).max() > 40
 
 
 def test_rounding_narrows_the_mouth_and_spreading_widens_it():
-    rounded, neutral, spread = (width(red(said(symbol))) for symbol in "uəi")
+    rounded, neutral, spread = (width(red(draw_sound(symbol))) for symbol in "uəi")
     assert rounded < 0.75 * neutral
     assert spread > 1.1 * neutral
 
 
 def test_the_chin_drops_with_the_jaw():
-    shut, wide = (said(symbol)[320:, MIDLINE, 2].argmin() for symbol in "sɑ")
+    shut, wide = (draw_sound(symbol)[320:, MIDLINE, 2].argmin() for symbol in "sɑ")
     assert wide - shut > 30
 
 
@@ -130,17 +130,17 @@ def test_the_line_style_has_no_colour():
 
 def test_threads_draw_the_same_frames():
     symbols = "pfθlɑu" * 4
-    alone = [said(symbol) for symbol in symbols]
+    alone = [draw_sound(symbol) for symbol in symbols]
     with ThreadPoolExecutor(4) as pool:
-        assert all(map(np.array_equal, pool.map(said, symbols), alone))
+        assert all(map(np.array_equal, pool.map(draw_sound, symbols), alone))
 
 
 def test_a_grey_drawing_gets_the_line_front_even_with_a_coloured_label():
     drawing = blank((200, 200), (230, 230, 230, 255))
     drawing[:10, :60] = (0, 0, 255, 255)
-    assert suited_front(drawing) == "line"
+    assert matching_front_style(drawing) == "line"
     drawing[50:150, 50:150] = (120, 130, 230, 255)
-    assert suited_front(drawing) == "textbook"
+    assert matching_front_style(drawing) == "textbook"
 
 
 def test_an_unknown_style_is_refused_by_name():

@@ -1,0 +1,162 @@
+"""Make a sound's clip from a user's recording or from a reshaped key pose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.animation.built_in import VOWEL_FIRMNESS, built_in_clip
+from core.animation.clip import Clip, ClipKey
+from core.animation.contact import (
+    FRICTION_GAP,
+    OPEN_GAP,
+    close_gap,
+    constriction,
+    tongue_gaps,
+    widen_gaps,
+)
+from core.animation.motion import Motion, PoseVector, motion_from_poses
+from core.languages.accent import AccentCode
+from core.tract.pose import Pose
+
+NEAR_MISS = 9.0  # millimetres by which tracking may miss a constriction that the sound must have
+HOLD_KEYS = 5  # poses that are kept of a recorded hold
+
+
+@dataclass(frozen=True)
+class PhaseMarks:
+    """Seconds at which the approach, the hold and the release begin, and the release ends."""
+
+    approach: float
+    hold: float
+    release: float
+    end: float
+
+
+def find_marks(
+    symbol: str, accent: AccentCode, times: Sequence[float], poses: Sequence[Pose]
+) -> PhaseMarks:
+    """Find the phases of a recorded sound.
+
+    The hold is where the mouth is furthest from rest and, for a consonant, narrowest.
+    """
+    model = built_in_clip(symbol, accent)
+    moves = np.array([_shape_features(pose) for pose in poses])
+    moves -= (moves[0] + moves[-1]) / 2
+    # it is held from the best match for its start to that for its end
+    if model.manner == "diphthong":
+        rest = _shape_features(built_in_clip("rest", accent).pose)
+        to_start, to_end = (
+            np.linalg.norm(moves - (_shape_features(key.pose) - rest), axis=1) for key in model.held
+        )
+        first = int(to_start.argmin())
+        return PhaseMarks(times[0], times[first], times[first + to_end[first:].argmin()], times[-1])
+    away = np.linalg.norm(moves, axis=1)
+    score = away / max(away.max(), 1e-9)
+    if not model.is_vowel and model.place != "glottal":
+        gaps = np.maximum([constriction(model, pose) for pose in poses], 0)
+        score += 2 * (gaps.max() - gaps) / max(np.ptp(gaps), OPEN_GAP)
+    peak = int(score.argmax())
+    outside = np.flatnonzero(score < score[peak] - 0.15 * np.ptp(score))
+    first = outside[outside < peak].max(initial=-1) + 1
+    last = outside[outside > peak].min(initial=len(score)) - 1
+    return PhaseMarks(times[0], times[first], times[last], times[-1])
+
+
+def clip_from_poses(
+    symbol: str,
+    accent: AccentCode,
+    times: Sequence[float],
+    poses: Sequence[Pose],
+    marks: PhaseMarks | None = None,
+) -> Clip:
+    """A clip with the recording's shapes. The built-in clip gives what a side view cannot show."""
+    model = built_in_clip(symbol, accent)
+    marks = marks or find_marks(symbol, accent, times, poses)
+    motion = motion_from_poses(times, poses)
+    keys = _hold_keys(model, motion, marks)
+    rest = built_in_clip("rest", accent).pose
+    for start, end, at in ((marks.approach, marks.hold, -1), (marks.release, marks.end, 1)):
+        for share in (0.35, 0.7) if end > start else ():
+            seen = motion.pose_at(start + share * (end - start))
+            nearness = share if at < 0 else 1 - share
+            edge = model.held[0 if at < 0 else -1].pose
+            unseen = Pose.from_vector(rest.vector() + nearness * (edge.vector() - rest.vector()))
+            keys.append(ClipKey(at + share, _with_unseen_parts(seen, unseen)))
+    return _with_keys(model, sorted(keys, key=lambda key: key.at))
+
+
+def reshape_clip(clip: Clip, key: int, pose: Pose) -> Clip:
+    """The clip with this pose for one key of its hold. Each part that was moved holds firm."""
+    old = clip.held[key]
+    was, along = old.pose, np.hypot(*(pose.tongue - old.pose.tongue).T)
+    tip, body, root = (part.max() for part in np.array_split(along, 3))
+    moved = {
+        "tip": tip,
+        "body": body,
+        "root": root,
+        "jaw": pose.jaw - was.jaw,
+        "lips": pose.lip_gap - was.lip_gap,
+        "rounding": 10 * (pose.lip_protrusion - was.lip_protrusion),
+    }
+    own = _with_keys(clip, [replace(old, pose=pose) if it is old else it for it in clip.keys])
+    firm = {part: max(own.firmness[part], 0.95) for part, by in moved.items() if abs(by) > 0.5}
+    return replace(own, firmness={**own.firmness, **firm})
+
+
+def _shape_features(pose: Pose) -> PoseVector:
+    return np.array([pose.jaw, pose.lip_gap, *pose.tongue[::8].ravel()])
+
+
+def _with_keys(clip: Clip, keys: Sequence[ClipKey]) -> Clip:
+    # A sound that had no shape of its own now has one to keep.
+    firmness = dict(clip.firmness if any(clip.firmness.values()) else VOWEL_FIRMNESS)
+    if 1 in (firmness["tip"], firmness["body"]):  # this speaker may use another part of the tongue
+        firmness |= {"tip": 1, "body": 1}
+    return replace(clip, keys=tuple(keys), firmness=firmness)
+
+
+def _hold_keys(model: Clip, motion: Motion, marks: PhaseMarks) -> list[ClipKey]:
+    shares = np.linspace(0, 1, HOLD_KEYS).tolist()
+    seen = [motion.pose_at(marks.hold + at * (marks.release - marks.hold)) for at in shares]
+    if model.manner in ("affricate", "trill"):  # shut, and then parted
+        tightest = min(seen, key=lambda pose: constriction(model, pose))
+        shares, seen = [0.0, 1.0], [tightest, seen[-1]]
+    first, last = (model.held[end].pose.vector() for end in (0, -1))
+    models = [Pose.from_vector(first + at * (last - first)) for at in shares]
+    near = min(constriction(model, pose) for pose in seen) < NEAR_MISS
+    return [
+        ClipKey(
+            at, _with_constriction(model, _with_unseen_parts(pose, model_pose), model_pose, near)
+        )
+        for at, pose, model_pose in zip(shares, seen, models, strict=True)
+    ]
+
+
+def _with_unseen_parts(seen: Pose, unseen: Pose) -> Pose:
+    """Combine what tracking saw with the model's other parts.
+
+    The soft palate is the model's, since tracking is too coarse to tell whether the nose is shut.
+    """
+    return replace(
+        unseen,
+        jaw=seen.jaw,
+        lip_gap=seen.lip_gap,
+        lip_protrusion=max(seen.lip_protrusion, unseen.lip_protrusion),
+        larynx=seen.larynx,
+        tongue=seen.tongue,
+    )
+
+
+def _with_constriction(model: Clip, pose: Pose, model_pose: Pose, near: bool) -> Pose:
+    """Complete a constriction that tracking nearly saw, and open a gap too small for it to see."""
+    lips = max(pose.lip_gap, min(model_pose.lip_gap, OPEN_GAP))
+    if model.labial and model_pose.lip_gap <= OPEN_GAP and near:
+        lips = model_pose.lip_gap
+    pose = replace(pose, lip_gap=lips)
+    wanted, gap = float(tongue_gaps(model_pose).min()), float(tongue_gaps(pose).min())
+    if wanted < FRICTION_GAP and near and gap > wanted:
+        pose = close_gap(pose)
+    if wanted > 0:
+        pose = replace(pose, tongue=widen_gaps(pose.tongue, pose.velum, min(wanted, OPEN_GAP)))
+    return pose

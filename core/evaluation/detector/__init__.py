@@ -1,0 +1,1 @@
+"""Evaluates the keypoint detector, on MRI and on drawings."""

@@ -1,0 +1,1 @@
+"""Evaluates lip sync for the photographic front view."""

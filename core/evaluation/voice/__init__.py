@@ -1,0 +1,1 @@
+"""Evaluates the built-in voices."""

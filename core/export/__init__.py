@@ -1,0 +1,1 @@
+"""Write a lesson as video, subtitles, slides, a page or a handout. See `formats`."""

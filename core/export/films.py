@@ -1,0 +1,94 @@
+"""A lesson as one film with chapters and subtitles, or as a folder with a file for each item."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from core.export.batch import ExportBatch, NumberedItem
+from core.export.endings import FOLDER
+from core.export.file_names import FileNamer, numbered
+from core.export.options import ExportOptions, ItemFormat
+from core.export.scene_files import write_scenes
+from core.export.subtitles import Subtitle, write_subtitles
+from core.lesson.lesson import Item
+from core.media.folder import write_folder
+from core.media.limits import MAX_FRAME_PIXELS, check_pixels
+from core.media.scene import Scene
+from core.pipeline.appearance import stage_for
+from core.pipeline.scenes import item_take
+from core.pipeline.takes import shown_length
+from core.pipeline.utterances import transcription
+
+NAMES = "{number} {text}"
+FIELDS = ("number", "text")
+
+
+def write_film(batch: ExportBatch, out: Path, options: ExportOptions, ending: str = "") -> None:
+    lines: list[Subtitle] = []
+    scenes: Iterable[Scene] = _scenes(batch, lines)
+    if not options.chapters:
+        scenes = (replace(scene, title="") for scene in scenes)
+    sound = batch.may_have_sound
+    if len(batch.lesson.items) == 1:
+        scenes = list(scenes)
+        sound = scenes[0].audio is not None
+    if batch.sound:  # a video, whose encoder has a limit that a bare picture may pass
+        check_pixels(stage_for(batch.lesson).size, "For a video, the picture", MAX_FRAME_PIXELS)
+    fps = batch.lesson.appearance.fps
+    write_scenes(scenes, out, ending=ending, fps=fps, sound=sound, progress=batch.progress)
+    if options.subtitles:
+        write_subtitles(lines, out.with_suffix(f".{options.subtitles}"))
+
+
+def write_frames(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+    write_film(batch, out, options, FOLDER)
+
+
+def write_only_subtitles(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+    """The subtitles are timed to fit a film of the same lesson."""
+    lines: list[Subtitle] = []
+    for _ in _scenes(batch, lines):
+        pass
+    write_subtitles(lines, out)
+
+
+def write_items(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+    namer, items = FileNamer(options.names or NAMES, FIELDS), batch.lesson.items
+    names = [
+        namer.name({"number": numbered(number, len(items)), "text": item.label})
+        for number, item in enumerate(items, 1)
+    ]
+    write_files(batch, lambda item: _scene(batch, item), names, options.each, out)
+
+
+def write_files(
+    batch: ExportBatch,
+    scene_of: Callable[[Item], Scene],
+    names: list[str],
+    each: ItemFormat,
+    out: Path,
+) -> None:
+    with write_folder(out) as draft:
+
+        def write(place: NumberedItem, scene: Scene) -> Path:
+            name = names[place.number - 1]
+            # A folder of frames must not be named like a film.
+            return batch.write(
+                scene, draft / (name.replace(".", "_") if each == "png" else f"{name}.{each}")
+            )
+
+        list(batch.each_written(scene_of, write))
+
+
+def _scene(batch: ExportBatch, item: Item) -> Scene:
+    return item_take(batch.lesson, item, sound=batch.sound, progress=batch.progress).scene
+
+
+def _scenes(batch: ExportBatch, lines: list[Subtitle]) -> Iterator[Scene]:
+    """Yield each item's scene, and append its subtitle to `lines`."""
+    for place, scene in batch.each(lambda item: _scene(batch, item)):
+        item, start = place.item, lines[-1].end if lines else 0.0
+        text = f"{item.label} {transcription(batch.lesson, item)}".strip()
+        end = start + shown_length(scene, batch.lesson.appearance.fps)
+        lines.append(Subtitle(start, end, f"{text}\n{item.note}"))
+        yield scene

@@ -1,0 +1,83 @@
+"""The export formats, and the one function that exports a lesson in any of them.
+
+To add a format, write a module with its writer and give it a line in `FORMATS`. The window lists
+it once it has a row in `studio.exporting.TARGETS`.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from pkgutil import resolve_name
+
+from core.export.batch import ExportBatch
+from core.export.endings import FOLDER, ending_of
+from core.export.options import DEFAULT_OPTIONS, ExportOptions
+from core.lesson.lesson import Lesson
+from core.media.picture import Size, fit_size
+from core.render.options import SHAPES
+from core.runtime.progress import QUIET, Progress
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    # "module:function" in this package, called with the batch, the path and the options. It is
+    # imported only when it is used, along with the library behind it.
+    writer: str
+    sound: bool = False
+    transparent: bool = False  # unless the lesson has chosen a background colour
+    longest_side: int | None = None  # in pixels, unless the lesson has a size of its own
+
+
+FORMATS = {
+    ".pptx": ExportFormat("slides:write_slides", sound=True, longest_side=1280),
+    ".html": ExportFormat("page:write_page", sound=True, longest_side=960),
+    ".htm": ExportFormat("page:write_page", sound=True, longest_side=960),
+    ".pdf": ExportFormat("handout:write_handout"),
+    ".mp4": ExportFormat("films:write_film", sound=True),
+    ".webm": ExportFormat("films:write_film", sound=True, transparent=True),
+    ".gif": ExportFormat("films:write_film", longest_side=960),
+    ".png": ExportFormat("strips:write_strips"),
+    ".srt": ExportFormat("films:write_only_subtitles"),
+    ".vtt": ExportFormat("films:write_only_subtitles"),
+}
+# These have no ending of their own. `say` and `transfer` use them for a folder and for a PNG.
+FRAMES = ExportFormat("films:write_frames", transparent=True)
+STRIP = ExportFormat("strips:write_strip")
+
+
+def export_lesson(
+    lesson: Lesson,
+    out: str | Path,
+    options: ExportOptions = DEFAULT_OPTIONS,
+    progress: Progress = QUIET,
+    form: ExportFormat | None = None,
+) -> tuple[str, ...]:
+    """Export in `form`, or else in the format that the name of `out` asks for.
+
+    Returns a sentence for each item that was left out; `progress` has been warned of them.
+    """
+    if form is None:
+        ending = ending_of(out, FORMATS)
+        form = folder_format(options) if ending == FOLDER else FORMATS[ending]
+    batch = ExportBatch(adapt_lesson(lesson, form, options), Path(out), progress, form.sound)
+    resolve_name(f"{__package__}.{form.writer}")(batch, Path(out), options)
+    return tuple(batch.left_out)
+
+
+def folder_format(options: ExportOptions) -> ExportFormat:
+    """A folder with a file, or a folder of frames, for each item."""
+    each = FRAMES if options.each == "png" else FORMATS[f".{options.each}"]
+    return replace(each, writer="films:write_items")
+
+
+def adapt_lesson(lesson: Lesson, form: ExportFormat, options: ExportOptions) -> Lesson:
+    """The lesson with the background and frame size that suit the format."""
+    appearance, size = lesson.appearance, options.size
+    if form.transparent and appearance.ground is None:
+        appearance = replace(appearance, ground="transparent")
+    if size is None and form.longest_side and appearance.size in SHAPES.values():
+        size = at_most(appearance.size, form.longest_side)
+    return replace(lesson, appearance=replace(appearance, size=size or appearance.size))
+
+
+def at_most(size: Size, side: int) -> Size:
+    return size if max(size) <= side else fit_size(size, (side, side))

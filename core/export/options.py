@@ -1,0 +1,22 @@
+"""The choices of an export that are not stored in the lesson."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.media.picture import Size
+
+ItemFormat = Literal["mp4", "gif", "webm", "png"]
+LENGTH_RANGE = (0.3, 10.0)
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    each: ItemFormat = "mp4"  # what a folder holds for each item; "png" is a folder of frames
+    names: str = ""  # the pattern of a folder's file names
+    subtitles: Literal["", "srt", "vtt"] = ""  # written beside one film
+    length: float = 1.5  # seconds of each phoneme's clip
+    size: Size | None = None  # exactly this, in place of the lesson's
+    chapters: bool = True  # in one film, a chapter for each item
+
+
+DEFAULT_OPTIONS = ExportOptions()

@@ -1,0 +1,71 @@
+"""Draw scenes and encode them as one video, one GIF or one folder of frames."""
+
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from pathlib import Path
+
+from core.export.endings import FILM_ENDINGS, FOLDER
+from core.media.limits import check_seconds
+from core.media.scene import Frame, Scene, frame_count
+from core.runtime.errors import InputError
+from core.runtime.files import atomic_write
+from core.runtime.parallel import WORKERS, parallel_map
+from core.runtime.progress import QUIET, Progress
+
+# Browsers stretch any delay under 20 ms to 100 ms.
+MAX_GIF_FPS = 50
+# The encoder has the other cores, and much of drawing holds the interpreter's lock.
+DRAWING_THREADS = max(1, WORKERS // 2)
+
+
+def write_scenes(
+    scenes: Iterable[Scene],
+    out: Path,
+    *,
+    ending: str = "",
+    fps: float = 30,
+    sound: bool = True,
+    count: int = 1,
+    progress: Progress = QUIET,
+) -> None:
+    """Write `count` scenes of one size, taking each from `scenes` only when its turn comes.
+
+    `ending` is by default that of `out`. Any but `FILM_ENDINGS` gives a folder of frames.
+    """
+    ending = ending or out.suffix.lower()
+    ending = ending if ending in FILM_ENDINGS else FOLDER
+    if ending == ".gif" and fps > MAX_GIF_FPS:
+        progress.warn(f"A GIF cannot play {fps:g} frames a second, so {out} has {MAX_GIF_FPS}.")
+        fps = MAX_GIF_FPS
+    with closing(_draw_frames(scenes, fps, count, out, progress)) as frames:
+        if ending == FOLDER:
+            from core.media.folder import write_frames
+
+            write_frames((frame for _, _, frame in frames), out)
+            return
+        with atomic_write(out) as draft:
+            draft.touch()  # fails now on a bad place, where an encoder would wait for frames
+            if ending == ".gif":
+                from core.media.gif import write_gif
+
+                write_gif(frames, draft, fps)
+            else:
+                from core.media.video_writing import MP4, WEBM, write_video
+
+                write_video(frames, draft, MP4 if ending == ".mp4" else WEBM, fps, sound)
+
+
+def _draw_frames(
+    scenes: Iterable[Scene], fps: float, count: int, out: Path, progress: Progress
+) -> Generator[tuple[Scene, int, Frame], None, None]:
+    """Every frame in order, with its scene and its number there, drawn on other threads."""
+    index = -1
+    for index, scene in enumerate(scenes):
+        check_seconds(scene.duration, scene.title or "The film")
+        frames = frame_count(scene.duration, fps)
+        times = (number / fps for number in range(frames))
+        for number, frame in enumerate(parallel_map(scene.frame, times, DRAWING_THREADS)):
+            progress.report(f"Writing {out.name}", min(1, (index + number / frames) / count))
+            yield scene, number, frame
+    if index < 0:
+        raise InputError(f"There is nothing to write to {out}; add something to say.")

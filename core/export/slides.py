@@ -1,0 +1,145 @@
+"""A PowerPoint deck: one item a slide, its video embedded and filling the slide.
+
+python-pptx keeps every video in memory. So the deck is built with tiny placeholders, and each is
+swapped for its file as the deck is copied into place.
+"""
+
+import io
+import re
+import zipfile
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.enum.text import MSO_ANCHOR
+from pptx.util import Emu, Pt
+from PySide6.QtGui import QColor
+
+from core.export.batch import ExportBatch, NumberedItem, draft_with_folder
+from core.export.options import ExportOptions
+from core.lesson.lesson import Item
+from core.media.box import Box
+from core.media.picture import WHITE, Picture, encode_png, fit_size, flatten, size_of, to_rgba
+from core.pipeline.appearance import look_of, picture_of, stage_for
+from core.pipeline.scenes import item_take
+from core.pipeline.takes import Take
+from core.pipeline.utterances import transcription
+from core.render.layout import centre_in, split_columns, split_rows
+from core.render.look import Look, colours_of, rgba
+
+LONGEST_SIDE = 12_192_000  # in EMU: the 13 1/3 inches of PowerPoint's own wide slide
+TITLE_SLIDE, TITLE_ONLY = 0, 5  # among the layouts of python-pptx's template
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+    lesson, deck, files = batch.lesson, _empty_deck(batch), dict[bytes, Path]()
+
+    def placeholder(path: Path) -> io.BytesIO:
+        tiny = io.BytesIO()
+        Image.new("L", (1, 1)).save(tiny, "JPEG", comment=path.name)
+        files[tiny.getvalue()] = path
+        return io.BytesIO(tiny.getvalue())
+
+    with draft_with_folder(out) as (draft, folder):
+
+        def write(place: NumberedItem, take: Take) -> tuple[Item, Path]:
+            film = folder / f"{place.number}.mp4"
+            if place.item.kind != "title":
+                poster = Image.fromarray(to_rgba(flatten(take.picture()))).convert("RGB")
+                poster.save(film.with_suffix(".jpg"), quality=88, subsampling=0)
+                batch.write(take.scene, film)
+            return place.item, film
+
+        takes = partial(item_take, lesson, progress=batch.progress)
+        with closing(batch.each_written(takes, write)) as written:
+            for item, film in written:
+                if item.kind == "title":
+                    _add_title(deck, item, look_of(lesson.appearance))
+                else:
+                    media = placeholder(film), placeholder(film.with_suffix(".jpg"))
+                    _add_film(deck, item, transcription(lesson, item), *media)
+        _copy(deck, files, draft)
+
+
+def _empty_deck(batch: ExportBatch) -> Any:
+    deck, lesson = Presentation(), batch.lesson
+    width, height = fit_size(stage_for(lesson).size, (LONGEST_SIDE, LONGEST_SIDE))
+    across, down = width / (deck.slide_width or 1), height / (deck.slide_height or 1)
+    deck.slide_width, deck.slide_height = Emu(width), Emu(height)
+    # The template is 4:3, and a teacher's own added slides should fit too.
+    boxes = [
+        (shape, shape.left, shape.top, shape.width, shape.height)
+        for page in (deck.slide_master, *deck.slide_layouts)
+        for shape in page.placeholders
+    ]
+    for shape, left, top, wide, tall in boxes:
+        shape.left, shape.width = round(left * across), round(wide * across)
+        shape.top, shape.height = round(top * down), round(tall * down)
+    about = deck.core_properties
+    about.title = _xml_safe(lesson.title)[:255]
+    about.author = about.last_modified_by = about.comments = ""
+    about.created = about.modified = datetime.now(UTC)
+    return deck
+
+
+def _add_film(deck: Any, item: Item, ipa: str, film: io.BytesIO, poster: io.BytesIO) -> None:
+    """The title lies under the video, for the outline view and for screen readers."""
+    slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
+    slide.shapes.title.text = _xml_safe(item.label)
+    whole = 0, 0, deck.slide_width, deck.slide_height
+    slide.shapes.add_movie(film, *whole, poster, "video/mp4").name = _xml_safe(item.label)
+    notes = "\n".join(filter(None, (item.label, ipa, item.note)))
+    slide.notes_slide.notes_text_frame.text = _xml_safe(notes)
+
+
+def _add_title(deck: Any, item: Item, look: Look) -> None:
+    """A title slide is made of text, so that a teacher can edit it."""
+    slide, colours = deck.slides.add_slide(deck.slide_layouts[TITLE_SLIDE]), colours_of(look)
+    page = Box(0, 0, deck.slide_width, deck.slide_height)
+    room = page.inset(0.08 * min(page.size))
+    slide.background.fill.solid()
+    slide.background.fill.fore_color.rgb = _rgb(colours.ground)
+    if look.logo is not None:
+        _add_picture(slide, look.logo, split_rows(split_columns(room, 0.85, 0)[1], 0.92, 0)[1])
+    if (picture := picture_of(item.picture)) is not None:
+        place, room = split_rows(room, 0.45, 0)
+        _add_picture(slide, picture, place)
+    texts = (item.label, 54, MSO_ANCHOR.BOTTOM), (item.note, 28, MSO_ANCHOR.TOP)
+    boxes = split_rows(room, 0.55, 0.02 * room.height)
+    for shape, box, (text, points, anchor) in zip(slide.placeholders, boxes, texts, strict=True):
+        shape.left, shape.top, shape.width, shape.height = box
+        shape.text_frame.text, shape.text_frame.vertical_anchor = _xml_safe(text), anchor
+        for paragraph in shape.text_frame.paragraphs:
+            for run in paragraph.runs:
+                run.font.size, run.font.bold = Pt(points), shape == slide.shapes.title
+                run.font.name, run.font.color.rgb = look.font or None, _rgb(colours.ink)
+
+
+def _add_picture(slide: Any, picture: Picture, box: Box) -> None:
+    place = centre_in(fit_size(size_of(picture), box.size), box)
+    slide.shapes.add_picture(io.BytesIO(encode_png(picture)), *place)
+
+
+def _rgb(colour: QColor) -> RGBColor:
+    return RGBColor(*rgba(colour)[:3]) if colour.alpha() else RGBColor(*WHITE)
+
+
+def _xml_safe(text: str) -> str:
+    return NOT_IN_XML.sub(" ", text)
+
+
+def _copy(deck: Any, files: dict[bytes, Path], path: Path) -> None:
+    outline = io.BytesIO()
+    deck.save(outline)
+    with zipfile.ZipFile(outline) as parts, zipfile.ZipFile(path, "w") as package:
+        for name in parts.namelist():
+            if (data := parts.read(name)) in files:
+                package.write(files[data], name)
+            else:
+                package.writestr(name, data, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,66 @@
+"""Key poses side by side in one PNG."""
+
+import math
+from pathlib import Path
+
+from core.export.batch import ExportBatch
+from core.export.key_poses import series_of
+from core.export.options import ExportOptions
+from core.media.box import Box
+from core.media.limits import check_pixels
+from core.media.picture import Picture, blank, write_png
+from core.pipeline.appearance import stage_for
+from core.pipeline.performance import Performance
+from core.pipeline.scenes import item_performance
+from core.render.look import colours_of, rgba
+from core.render.stage import Stage
+from core.runtime.errors import InputError
+from core.runtime.parallel import parallel_map
+from core.runtime.progress import Progress
+
+COLUMNS = 8
+LESSON_POSE_SIZE = (240, 420)
+
+
+def write_strip(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+    """The poses of a lesson's only item, each as a whole frame with its note and logo."""
+    lesson = batch.lesson
+    (item,) = lesson.items
+    performance = item_performance(lesson, item, lesson.speech.speed, False, batch.progress)
+    write_png(_strip(performance, stage_for(lesson), batch.progress, item.note), out)
+
+
+def write_strips(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+    """Each item's strip of small poses, one under another."""
+    lesson = batch.lesson
+    stage = stage_for(lesson, LESSON_POSE_SIZE, logo=None)
+    strips: list[Picture] = []
+    width = height = 0
+    for _, found in batch.each(lambda item: series_of(lesson, item)):
+        for series in found:
+            strips.append(_strip(series.performance, stage, batch.progress))
+            width, height = max(width, strips[-1].shape[1]), height + len(strips[-1])
+            check_pixels((width, height), str(out))
+    if not strips:
+        raise InputError(f"The lesson has no sounds to put in {out}; add some words first.")
+    sheet, top = blank((width, height)), 0
+    sheet[:] = strips[0][0, 0]
+    for each in strips:
+        sheet[top : top + len(each), : each.shape[1]] = each
+        top += len(each)
+    write_png(sheet, out)
+
+
+def _strip(performance: Performance, stage: Stage, progress: Progress, note: str = "") -> Picture:
+    """The key poses in rows or, for a clip with no words, poses at even intervals."""
+    even = (performance.duration * (n + 0.5) / COLUMNS for n in range(COLUMNS))
+    times = [time for time, _ in performance.keys] or list(even)
+    rows = math.ceil(len(times) / COLUMNS)
+    columns, (width, height) = math.ceil(len(times) / rows), stage.size
+    check_pixels((columns * width, rows * height), f"A strip of {len(times)} poses")
+    sheet = blank((columns * width, rows * height), rgba(colours_of(stage.look).ground))
+    for index, frame in enumerate(parallel_map(performance.scene(stage, note).frame, times)):
+        progress.report("Drawing", index / len(times))
+        row, column = divmod(index, columns)
+        sheet[Box(column * width, row * height, width, height).area] = frame.picture()
+    return sheet

@@ -1,0 +1,62 @@
+"""English as the one value through which the rest of the program reaches it."""
+
+from core.languages.en.accents import ACCENTS
+from core.languages.en.acoustic_model import ACOUSTIC_MODEL
+from core.languages.en.allophones import (
+    apply_allophones,
+    unround_r_against_w,
+    with_syllabic_consonants,
+)
+from core.languages.en.arpabet import ARPABET
+from core.languages.en.connected_speech import connect_words
+from core.languages.en.disambiguation import choose_readings
+from core.languages.en.durations import durations
+from core.languages.en.intonation import pitch_targets
+from core.languages.en.inventory import SOUNDS, STRESSED_FORM
+from core.languages.en.ipa import parse_ipa
+from core.languages.en.letter_alignment import align_letters
+from core.languages.en.notation import write_phone, write_word
+from core.languages.en.phonotactics import is_onset
+from core.languages.en.stress import move_main_stress, with_main_stress
+from core.languages.en.tables import rows_by
+from core.languages.en.tokeniser import tokenise
+from core.languages.en.transcriptions import read_sounds
+from core.languages.en.voices import VOICE_SET
+from core.languages.language import IpaConventions, Language, Orthography, Phonology, Prosody
+
+LANGUAGE = Language(
+    name="English",
+    accents=ACCENTS,
+    sounds=SOUNDS,
+    orthography=Orthography(
+        tokenise=tokenise,
+        pronounce=choose_readings,
+        align_letters=align_letters,
+        word_parts=frozenset(rows_by("word_parts", "part")),
+    ),
+    ipa=IpaConventions(
+        parse=parse_ipa,
+        read_word=read_sounds,
+        write_word=write_word,
+        write_phone=write_phone,
+        example_word="θɪŋk",
+        example_sound="θ",
+    ),
+    phonology=Phonology(
+        connect_words=connect_words,
+        reduce_word=with_syllabic_consonants,
+        is_onset=is_onset,
+        apply_allophones=apply_allophones,
+        mark_contrasts=unround_r_against_w,
+    ),
+    prosody=Prosody(
+        move_main_stress=move_main_stress,
+        with_main_stress=with_main_stress,
+        weak_vowels=frozenset(STRESSED_FORM),
+        durations=durations,
+        pitch_targets=pitch_targets,
+    ),
+    alphabet=ARPABET,
+    voice_set=VOICE_SET,
+    acoustic_model=ACOUSTIC_MODEL,
+)

@@ -1,0 +1,103 @@
+"""Find the IPA and ARPAbet in a text, and tell its slashes from those of "he/she" and "1/2"."""
+
+import re
+from collections.abc import Iterator
+
+from core.languages.accent import AccentCode
+from core.languages.en.arpabet import read_arpabet
+from core.languages.en.british import to_british
+from core.languages.en.inventory import VOWELS
+from core.languages.en.ipa import read_ipa
+from core.phonetics.words import Pronunciation
+from core.runtime.errors import InputError
+
+IPA_ONLY = re.compile("[\u0250-\u02af\u02b0\u02b3\u02c8\u02cc\u02d0θðŋæβ\u032a\u0329ᵊ]")
+_BRACKETED = re.compile(r"(?=(\{[^{}]*\}|/[^/\n{}]+/|\[[^][\n]+\]))")
+_PHONICS = {"sh": "ʃ", "ch": "tʃ", "zh": "ʒ", "ng": "ŋ"}
+
+
+def split_transcriptions(text: str) -> Iterator[tuple[str, bool]]:
+    """The text in pieces, each with whether it is a transcription, brackets and all."""
+    done = 0
+    for match in _BRACKETED.finditer(text):
+        start, end = match.span(1)
+        if start >= done and _is_transcription(text[:start], match[1], text[end:]):
+            yield _refuse_unclosed(text[done:start]), False
+            yield match[1], True
+            done = end
+    yield _refuse_unclosed(text[done:]), False
+
+
+def read_transcription(written: str, accent: AccentCode) -> list[tuple[str, Pronunciation, str]]:
+    """Each word's text, its sounds, and the punctuation after it."""
+    inside = " ".join(written[1:-1].split())
+    if written[0] == "{":
+        segments = read_arpabet(inside)
+        return [(written, to_british(segments) if accent == "gb" else segments, "")]
+    if written == "[r]":
+        return [(written, read_ipa("r̃", accent), "")]
+    # A comma before a space is punctuation; before a letter it stands for a secondary stress.
+    pieces = re.findall(r"([^\s|‖;?!]+?)([,.]?[;?!]*(?: ?[|‖]+ ?| |$))", inside)
+    words = [
+        (piece, _read_ipa_word(piece, written[0], accent), end.strip()) for piece, end in pieces
+    ]
+    if not words:
+        raise InputError(f"{written} holds no sound; type IPA such as /θɪŋk/.")
+    kinds = {segments[0].symbol in VOWELS for _, segments, _ in words}
+    if len(kinds) == 2 and all(len(segments) == 1 and not pause for _, segments, pause in words):
+        words = [(inside, read_ipa(inside.replace(" ", ""), accent), "")]  # /θ ɪ ŋ k/
+    return [
+        (f"{written[0]}{piece}{written[-1]}", segments, pause) for piece, segments, pause in words
+    ]
+
+
+def read_sounds(written: str, accent: AccentCode) -> Pronunciation:
+    """One word's pronunciation: IPA with or without its slashes, or ARPAbet in braces."""
+    written = written.strip()
+    if written[:1] != "{":
+        written = f"/{''.join(written.strip('/[]').split())}/"
+    words = read_transcription(written, accent)
+    return tuple(segment for _, segments, _ in words for segment in segments)
+
+
+def _read_ipa_word(piece: str, bracket: str, accent: AccentCode) -> Pronunciation:
+    piece = _PHONICS.get(piece, piece)
+    spelled = re.search("th|sh|ch|ee|oo|ng$" if piece.isascii() else "$^", piece)
+    if spelled and not re.search("[':]", piece):
+        raise InputError(
+            f"“{spelled[0]}” in /{piece}/ is spelling, not IPA; leave out the slashes, or use "
+            "IPA letters such as θ, ð, ʃ, tʃ, ŋ, iː and uː."
+        )
+    if bracket == "/" and re.search("y[aeiouæɑɒɔəɛɜɪʊʌ]", piece):
+        raise InputError(
+            f"In IPA the y of /{piece}/ is the vowel of French “tu”; write j for the first sound "
+            "of “yes”, or use square brackets for that vowel."
+        )
+    return read_ipa(piece, accent)
+
+
+def _is_transcription(before: str, written: str, after: str) -> bool:
+    inside = written[1:-1]
+    if written[0] == "{":
+        return True
+    attached = before[-1:].isalnum()
+    if written[0] == "[":
+        lone_letter = len(inside) == 1 and inside.islower() and not attached
+        return lone_letter or bool(IPA_ONLY.search(inside))
+    if before.endswith(":/"):
+        return False
+    if inside == inside.strip() and not attached and not after[:1].isalnum():
+        return not inside.isdigit()
+    alone = not before.strip() and not after.strip(" .,!?\n")
+    return alone or (bool(IPA_ONLY.search(inside)) and (inside[0] == " ") == (inside[-1] == " "))
+
+
+def _refuse_unclosed(prose: str) -> str:
+    """Return the prose, unless it holds a slash or brace that opens or closes nothing."""
+    half = re.search(r"\{\S*|\S*\}|(?<![^\s(])/[^\s\d/]\S*", prose)
+    if half:
+        raise InputError(
+            f"“{half[0][:40]}” has no matching {'slash' if half[0][0] == '/' else 'brace'}; "
+            "write IPA as /θɪŋk/ and ARPAbet as {TH IH1 NG K}."
+        )
+    return prose

@@ -1,0 +1,100 @@
+"""The English voices, and how phones are spelled for them.
+
+All of them were trained on eSpeak's British symbols, whichever accent they speak.
+"""
+
+from collections.abc import Sequence
+
+from core.languages.accent import AccentCode
+from core.languages.en.accents import AMERICAN, BRITISH
+from core.languages.voice import VoiceSet, piper_voice
+from core.phonetics.notation import STRESS_MARKS
+from core.phonetics.words import Phone, Segment
+
+_VOICES = (
+    piper_voice(
+        "en_US-john-medium",
+        AMERICAN,
+        "American man",
+        (63531379, "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988"),
+        (4965, "af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a"),
+    ),
+    piper_voice(
+        "en_US-ljspeech-medium",
+        AMERICAN,
+        "American woman",
+        (63531379, "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"),
+        (4972, "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
+    ),
+    piper_voice(
+        "en_GB-cori-high",
+        BRITISH,
+        "British woman",
+        (114219352, "470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903"),
+        (4963, "9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec"),
+    ),
+)
+
+# A symbol that is not listed is written as it stands. American /ɑ/ is not written "ɑː", after which
+# the American voices add an r.
+_SPELLINGS = {
+    "i": "iː", "e": "ɛ", "æ": "a", "ɑ": "ɒ", "ɔ": "ɔː", "oʊ": "əʊ", "u": "uː", "ɝ": "ɜː",
+    "ɚ": "əɹ", "ɪə": "iə",
+}  # fmt: skip
+# No voice knows the learners' errors. Each starts as the mean of two English sounds.
+_IMITATED = {
+    "s̪": ("s", "θ"), "ɬ": ("ʃ", "s"), "ɮ": ("ʒ", "l"), "ʋ": ("w", "v"), "ʔ": ("h", "t"),
+    "x": ("h", "k"), "ɕ": ("ʃ", "s"), "ɸ": ("f", "f"), "β": ("v", "w"), "ʂ": ("ʃ", "ʃ"),
+    "y": ("uː", "iː"), "r": ("ɹ", "d"),
+}  # fmt: skip
+
+# Carrier sentences.
+_AT_END = "ðə nˈɛkst wˈɜːd ɪz, {}."
+_IN_LIST = "wˈʌn, tˈuː, {}, fˈɔː, fˈaɪv."
+_IN_MIDDLE = "ðə nˈɛkst wˈɜːd ɪz, {}, and ðˈɛn wiː stˈɒp."
+
+_CALIBRATION_TEXT = (
+    "ðə tʃˈɪldɹən spˈəʊk, wˈɒtʃɪŋ sˈɪks lˈɑːdʒ ʃˈɪps pˈas θɹuː ðə fˈɒɡ. jˈuːʒuːəli, hˈiː kˈɛpt "
+    "tˈuː bˈɪɡ zˈɛbɹəz nˈiə maɪ hˈaʊs. dˈɪd ðə bˈɔɪ hˈav ɐ ɡˈʊd θˈɜːd ɐtˈɛmpt? stˈɒp."
+)
+
+
+def _spell_phone(phones: Sequence[Phone], index: int, accent: AccentCode, symbol: str) -> str:
+    phone = phones[index]
+    spelling = _SPELLINGS.get(symbol, symbol)
+    after = phones[index + 1] if index + 1 < len(phones) else None
+    if not phone.sound.is_vowel:
+        return "ə" * ("syllabic" in phone.traits) + spelling
+    if phone.symbol == "ɑ" and after and after.symbol == "ɹ" and after.syllable == phone.syllable:
+        spelling = "ɑː"
+    elif phone.symbol == "ɔ" and after and after.symbol in ("ɡ", "ŋ", "f", "θ", "s"):
+        spelling = "ɒ"  # otherwise "dog" is said as "dork"
+    elif phone.symbol == "ə" and accent == "us" and phone.syllable and not after:
+        spelling = "ʌ"  # otherwise "tuna" is said as "tuner"
+    elif phone.symbol == "ə" and index == 0 and after and after.syllable:
+        spelling = "ɐ"  # "about"
+    elif spelling == "iː" and not phone.stress and phone.syllable:
+        spelling = "i"  # "happy"
+    return STRESS_MARKS[phone.stress] + spelling
+
+
+def _carrier_vowels(consonant: str) -> tuple[Segment, Segment]:
+    """The stress comes after the consonant, except for /ŋ/, which only ever follows a stress."""
+    weak, stressed = Segment("ə"), Segment("ʌ", 1)
+    return (stressed, weak) if consonant == "ŋ" else (weak, stressed)
+
+
+VOICE_SET = VoiceSet(
+    voices=_VOICES,
+    spell_phone=_spell_phone,
+    carriers={
+        "": (_AT_END, _IN_LIST, _IN_MIDDLE),
+        "comma": (_IN_LIST, _IN_MIDDLE),
+        "question": ("dˈɪd juː sˈeɪ, {}?",),
+        "exclamation": ("hiː ʃˈaʊtɪd, {}!", _AT_END),
+    },
+    carrier_vowels=_carrier_vowels,
+    calibration_text=_CALIBRATION_TEXT,
+    imitated=_IMITATED,
+    friction_limits={"θ": 0.007, "z": 0.04},  # a louder /θ/ passes for /s/
+)

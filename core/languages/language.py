@@ -1,0 +1,145 @@
+"""The `Language` value and its parts. A rule that has a default may be left out."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from core.languages.accent import Accent, AccentCode
+from core.languages.tokens import Token, WordEntry
+from core.languages.voice import VoiceSet
+from core.phonetics.notation import CaptionText
+from core.phonetics.prosody import PitchTarget, Timing, stress_factor
+from core.phonetics.sounds import Sound
+from core.phonetics.syllables import OnsetTest, syllabify
+from core.phonetics.words import PauseKind, Phone, Pronunciation, Word
+
+
+@dataclass(frozen=True)
+class Orthography:
+    """Spelling to sound."""
+
+    # Cuts a text into words, with numbers and signs written out. Raises `InputError`.
+    tokenise: Callable[[str, AccentCode], list[Token]]
+    # Gives an entry for each token. The last argument is the personal dictionary: IPA by word.
+    pronounce: Callable[[list[Token], AccentCode, Mapping[str, str]], list[WordEntry]]
+    # Gives the span of a spelling that stands for each symbol. By default that is all of it.
+    align_letters: Callable[[str, tuple[str, ...]], tuple[tuple[int, int], ...]] = (
+        lambda spelling, symbols: ((0, len(spelling)),) * len(symbols)
+    )
+    word_parts: Collection[str] = ()  # pieces of words that can be said alone, such as "-ed"
+
+
+@dataclass(frozen=True)
+class IpaConventions:
+    """How the language's dictionaries and teachers write IPA. Both readers raise `InputError`."""
+
+    parse: Callable[[str, AccentCode], Pronunciation]  # exactly the sounds that are written
+    # Reads one word as a person types it, with or without brackets, and gives it a main stress.
+    read_word: Callable[[str, AccentCode], Pronunciation]
+    # Writes one word, in narrow IPA if the last argument is true.
+    write_word: Callable[[tuple[Phone, ...], AccentCode, bool], CaptionText]
+    example_word: str  # in IPA, for messages that show what to type
+    example_sound: str
+    # Writes one phone for a TextGrid, so that `parse` gives it back.
+    write_phone: Callable[[Phone], str] = lambda phone: phone.symbol
+
+
+@dataclass(frozen=True)
+class Phonology:
+    """Rules for sounds in context, in the order in which they apply. By default none does."""
+
+    # Gives the pronunciation of each word of a phrase, with its weak forms and linking sounds.
+    connect_words: Callable[[list[Token], list[WordEntry], AccentCode], list[Pronunciation]] = (
+        lambda tokens, entries, accent: [entry.readings[0] for entry in entries]
+    )
+    # Drops or merges sounds within a word. Sounds that a person gave are not passed through it.
+    reduce_word: Callable[[Pronunciation, AccentCode], Pronunciation] = lambda word, accent: word
+    is_onset: OnsetTest = lambda symbols: len(symbols) == 1
+    # Gives the phones of one phrase their traits and their narrow IPA.
+    apply_allophones: Callable[[list[Word], AccentCode], list[Word]] = lambda words, accent: words
+    # Sharpens the differences between words that a text or a comparison sets against each other.
+    mark_contrasts: Callable[[list[Word]], tuple[Word, ...]] = tuple
+
+
+@dataclass(frozen=True)
+class Prosody:
+    """Stress, durations and intonation."""
+
+    # Moves a word's main stress to a syllable. The word's readings are given, the current first.
+    move_main_stress: Callable[[Sequence[Pronunciation], int], Pronunciation]
+    # Gives a word exactly one main stress, after an edit that may have left it with none.
+    with_main_stress: Callable[[Pronunciation], Pronunciation] = lambda word: word
+    weak_vowels: Collection[str] = ()  # vowels that never take stress
+    # Gives the seconds of each phone of a word. The flag says whether the word ends a phrase.
+    durations: Callable[[Word, bool, Timing], list[float]] = lambda word, ends_phrase, timing: [
+        phone.sound.seconds * stress_factor(phone, timing) for phone in word.phones
+    ]
+    pause_seconds: Mapping[PauseKind, float] = field(
+        default_factory=lambda: {"comma": 0.25, "stop": 0.5, "question": 0.5, "exclamation": 0.5}
+    )
+    # Gives the tune of a timed phrase. The flag says whether it is the text's last phrase.
+    pitch_targets: Callable[[list[Word], bool], list[PitchTarget]] = lambda words, last: [(0, 0)]
+
+
+@dataclass(frozen=True)
+class PhoneAlphabet:
+    """ASCII names for the language's phones, which people type in braces in place of IPA."""
+
+    name: str
+    phone_code: Callable[[Phone], str | None]  # with the phone's stress, where codes show it
+    sound_code: Callable[[str], str | None]  # for a symbol on its own, as in a clip's file name
+    symbol_for_code: Callable[[str, AccentCode], str | None]
+    is_transcription: Callable[[str], bool]  # whether a text without braces is plainly in codes
+    is_used_in: Callable[[Sequence[str]], bool]  # whether these labels of a TextGrid are codes
+    parse_label: Callable[[str], Pronunciation]  # reads one such label; raises `InputError`
+
+
+@dataclass(frozen=True)
+class AcousticModel:
+    """The PocketSphinx model that aligns and recognises recordings of the language."""
+
+    # Gives the decoder's settings that name the model, its dictionary and its language model.
+    decoder_settings: Callable[[], Mapping[str, Any]]
+    phone_language_model: Callable[[], str]  # gives the path of the model for phones without words
+    units_for: Callable[[Phone], Sequence[str]]  # the model's units that make up a phone
+    read_units: Callable[[Sequence[str], AccentCode], Pronunciation]  # one recognised word
+    neutral_unit: str  # a central vowel, which can stand in for any speech
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    name: str
+    accents: tuple[Accent, ...]  # the first is the default
+    sounds: Mapping[str, Sound]  # by symbol: the phonemes of every accent, and learners' errors
+    orthography: Orthography
+    ipa: IpaConventions
+    prosody: Prosody
+    phonology: Phonology = field(default_factory=Phonology)
+    alphabet: PhoneAlphabet | None = None
+    voice_set: VoiceSet | None = None
+    acoustic_model: AcousticModel | None = None
+
+    @property
+    def default_accent(self) -> Accent:
+        return self.accents[0]
+
+    @property
+    def learner_errors(self) -> tuple[Sound, ...]:
+        """The sounds that can be shown but are phonemes of no accent."""
+        phonemes = {symbol for accent in self.accents for symbol in accent.phonemes}
+        return tuple(sound for symbol, sound in self.sounds.items() if symbol not in phonemes)
+
+    def syllabify(self, segments: Pronunciation) -> tuple[Phone, ...]:
+        phones = syllabify(segments, self.sounds, self.phonology.is_onset)
+        if self.alphabet is None:
+            return phones
+        return tuple(replace(phone, code=self.alphabet.phone_code(phone)) for phone in phones)
+
+    def symbol_named(self, name: str, accent: AccentCode) -> str | None:
+        """The symbol that a code of the phone alphabet, or an IPA symbol, stands for."""
+        coded = self.alphabet.symbol_for_code(name, accent) if self.alphabet else None
+        return coded or (name if name in self.sounds else None)
+
+    def sound_code(self, symbol: str) -> str:
+        """The sound's code in the phone alphabet, or its symbol if it has none."""
+        return (self.alphabet.sound_code(symbol) if self.alphabet else None) or symbol

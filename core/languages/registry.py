@@ -1,0 +1,82 @@
+"""Find languages and accents. A language is imported when a search first reaches it."""
+
+import pkgutil
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from core.languages.accent import Accent, AccentCode
+from core.languages.language import Language
+from core.phonetics.sounds import Sound
+from core.runtime.errors import InputError
+
+DEFAULT_LANGUAGE = "en"
+
+
+def languages() -> Iterator[Language]:
+    """Every language, the default first."""
+    return map(_load, _folder_names())
+
+
+def accents() -> dict[AccentCode, Accent]:
+    """The accents of every language, by code."""
+    return {accent.code: accent for language in languages() for accent in language.accents}
+
+
+def language_of(accent: AccentCode) -> Language:
+    return _find(accent)[0]
+
+
+def accent_of(code: AccentCode) -> Accent:
+    return _find(code)[1]
+
+
+def inventory(accent: AccentCode) -> tuple[Sound, ...]:
+    """The accent's phonemes, in the order of a chart."""
+    language, found = _find(accent)
+    return tuple(language.sounds[symbol] for symbol in found.phonemes)
+
+
+def accent_names() -> dict[AccentCode, str]:
+    """The name to show for each accent."""
+    return {code: accent.name for code, accent in accents().items()}
+
+
+def accent_aliases() -> dict[str, AccentCode]:
+    """The accent that each code or alias in a word list stands for."""
+    return {name: code for code, accent in accents().items() for name in (code, *accent.aliases)}
+
+
+def accent_with_sound(symbol: str) -> AccentCode:
+    """The default accent of the first language that has the sound, or else of the default one."""
+    having = (language for language in languages() if symbol in language.sounds)
+    return next(having, next(languages())).default_accent.code
+
+
+def is_in_phone_alphabet(text: str) -> bool:
+    """Whether a text without braces is plainly in the phone alphabet of some language."""
+    return any(each.alphabet and each.alphabet.is_transcription(text) for each in languages())
+
+
+def _find(code: AccentCode) -> tuple[Language, Accent]:
+    for language in languages():
+        for accent in language.accents:
+            if accent.code == code:
+                return language, accent
+    raise InputError(f'"{code}" is not an accent; use {" or ".join(accents())}.')
+
+
+@cache
+def _folder_names() -> list[str]:
+    modules = pkgutil.iter_modules([str(Path(__file__).parent)])
+    names = (module.name for module in modules if module.ispkg)
+    return sorted(names, key=lambda name: (name != DEFAULT_LANGUAGE, name))
+
+
+@cache
+def _load(folder_name: str) -> Language:
+    return import_module(f"core.languages.{folder_name}.language").LANGUAGE
+
+
+DEFAULT_ACCENT: AccentCode = _load(DEFAULT_LANGUAGE).default_accent.code

@@ -1,0 +1,64 @@
+"""Piper voices, and what a language must tell the synthesiser about its own."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from core.languages.accent import AccentCode
+from core.phonetics.words import PauseKind, Phone, Segment
+from core.runtime.downloads import Download
+
+HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
+
+
+@dataclass(frozen=True)
+class Voice:
+    """A Piper model, which is fetched from its hub when it is first used."""
+
+    name: str
+    accent: AccentCode
+    description: str
+    model: Download
+    settings: Download
+
+    @property
+    def downloaded(self) -> bool:
+        return self.model.is_cached and self.settings.is_cached
+
+
+@dataclass(frozen=True)
+class VoiceSet:
+    """A language's voices. Every text here is in the symbols that they were trained on."""
+
+    voices: tuple[Voice, ...]  # the first of each accent is its default
+    # Spells the phone at an index of a word. The last argument is the symbol to say for it, which
+    # is its own unless the sound is imitated.
+    spell_phone: Callable[[Sequence[Phone], int, AccentCode, str], str]
+    # Voices learn from sentences and garble a word that stands alone, so a phrase is read at the
+    # {} of a carrier sentence. They are listed by the pause after the phrase; "" is the fallback.
+    carriers: Mapping[PauseKind, tuple[str, ...]]
+    # The vowels to say before and after a consonant that is then cut out to be heard alone.
+    carrier_vowels: Callable[[str], tuple[Segment, Segment]]
+    calibration_text: str  # a few sentences with every kind of sound, to fit the level meter
+    # Sounds that the voices do not know, each with two known sounds whose mean it starts from.
+    imitated: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # The greatest RMS for each fricative that the voices say too loudly in a word on its own.
+    friction_limits: Mapping[str, float] = field(default_factory=dict)
+
+
+def piper_voice(
+    key: str,
+    accent: AccentCode,
+    description: str,
+    model: tuple[int, str],
+    settings: tuple[int, str],
+) -> Voice:
+    """The voice that Piper's hub calls `key`. `model` and `settings` are (size, SHA-256)."""
+    locale, name, quality = key.split("-")
+    language = locale.partition("_")[0]
+    folder = f"{HUB}/rhasspy/piper-voices/resolve/main/{language}/{locale}/{name}/{quality}"
+    files = (
+        Download(f"{folder}/{key}{ending}", sha256, size, f"voices/{key}{ending}")
+        for ending, (size, sha256) in ((".onnx", model), (".onnx.json", settings))
+    )
+    return Voice(name, accent, description, *files)

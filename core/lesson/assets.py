@@ -1,0 +1,128 @@
+"""An artist's styles and clips. What was detected and what a person corrected are kept apart.
+
+Coordinates are pixels of the original picture or clip, before any crop or flip, so corrections
+survive a new crop and a new detection. These fields are the project file's format.
+"""
+
+import uuid
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from core.lesson.media import Media
+from core.media.box import Box
+from core.render.options import CssColour, RendererName
+from core.tract.keypoints import Facing, Keypoints, Track
+from core.tract.pose import Pose
+
+Index = Annotated[int, Meta(ge=0, le=1_000_000)]
+Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
+PixelPoint = tuple[Pixels, Pixels]
+
+NO_KEYPOINTS = Keypoints({}, {})
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:12]
+
+
+@dataclass(frozen=True)
+class CropBox:
+    x: Index
+    y: Index
+    width: Annotated[int, Meta(ge=1, le=1_000_000)]
+    height: Annotated[int, Meta(ge=1, le=1_000_000)]
+
+    def within(self, whole: Box) -> Box:
+        """The part of the crop inside the picture, or the whole picture if they do not overlap."""
+        box = Box(self.x, self.y, self.width, self.height).within(whole)
+        return box if min(box.size) else whole
+
+
+@dataclass(frozen=True)
+class BrushStroke:
+    """A brush stroke that adds to a part's mask, erases from it, or paints the fill behind it."""
+
+    part: str
+    mode: Literal["add", "erase", "fill"]
+    radius: Annotated[float, Meta(gt=0, le=4000)]
+    points: tuple[PixelPoint, ...]
+    colour: CssColour = "#ffffff"
+
+
+@dataclass(frozen=True)
+class Reshape:
+    """A key pose of a phoneme as the artist redrew it, for every use or as a named variant."""
+
+    symbol: str
+    key: Index
+    pose: Pose
+    variant: str = ""
+
+
+@dataclass(frozen=True)
+class UserStyle:
+    name: str
+    picture: Media | None = None  # None: the built-in style of this name
+    crop: CropBox | None = None
+    flipped: bool = False
+    facing: Facing = "left"
+    detected: Keypoints | None = None
+    corrected: Keypoints = NO_KEYPOINTS
+    strokes: tuple[BrushStroke, ...] = ()
+    reshapes: tuple[Reshape, ...] = ()
+    renderer: RendererName = "auto"
+    weights: Media | None = None  # the learned renderer's, fine-tuned, as safetensors
+
+
+@dataclass(frozen=True)
+class FaceDrawing:
+    """An artist's own front view, with the left, right, top and bottom of its mouth."""
+
+    picture: Media
+    mouth: tuple[PixelPoint, PixelPoint, PixelPoint, PixelPoint]
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """A real face, and what it says in the Lip Sync workspace."""
+
+    picture: Media  # a photo, or the frame of `video` that stands for it
+    landmarks: tuple[PixelPoint, ...]
+    video: Media | None = None
+    weights: Media | None = None  # fine-tuned on this person, as safetensors
+    shown: bool = True  # whether it is the lesson's front view
+    recording: Media | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class FrameCorrection:
+    """Only the points and contours that a person moved on one frame."""
+
+    frame: Index
+    keypoints: Keypoints
+
+
+@dataclass(frozen=True)
+class HoldFrames:
+    """The frames at which the approach starts, the hold starts and ends, and the release ends."""
+
+    start: Index
+    hold_start: Index
+    hold_end: Index
+    end: Index
+
+
+@dataclass(frozen=True)
+class UserClip:
+    name: str
+    media: Media
+    crop: CropBox | None = None
+    trim: tuple[float, float] | None = None  # seconds
+    detected: Track | None = None  # of every frame, including those outside the trim
+    corrections: tuple[FrameCorrection, ...] = ()
+    marks: HoldFrames | None = None
+    symbol: str = ""  # the phoneme that it stands in for
+    id: str = field(default_factory=new_id)

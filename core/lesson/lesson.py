@@ -1,0 +1,124 @@
+"""The lesson: one immutable value, which every edit replaces.
+
+These fields are the project file's format: see docs/project-file.md before changing one.
+"""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from core.animation.edits import WordEdit
+from core.languages.accent import AccentCode
+from core.languages.registry import DEFAULT_ACCENT
+from core.lesson.assets import FaceDrawing, Index, Portrait, UserClip, UserStyle, new_id
+from core.lesson.media import Media
+from core.phonetics.prosody import Timing
+from core.render.options import LookOptions
+from core.tract.pose import Pose
+
+MAX_ITEMS = 5000
+SILENT = "none"  # the voice of a lesson that has no synthetic voice
+
+Speed = Annotated[float, Meta(ge=0.01, le=10)]
+ItemKind = Literal["speech", "comparison", "title", "clip"]
+PatternStep = Literal["normal", "slow", "hold", "build", "pause"]
+Pattern = Annotated[tuple[PatternStep, ...], Meta(min_length=1, max_length=32)]
+
+PATTERNS: dict[str, Pattern] = {
+    "Once": ("normal",),
+    "Normal, then slow": ("normal", "slow"),
+    "Listen and repeat": ("normal", "pause", "normal", "pause"),
+    "Full drill": ("normal", "slow", "hold", "normal", "pause"),
+    "Build up": ("build", "pause"),
+}
+
+
+@dataclass(frozen=True)
+class VariantUse:
+    """One phone drawn with a named variant. It applies while word number `word` is `text`."""
+
+    word: Index
+    text: str
+    phone: Index
+    name: str
+
+
+@dataclass(frozen=True)
+class PoseKey:
+    """A pose set on one frame, `share` of the way through a word, so it follows any speed."""
+
+    word: Index
+    text: str
+    share: Annotated[float, Meta(ge=0, le=1)]
+    pose: Pose
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """A sound, word or sentence, with all that a person changed in it."""
+
+    text: str = ""
+    accent: AccentCode | None = None  # None: the lesson's accent
+    edits: tuple[WordEdit, ...] = ()
+    recording: Media | None = None  # sound, or a TextGrid
+    variants: tuple[VariantUse, ...] = ()
+    keys: tuple[PoseKey, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    said: Utterance = field(default_factory=Utterance)  # the heading, on a title card or clip
+    kind: ItemKind = "speech"
+    versus: Utterance | None = None  # the second half of a comparison
+    clip: str = ""  # the id of the clip that it shows
+    note: str = ""
+    picture: Media | None = None
+    pattern: Pattern = ("normal", "slow")
+    key_sound: str = ""  # the phoneme to hold or build up from; "" for the stressed vowel
+    id: str = field(default_factory=new_id)
+
+    @property
+    def utterances(self) -> tuple[Utterance, ...]:
+        if self.kind == "comparison" and self.versus:
+            return (self.said, self.versus)
+        return (self.said,) if self.kind in ("speech", "comparison") else ()
+
+    @property
+    def label(self) -> str:
+        """One line for a list, a chapter or a file name."""
+        texts = [utterance.text for utterance in self.utterances or (self.said,)]
+        return " ".join(" – ".join(dict.fromkeys(texts)).split())
+
+
+@dataclass(frozen=True)
+class SpeechSettings:
+    accent: AccentCode = DEFAULT_ACCENT
+    voice: str | None = None  # a name, `SILENT`, or None for the accent's default
+    speed: Speed = 1.0
+    slow: Speed = 0.5  # the speed of a slow step, as a share of `speed`
+    hold: Annotated[float, Meta(ge=0, le=10)] = 1.0  # seconds on a held sound
+    r: Literal["bunched", "retroflex"] = "bunched"
+    timing: Timing = field(default_factory=Timing)
+
+
+@dataclass(frozen=True)
+class Appearance(LookOptions):
+    """The plain options of a frame, with the frame rate and the user's files."""
+
+    fps: Annotated[float, Meta(ge=1, le=240)] = 30
+    font_file: Media | None = None  # in place of `font`
+    logo: Media | None = None
+    face: FaceDrawing | None = None  # in place of the style's front view
+    portrait: Portrait | None = None  # in place of both, while it is shown
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str = ""
+    items: Annotated[tuple[Item, ...], Meta(max_length=MAX_ITEMS)] = ()
+    speech: SpeechSettings = field(default_factory=SpeechSettings)
+    appearance: Appearance = field(default_factory=Appearance)
+    style: str = "textbook"  # the name of one of `styles`, or of a built-in one
+    styles: tuple[UserStyle, ...] = ()
+    clips: tuple[UserClip, ...] = ()

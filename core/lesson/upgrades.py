@@ -1,0 +1,36 @@
+"""Bring the JSON of an older file up to the current format, one version at a time.
+
+A step works on plain JSON and imports none of the engine's types, so those are free to change.
+A released step is never edited. docs/project-file.md says how to add one.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def _from_format_1(kind: str, content: Any) -> None:
+    """Format 1 had only the layered renderer."""
+    for style in _styles(kind, content):
+        style.update(renderer="layers", weights=None)
+
+
+# Each step changes the content of a file of that format into the next format's, in place.
+UPGRADES: dict[int, Callable[[str, Any], None]] = {1: _from_format_1}
+FORMAT = max(UPGRADES) + 1
+
+
+def upgrade(version: int, kind: str, content: Any) -> None:
+    """Raises ValueError if the content is not shaped as that format was."""
+    try:
+        for step in range(version, FORMAT):
+            UPGRADES[step](kind, content)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise ValueError(f"its content is not that of format {version}") from error
+
+
+def _styles(kind: str, content: Any) -> list[Json]:
+    if kind == "lesson":
+        return content["styles"]
+    return [content] if kind == "style" else []

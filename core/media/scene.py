@@ -1,0 +1,74 @@
+"""Frames and scenes: moving pictures that are ready to show in the window or write to a file."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.media.audio import Audio
+from core.media.box import Box
+from core.media.picture import Picture, Size, size_of
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Pixels that replace part of a frame's background, and lie wholly within it."""
+
+    x: int
+    y: int
+    picture: Picture
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, *size_of(self.picture))
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A still background, with patches for the parts that move.
+
+    Writers convert only the arrays that are not the same objects as in the previous frame, so never
+    change an array once it is in a frame.
+    """
+
+    background: Picture
+    patches: tuple[Patch, ...] = ()
+
+    @property
+    def size(self) -> Size:
+        return size_of(self.background)
+
+    def picture(self, box: Box | None = None) -> Picture:
+        """Return the whole frame, or a box within it, as a new array."""
+        box = box or Box(0, 0, *self.size)
+        picture = self.background[box.area].copy()
+        for patch in self.patches:
+            overlap = patch.box.within(box)
+            if min(overlap.size):
+                source = patch.picture[overlap.moved(-patch.x, -patch.y).area]
+                picture[overlap.moved(-box.x, -box.y).area] = source
+        return picture
+
+    def changes_since(self, before: "Frame | None") -> set[Box]:
+        """Return the boxes outside which the two frames are the same."""
+        if before is None or before.background is not self.background:
+            return {Box(0, 0, *self.size)}
+        old, new = ({(p.box, id(p.picture)) for p in frame.patches} for frame in (before, self))
+        return {box for box, _ in old ^ new if min(box.size)}
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A stretch of video with its sound. A scene with a title starts a chapter.
+
+    `frame(time)` may be called from any thread, in any order.
+    """
+
+    duration: float
+    frame: Callable[[float], Frame]
+    audio: Audio | None = None
+    title: str = ""
+
+
+def frame_count(duration: float, fps: float) -> int:
+    """Count the frames: frame i shows time i / fps, for each such time before the end."""
+    return max(1, math.ceil(duration * fps - 1e-6))

@@ -1,0 +1,133 @@
+"""A user's clips: bringing them in, tracking them, and their movement."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from core.animation.clip_files import symbol_of_file
+from core.animation.motion import motion_from_poses
+from core.animation.timeline import Timeline
+from core.languages.accent import AccentCode
+from core.languages.registry import DEFAULT_ACCENT
+from core.lesson.assets import FrameCorrection, UserClip
+from core.lesson.media import LinkedMedia, Media, on_disk, read_media
+from core.media.audio import Audio, read_audio
+from core.media.box import Box
+from core.media.clip import probe_clip, read_clip
+from core.media.picture import Picture
+from core.pipeline.performance import Performance, performance_of
+from core.runtime.errors import InputError
+from core.runtime.progress import QUIET, Progress
+from core.tract.anatomy import REQUIRED_POINTS
+from core.tract.driving_clip import DrivingClip
+from core.tract.keypoints import Track
+from core.tract.pose import Pose
+from core.tract.retarget import poses_from_track
+
+STILL_SECONDS = 1.0
+
+
+def link_clip(path: Path) -> UserClip:
+    """A clip that stays on disk and is not yet tracked. Refuses a file that is no clip."""
+    probe_clip(path)
+    return UserClip(path.stem, LinkedMedia(path))
+
+
+def import_clip(path: Path, accent: AccentCode = DEFAULT_ACCENT) -> UserClip:
+    """A copy of the clip, not yet tracked. If it is named for a phoneme, it stands in for it."""
+    symbol = symbol_of_file(path.name, accent) or ""
+    return replace(link_clip(path), media=read_media(path), symbol=symbol)
+
+
+def detect_clip(clip: UserClip, progress: Progress = QUIET) -> UserClip:
+    """Track the keypoints within the crop. A person's corrections and marks stay."""
+    from core.vision.track import track_clip
+
+    with on_disk(clip.media) as path:
+        if clip.crop is None:
+            return replace(clip, detected=track_clip(path, progress))
+        from core.lesson.lossless import lossless_video
+
+        whole = Box(0, 0, *probe_clip(path).size)
+        box = clip.crop.within(whole)
+        frames = read_clip(path, progress.within(0, 0.2))
+        cropped = (replace(frame, picture=frame.picture[box.area].copy()) for frame in frames)
+        with lossless_video(cropped) as video:
+            try:
+                track = track_clip(video, progress.within(0.2, 1))
+            except InputError as error:
+                raise InputError(str(error).replace(str(video), clip.media.name)) from error
+    placed = (frame.moved(lambda points: points + box[:2]) for frame in track.frames)
+    return replace(clip, detected=Track(*whole.size, track.facing, tuple(placed)))
+
+
+def track_of(clip: UserClip) -> Track:
+    """The keypoints of every frame, with the corrections spread to the frames round them."""
+    if not clip.detected or not _is_complete(clip.detected):
+        raise InputError(f"The clip {clip.name} has no points to follow; detect them first.")
+    return _corrected(clip.detected, clip.corrections)
+
+
+def poses_of(clip: UserClip) -> tuple[list[float], list[Pose]]:
+    """The times and poses of the frames within the trim."""
+    track, (start, end) = track_of(clip), clip.trim or (0, float("inf"))
+    pairs = zip(track.frames, _poses(track), strict=True)
+    kept = [(frame.time, pose) for frame, pose in pairs if start - 1e-3 <= frame.time <= end]
+    if not kept:
+        raise InputError(f"The clip {clip.name} is trimmed to nothing; widen its trim.")
+    return [time for time, _ in kept], [pose for _, pose in kept]
+
+
+def clip_performance(clip: UserClip, sound: bool = True) -> Performance:
+    """The clip's movement and sound, with time counted from the first frame within the trim."""
+    times, poses = poses_of(clip)
+    start, span = times[0], times[-1] - times[0]
+    duration = span + span / (len(times) - 1) if span > 0 else STILL_SECONDS
+    audio = _sound(clip.media) if sound and not clip.media.missing else None
+    if audio:
+        first, last = (round(time * audio.rate) for time in (start, start + duration))
+        audio = Audio(audio.samples[first:last], audio.rate) if first < len(audio.samples) else None
+    motion = motion_from_poses([time - start for time in times], poses)
+    performance = performance_of(Timeline((), duration), motion, audio)
+    return replace(
+        performance, pose=_filmed(track_of(clip), clip.media).poses(motion.pose_at, start)
+    )
+
+
+@lru_cache(maxsize=4)
+def _filmed(track: Track, media: Media) -> DrivingClip:
+    def pictures() -> Iterator[Picture]:
+        if not media.missing:
+            with on_disk(media) as path:
+                yield from (frame.picture for frame in read_clip(path))
+
+    return DrivingClip(track, pictures)
+
+
+@lru_cache(maxsize=128)
+def _is_complete(track: Track) -> bool:
+    return bool(track.frames) and all(
+        {*frame.points, *frame.contours}.issuperset(REQUIRED_POINTS)
+        and all(contour is None or len(contour) > 1 for contour in frame.contours.values())
+        for frame in track.frames
+    )
+
+
+@lru_cache(maxsize=128)
+def _corrected(track: Track, corrections: tuple[FrameCorrection, ...]) -> Track:
+    own = {each.frame: each.keypoints for each in corrections if each.frame < len(track.frames)}
+    if not own:
+        return track
+    from core.vision.corrections import spread_corrections
+
+    return spread_corrections(track, own)
+
+
+_poses = lru_cache(maxsize=128)(poses_from_track)
+
+
+@lru_cache(maxsize=2)
+def _sound(media: Media) -> Audio | None:
+    with on_disk(media) as path:
+        return read_audio(path) if probe_clip(path).has_sound else None

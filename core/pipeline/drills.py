@@ -1,0 +1,65 @@
+"""The key sound of an utterance: holding it, and building up from it to the whole."""
+
+from dataclasses import replace
+
+from core.animation.timeline import Timeline
+from core.languages.notation import write_ipa
+from core.phonetics.words import Phone, is_nucleus
+
+
+def named_phones(timeline: Timeline, key_sound: str) -> list[Phone]:
+    """The phones that a symbol stands for, as a teacher types it or as a dictionary prints it."""
+    name = key_sound.strip("/[]{} ").replace("g", "ɡ").replace(":", "ː")
+    for test in (
+        lambda phone: name in (phone.symbol, phone.sound.printed),
+        lambda phone: phone.symbol == timeline.language.symbol_named(name, timeline.accent),
+    ):
+        if found := [phone for phone in timeline.phones if name and test(phone)]:
+            return found
+    return []
+
+
+def key_phone(timeline: Timeline, key_sound: str) -> Phone:
+    """The first use of the key sound, or else the last stressed vowel, where the tune turns."""
+    named = named_phones(timeline, key_sound)
+    return (
+        named[0]
+        if named
+        else max(
+            reversed(timeline.phones), key=lambda phone: (is_nucleus(phone), phone.stress == 1)
+        )
+    )
+
+
+def hold_phone(timeline: Timeline, key: Phone, seconds: float) -> Timeline:
+    """The timeline with `key` longer by `seconds`."""
+    times = [
+        (
+            phone.start + seconds * (phone.start > key.start),
+            phone.end + seconds * (phone.end >= key.end),
+        )
+        for phone in timeline.phones
+    ]
+    return timeline.with_times(times, timeline.duration + seconds)
+
+
+def build_up(timeline: Timeline, key: Phone) -> list[str]:
+    """The texts that lead to the whole: the sound, its syllable, more syllables, its word.
+
+    Syllables are added to the end and then to the front, as in backchaining, so that the
+    word's ending is always said as it will be in the whole.
+    """
+    word = next(word for word in timeline.words if key in word.phones)
+    last = word.phones[-1].syllable
+    spans = [(key.syllable, key.syllable), *((n, last) for n in range(key.syllable, -1, -1))]
+    parts = [(key,), *(tuple(p for p in word.phones if a <= p.syllable <= b) for a, b in spans)]
+    texts = [f"/{write_ipa(_renumbered(part), timeline.accent)}/" for part in parts]
+    return [
+        text
+        for text, part in dict(zip(texts, parts, strict=True)).items()
+        if len(part) < len(timeline.phones)
+    ]
+
+
+def _renumbered(phones: tuple[Phone, ...]) -> tuple[Phone, ...]:
+    return tuple(replace(phone, syllable=phone.syllable - phones[0].syllable) for phone in phones)

@@ -1,0 +1,174 @@
+"""Turn an item into a scene, for the window's preview and for every export."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from PySide6.QtCore import QPointF
+
+from core.lesson.lesson import Item, Lesson, PatternStep, Utterance
+from core.media.box import Box
+from core.media.picture import Size
+from core.media.scene import Frame, Patch, Scene
+from core.pipeline.appearance import look_of, picture_of, stage_for
+from core.pipeline.comparison import split_screen
+from core.pipeline.drills import build_up, hold_phone, key_phone
+from core.pipeline.overlays import badge_size, paint_badge, title_card
+from core.pipeline.performance import Performance
+from core.pipeline.takes import Take, join_takes, still_scene
+from core.pipeline.utterances import perform, perform_pair, timeline_of
+from core.render.look import Look, colours_of
+from core.render.qt import open_painter
+from core.runtime.errors import InputError
+from core.runtime.progress import QUIET, Progress
+
+YOUR_TURN = "Your turn"
+# Seconds.
+TITLE_SECONDS, SECONDS_A_LETTER, LONGEST_TITLE = 2.0, 0.04, 8.0
+BREATH_SECONDS = 0.7
+MIN_CONTRAST_SECONDS = 0.5
+
+
+def item_take(
+    lesson: Lesson,
+    item: Item,
+    size: Size | None = None,
+    steps: tuple[PatternStep, ...] | None = None,
+    sound: bool = True,
+    progress: Progress = QUIET,
+) -> Take:
+    """`steps` take the place of the item's pattern. Without `sound` it is quick to make."""
+    look = look_of(lesson.appearance)
+    size = stage_for(lesson).size if look.bare else size or look.size
+    maker = _TakeMaker(lesson, item, replace(look, size=size), sound, progress)
+    steps = steps or item.pattern
+    if item.kind == "title":
+        take = maker.title()
+    elif len(item.utterances) == 2:
+        take = maker.join_steps(maker.comparison_steps(), _with_side_by_side_step(steps))
+    else:
+        take = maker.join_steps(
+            maker.clip_steps() if item.kind == "clip" else maker.speech_steps(), steps
+        )
+    return replace(take, scene=replace(take.scene, title=item.label))
+
+
+def item_performance(
+    lesson: Lesson, item: Item, speed: float = 1.0, sound: bool = True, progress: Progress = QUIET
+) -> Performance:
+    """The item's clip or its first utterance, played once."""
+    if item.kind != "clip":
+        return perform(lesson, item.said, speed, sound, progress)
+    from core.pipeline.clips import clip_performance
+
+    for clip in lesson.clips:
+        if clip.id == item.clip:
+            return clip_performance(clip, sound).at_speed(speed)
+    raise InputError("Its clip is no longer in the lesson; remove the item.")
+
+
+def _with_side_by_side_step(steps: tuple[PatternStep, ...]) -> tuple[PatternStep, ...]:
+    """Add a step that shows both halves of a comparison at once, if the pattern has none."""
+    return steps if {"slow", "hold"} & set(steps) else (*steps, "hold")
+
+
+@dataclass(frozen=True)
+class _TakeMaker:
+    """Each kind of item gives a function from a step of its pattern to a take."""
+
+    lesson: Lesson
+    item: Item
+    look: Look
+    sound: bool
+    progress: Progress
+
+    def join_steps(
+        self, take_of: Callable[[PatternStep], Take], steps: tuple[PatternStep, ...]
+    ) -> Take:
+        made = cache(take_of)
+        takes = [self._your_turn(made("normal").scene) if s == "pause" else made(s) for s in steps]
+        return join_takes(takes, self.lesson.appearance.fps)
+
+    def title(self) -> Take:
+        heading, note = self.item.said.text, self.item.note
+        seconds = min(TITLE_SECONDS + SECONDS_A_LETTER * len(heading + note), LONGEST_TITLE)
+        card = title_card(self.look, heading, note, picture_of(self.item.picture))
+        return Take(still_scene(Frame(card), seconds))
+
+    def speech_steps(self) -> Callable[[PatternStep], Take]:
+        said, speech = self.item.said, self.lesson.speech
+
+        def take(step: PatternStep) -> Take:
+            if step in ("normal", "slow"):
+                return self._take(self._perform(said, step))
+            timeline = timeline_of(self.lesson, said)
+            key = key_phone(timeline, self.item.key_sound)
+            if step == "hold":
+                longer = hold_phone(timeline, key, speech.hold * speech.speed)
+                return self._take(
+                    perform(self.lesson, said, speech.speed, self.sound, self.progress, longer)
+                )
+            parts = [Utterance(text, timeline.accent) for text in build_up(timeline, key)]
+            takes = [self._take(self._perform(part, "normal")) for part in (*parts, said)]
+            takes[:-1] = (replace(part, poster=None) for part in takes[:-1])
+            return join_takes(takes, self.lesson.appearance.fps)
+
+        return take
+
+    def comparison_steps(self) -> Callable[[PatternStep], Take]:
+        split = split_screen(self.lesson, self.item, self.look)
+        lesson = self.lesson
+
+        def take(step: PatternStep) -> Take:
+            heard = step in ("normal", "build")
+            both = perform_pair(
+                lesson, self.item, self._speed(step), self.sound and heard, self.progress
+            )
+            if heard:
+                return split.in_turn(both, lesson.appearance.fps)
+            seconds = max(1.5 * lesson.speech.hold, MIN_CONTRAST_SECONDS)
+            return split.together(both, seconds, self.item.key_sound)
+
+        return take
+
+    def clip_steps(self) -> Callable[[PatternStep], Take]:
+        performance = item_performance(self.lesson, self.item, sound=self.sound)
+        return lambda step: self._take(performance.at_speed(self._speed(step)))
+
+    def _speed(self, step: PatternStep) -> float:
+        speech = self.lesson.speech
+        slow = step == "slow" or (step == "hold" and self.item.kind == "clip")
+        return speech.speed * (speech.slow if slow else 1)
+
+    def _perform(self, utterance: Utterance, step: PatternStep) -> Performance:
+        return perform(self.lesson, utterance, self._speed(step), self.sound, self.progress)
+
+    def _take(self, performance: Performance) -> Take:
+        item, timeline = self.item, performance.timeline
+        stage = stage_for(self.lesson, None if self.look.bare else self.look.size)
+        note = item.note if timeline.words else "\n".join(filter(None, (item.said.text, item.note)))
+        key = key_phone(timeline, item.key_sound) if timeline.words else None
+        moments = (time for time, phone in performance.keys if phone == key)
+        scene = performance.scene(stage, note, picture_of(item.picture))
+        return Take(scene, next(moments, performance.duration / 2))
+
+    def _your_turn(self, said: Scene) -> Take:
+        """The mouth rests for as long as a learner needs to say the same."""
+        frame, colours = said.frame(0), colours_of(self.look)
+        if not self.look.bare:
+            unit = min(self.look.size)
+            size = badge_size(0.7 * unit, YOUR_TURN).toSize()
+            box = Box(round(0.06 * unit), round(0.06 * unit), size.width() + 1, size.height() + 1)
+            box = box.within(Box(0, 0, *frame.size))
+            picture = frame.picture(box)
+            with open_painter(picture) as painter:
+                paint_badge(
+                    painter,
+                    QPointF(),
+                    0.7 * unit,
+                    YOUR_TURN,
+                    colours.highlight,
+                    colours.on_highlight,
+                )
+            frame = replace(frame, patches=(*frame.patches, Patch(box.x, box.y, picture)))
+        return Take(still_scene(frame, said.duration + BREATH_SECONDS / self.lesson.speech.speed))

@@ -1,0 +1,170 @@
+"""Turn an utterance of a lesson into its timeline and its performance."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from core.animation.cascade import cascade
+from core.animation.clip import Clip
+from core.animation.clip_set import ClipSet
+from core.animation.edits import Edits
+from core.animation.timeline import Timeline
+from core.animation.timing import SPEED_RANGE, mark_contrasts, plan_timeline
+from core.languages.accent import AccentCode
+from core.languages.notation import transcribe
+from core.lesson.lesson import Item, Lesson, Utterance
+from core.lesson.media import Media, on_disk
+from core.media.audio import Audio
+from core.media.limits import check_seconds
+from core.pipeline.clip_sets import clip_set_of
+from core.pipeline.performance import Performance, performance_of, stretch_audio
+from core.pipeline.recordings import time_recording
+from core.pipeline.voicing import synthesise
+from core.runtime.progress import QUIET, Progress
+from core.tract.pose import Pose
+
+# Warnings about a recording are shown when it is performed, not each time its timeline is read.
+NO_WARNINGS = Progress(warn=lambda warning: None)
+
+
+def timeline_of(lesson: Lesson, utterance: Utterance, progress: Progress = NO_WARNINGS) -> Timeline:
+    """The timeline at full speed with every edit, as `core.animation.edits` takes it."""
+    return _timeline_and_audio(lesson, utterance, progress)[0]
+
+
+def perform(
+    lesson: Lesson,
+    utterance: Utterance,
+    speed: float = 1.0,
+    sound: bool = True,
+    progress: Progress = QUIET,
+    changed: Timeline | None = None,
+) -> Performance:
+    """`speed` is used in place of the lesson's. `changed` is the utterance's timeline with other
+    times or traits, such as a held sound."""
+    planned, recorded = _timeline_and_audio(lesson, utterance, progress)
+    speed = min(max(speed, SPEED_RANGE[0]), SPEED_RANGE[1])
+    timeline = (changed or planned).at_speed(speed)
+    check_seconds(timeline.duration, "The speech at this speed")
+    clips = clip_set_of(lesson, timeline.accent, progress)
+    motion = cascade(
+        timeline,
+        lesson.appearance.fps,
+        clips,
+        overrides=_variant_clips(utterance, timeline, clips),
+        keyed=_pose_keys(utterance, planned, timeline),
+    )
+    if not sound:
+        return performance_of(timeline, motion)
+    if recorded and (changed or planned).duration == planned.duration:
+        return performance_of(timeline, motion, stretch_audio(recorded, speed))
+    return performance_of(timeline, motion, synthesise(lesson.speech, timeline, progress))
+
+
+def perform_pair(
+    lesson: Lesson, item: Item, speed: float = 1.0, sound: bool = True, progress: Progress = QUIET
+) -> tuple[Performance, Performance]:
+    """Perform both halves of a comparison, with the language's rules for contrasted sounds."""
+    timelines = mark_contrasts([timeline_of(lesson, said) for said in item.utterances])
+    first, second = (
+        perform(lesson, said, speed, sound, progress, timeline)
+        for said, timeline in zip(item.utterances, timelines, strict=True)
+    )
+    return first, second
+
+
+def transcription(lesson: Lesson, item: Item) -> str:
+    """The item's IPA between slashes, or "" if its text was typed as sounds."""
+    timelines = [timeline_of(lesson, utterance) for utterance in item.utterances]
+    if all(word.typed for timeline in timelines for word in timeline.words):
+        return ""
+    said = (" ".join(transcribe(word, each.accent) for word in each.words) for each in timelines)
+    return " – ".join(f"/{ipa}/" for ipa in said)
+
+
+def _has_word(timeline: Timeline, index: int, text: str) -> bool:
+    """An edit applies only while the word that it names is still in its place."""
+    return index < len(timeline.words) and timeline.words[index].text == text
+
+
+def _variant_clips(utterance: Utterance, timeline: Timeline, clips: ClipSet) -> dict[int, Clip]:
+    """The clips of the phones that use a named variant, by the phone's index."""
+    found = {}
+    for use in utterance.variants:
+        if _has_word(timeline, use.word, use.text):
+            for phone in timeline.words[use.word].phones[use.phone :][:1]:
+                if use.name in clips.names(phone.symbol):
+                    chosen = clips.with_choice(phone.symbol, use.name)
+                    clip = chosen.clip(phone.symbol, timeline.accent, phone.traits)
+                    found[timeline.phones.index(phone)] = clip
+    return found
+
+
+def _pose_keys(
+    utterance: Utterance, planned: Timeline, timeline: Timeline
+) -> list[tuple[float, Pose]]:
+    """Each key's time and pose. A key keeps its place in its sound, however long that is held."""
+    keys = []
+    for key in utterance.keys:
+        if _has_word(planned, key.word, key.text):
+            old, new = (
+                [edge for phone in each.words[key.word].phones for edge in (phone.start, phone.end)]
+                for each in (planned, timeline)
+            )
+            time = np.interp(old[0] + key.share * (old[-1] - old[0]), old, new)
+            keys.append((float(time), key.pose))
+    return keys
+
+
+def _timeline_and_audio(
+    lesson: Lesson, utterance: Utterance, progress: Progress
+) -> tuple[Timeline, Audio | None]:
+    accent, text, edits = utterance.accent or lesson.speech.accent, utterance.text, utterance.edits
+    if utterance.recording is None:
+        return plan_timeline(text, accent, timing=lesson.speech.timing, edits=edits), None
+    sounds = tuple(replace(edit, lengths=(), pause=None) for edit in edits if edit.pronunciation)
+    aligned, audio = _alignment(utterance.recording, text, accent, sounds).result(progress)
+    return _with_dragged_boundaries(aligned, edits), audio
+
+
+class _Alignment:
+    """A recording that is aligned when it is first needed. Every caller gets its warnings."""
+
+    def __init__(self, recording: Media, text: str, accent: AccentCode, edits: Edits) -> None:
+        self._recording, self._said = recording, (text, accent, edits)
+        self._done: tuple[Timeline, Audio | None, list[str]] | None = None
+
+    def result(self, progress: Progress) -> tuple[Timeline, Audio | None]:
+        if self._done is None:
+            found: list[str] = []
+            with on_disk(self._recording) as path:
+                timed = time_recording(path, *self._said, replace(progress, warn=found.append))
+            name = self._recording.name
+            found = [warning.replace(str(path), name) for warning in found]
+            self._done = *timed, [each if name in each else f"{name}: {each}" for each in found]
+        timeline, audio, warnings = self._done
+        for warning in warnings:
+            progress.warn(warning)
+        return timeline, audio
+
+
+_alignment = lru_cache(maxsize=8)(_Alignment)
+
+
+def _with_dragged_boundaries(aligned: Timeline, edits: Edits) -> Timeline:
+    edited = {(edit.word, edit.text): edit for edit in edits if edit.accent == aligned.accent}
+    times: list[tuple[float, float]] = []
+    shift, pause = 0.0, None
+    for index, word in enumerate(aligned.words):
+        edit = edited.get((index, word.text))
+        if pause is not None:
+            shift = times[-1][1] + pause - word.phones[0].start
+        lengths = dict(edit.lengths) if edit else {}
+        for number, phone in enumerate(word.phones):
+            start = phone.start + shift
+            if number in lengths:
+                shift = start + lengths[number] - phone.end
+            times.append((start, phone.end + shift))
+        pause = edit.pause if edit else None
+    return aligned.with_times(times, max([aligned.duration, *(end for _, end in times)]))

@@ -1,1 +1,0 @@
-"""The lesson document, its file and its exports."""

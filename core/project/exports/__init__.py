@@ -1,1 +1,0 @@
-"""A lesson as video, subtitles, slides, a page or a handout."""

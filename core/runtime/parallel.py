@@ -1,0 +1,25 @@
+"""Run work on several threads, with its results in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+WORKERS = min(os.cpu_count() or 1, 4)
+
+
+def parallel_map(
+    work: Callable[[In], Out], items: Iterable[In], workers: int = WORKERS
+) -> Iterator[Out]:
+    """Like `map`, but on other threads. It runs at most a few items ahead of its reader."""
+    waiting: deque[Future[Out]] = deque()
+    with ThreadPoolExecutor(workers, "frames") as pool:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > workers + 2:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

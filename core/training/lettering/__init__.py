@@ -1,1 +1,0 @@
-"""Train the network that finds labels and arrows, on drawings that are invented for it."""

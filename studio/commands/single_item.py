@@ -1,0 +1,46 @@
+"""Export the one-item lesson that `say` or `transfer` has built."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from core.render.options import DEFAULT_GROUND, SHAPES
+
+from core.export.endings import FILM_ENDINGS, FOLDER, ending_of
+from core.export.formats import FORMATS, FRAMES, STRIP, ExportFormat, export_lesson
+from core.export.options import ExportOptions
+from core.lesson.lesson import Lesson
+from core.runtime.progress import Progress
+from studio.commands import options
+
+_FORMATS: dict[str, ExportFormat] = {
+    **{ending: FORMATS[ending] for ending in FILM_ENDINGS},
+    ".png": STRIP,
+    FOLDER: FRAMES,
+}
+# Used when there is no --size. A strip's size is that of each pose in it.
+_SIZES = {".gif": (960, 540), ".png": (480, 840)}
+
+
+def add_output(parser: ArgumentParser) -> None:
+    options.add_output(parser, "a .mp4, .gif, .webm or .png (key poses), or FOLDER/ for frames")
+
+
+def output_ending(args: Namespace) -> str:
+    """Refuses an output that is none of these commands' formats."""
+    return ending_of(args.out, (*FILM_ENDINGS, ".png"))
+
+
+def export_item(lesson: Lesson, args: Namespace, progress: Progress) -> None:
+    """Unlike a saved lesson's export, it has no chapter and is transparent only on request."""
+    ending, ground = output_ending(args), lesson.appearance.ground or DEFAULT_GROUND
+    if args.bare and (args.size or args.view not in (None, "side")):
+        progress.warn(
+            "--bare keeps the picture's own size and view, so --size and --view are unused."
+        )
+    if ground.lower() == "transparent" and ending in (".mp4", ".gif"):
+        progress.warn(
+            f"{args.out} gets a white ground; .webm, .png and FOLDER/ can be transparent."
+        )
+    lesson = replace(lesson, appearance=replace(lesson.appearance, ground=ground))
+    chosen = ExportOptions(size=args.size or _SIZES.get(ending, SHAPES["wide"]), chapters=False)
+    export_lesson(lesson, args.out, chosen, progress, _FORMATS[ending])

@@ -1,0 +1,84 @@
+"""The bar where the item's text is typed: one field, or two for a comparison."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from core.languages.registry import language_of
+from studio.context import AppContext
+from studio.lesson.editor import UtteranceEditor
+from studio.shell.controls import icon_button, label, row, set_role
+from studio.shell.fields import LineEdit
+from studio.shell.ipa_chart import IpaChart
+
+_PLACEHOLDERS = {
+    "speech": "Type a word, a sentence, or IPA between slashes",
+    "comparison": "First word",
+    "title": "Heading",
+    "clip": "Name",
+}
+
+
+class TextBar(QFrame):
+    about_to_edit = Signal()  # Emitted before typed text changes the lesson.
+    entered = Signal()
+
+    def __init__(self, context: AppContext, editor: UtteranceEditor) -> None:
+        super().__init__()
+        set_role(self, "header")
+        self._document, self._editor = context.document, editor
+        placeholders = (_PLACEHOLDERS["speech"], "Second word")
+        self.lines = [
+            LineEdit(placeholder, partial(self._on_edited, utterance_index))
+            for utterance_index, placeholder in enumerate(placeholders)
+        ]
+        for line in self.lines:
+            set_role(line, "large")
+            line.returnPressed.connect(self.entered)
+            line.editingFinished.connect(context.document.end_merging)
+        self._versus = label("against", "hint", wrap=False)
+        self.chart = icon_button("grid-3x3", "Insert a sound from the IPA chart", self._open_chart)
+        self.setLayout(
+            row(
+                self.lines[0],
+                self._versus,
+                self.lines[1],
+                self.chart,
+                margins=(14, 10, 10, 10),
+                spacing=8,
+            )
+        )
+
+    def refresh(self) -> None:
+        item = self._document.item
+        kind = item.kind if item else "speech"
+        self.lines[0].setPlaceholderText(_PLACEHOLDERS[kind])
+        self.lines[0].set_value(item.said.text if item else "")
+        self.lines[1].set_value(item.versus.text if item and item.versus else "")
+        for second in (self._versus, self.lines[1]):
+            second.setVisible(kind == "comparison")
+        self.chart.setVisible(kind in ("speech", "comparison"))
+
+    def focus_text(self) -> None:
+        self.lines[0].setFocus()
+        self.lines[0].selectAll()
+
+    def _on_edited(self, utterance_index: int, text: str) -> None:
+        self._editor.utterance_index = utterance_index
+        self.about_to_edit.emit()
+        self._editor.set_text(text)
+
+    def _open_chart(self) -> None:
+        line, utterance = self.lines[self.lines[1].hasFocus()], self._editor.utterance
+        accent = (utterance and utterance.accent) or self._document.lesson.speech.accent
+
+        def insert(symbol: str) -> None:
+            line.setFocus()
+            if line.text()[: line.cursorPosition()].count("/") % 2:
+                line.insert(language_of(accent).sounds[symbol].printed)
+            else:
+                line.insert(f"/{language_of(accent).sounds[symbol].printed}/")
+                line.cursorBackward(False)
+
+        IpaChart(self, "Insert a sound", accent, "", insert)

@@ -1,0 +1,120 @@
+"""A grid of every phoneme in the current style, which flags any that misses its contact."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import (
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from core.lesson.lesson import Lesson
+from core.media.picture import as_qimage
+from studio.shell.colours import colours
+from studio.shell.controls import column, heading, label, set_role
+from studio.shell.icons import icon
+from studio.shell.job_queue import JobQueue
+from studio.shell.rows import ModelIndex
+from studio.style.thumbnails import THUMBNAIL_SIZE, PhonemeThumbnail, draw_thumbnails
+
+_MIN_CELL_WIDTH = 86
+_REDRAW_DELAY_MS = 500
+
+
+class _ThumbnailDelegate(QStyledItemDelegate):
+    def __init__(self, owner: "PhonemeGrid") -> None:
+        super().__init__(owner)
+        self._owner = owner
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
+        """Size the cells so that as many columns as fit share the whole width."""
+        available = self._owner.grid.viewport().width() - 2
+        width = available // max(available // _MIN_CELL_WIDTH, 1)
+        return QSize(width, width * THUMBNAIL_SIZE[1] // THUMBNAIL_SIZE[0])
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        thumbnail, theme, box = (
+            self._owner.thumbnails[index.row()],
+            colours(),
+            option.rect.adjusted(2, 2, -2, -2),
+        )
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(box, as_qimage(thumbnail.picture))
+        tag = QRect(
+            0,
+            0,
+            option.fontMetrics.horizontalAdvance(thumbnail.symbol) + 12,
+            option.fontMetrics.height() + 2,
+        )
+        tag.moveBottomRight(box.bottomRight())
+        painter.fillRect(tag, QColor(theme.danger_back if thumbnail.fault else theme.panel))
+        painter.setPen(QColor(theme.text))
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, thumbnail.symbol)
+        if thumbnail.fault:
+            icon_rect = QRect(tag.left() - tag.height(), tag.top(), tag.height(), tag.height())
+            painter.fillRect(icon_rect, QColor(theme.danger_back))
+            icon("triangle-alert", "danger").paint(painter, icon_rect.adjusted(3, 2, -1, -2))
+        selected = option.state & QStyle.StateFlag.State_Selected
+        if thumbnail.fault or selected:
+            painter.setPen(QPen(QColor(theme.accent if selected else theme.danger), 2))
+            painter.drawRect(box)
+        painter.restore()
+
+
+class PhonemeGrid(QWidget):
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.thumbnails: list[PhonemeThumbnail] = []
+        self._requested: Lesson | None = None
+        self.jobs = JobQueue(self)
+        self._redraw_timer = QTimer(self, singleShot=True, interval=_REDRAW_DELAY_MS)
+        self._redraw_timer.timeout.connect(self._request_thumbnails)
+        self.summary = label(role="hint")
+        self.grid = QListWidget()
+        self.grid.setAccessibleName("Every sound")
+        self.grid.setViewMode(QListWidget.ViewMode.IconMode)
+        self.grid.setMovement(QListWidget.Movement.Static)
+        self.grid.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.grid.setItemDelegate(_ThumbnailDelegate(self))
+        for signal in (self.grid.clicked, self.grid.activated):
+            signal.connect(lambda index: self.picked.emit(self.thumbnails[index.row()].symbol))
+        top = column(heading("Every sound"), self.summary, margins=(2, 0, 12, 0), spacing=4)
+        self.setLayout(column(top, self.grid, margins=(10, 4, 0, 0), spacing=6))
+
+    def set_lesson(self, lesson: Lesson) -> None:
+        if (wanted := replace(lesson, items=(), title="")) != self._requested:
+            self._requested = wanted
+            self.jobs.cancel()
+            self._redraw_timer.start()
+
+    def _request_thumbnails(self) -> None:
+        assert self._requested
+        self.jobs.submit_and_cancel_older(
+            partial(draw_thumbnails, self._requested),
+            self._show_thumbnails,
+            partial(self._show_thumbnails, []),
+        )
+
+    def _show_thumbnails(
+        self, thumbnails: list[PhonemeThumbnail], message: str = "Every contact is made."
+    ) -> None:
+        if len(thumbnails) != len(self.thumbnails):
+            self.grid.clear()
+            self.grid.addItems([""] * len(thumbnails))
+        self.thumbnails = thumbnails
+        for number, thumbnail in enumerate(thumbnails):
+            self.grid.item(number).setText(thumbnail.symbol)
+            self.grid.item(number).setToolTip(thumbnail.fault or f"Reshape /{thumbnail.symbol}/")
+        self.grid.viewport().update()
+        faulty = " ".join(f"/{thumbnail.symbol}/" for thumbnail in thumbnails if thumbnail.fault)
+        self.summary.setText(f"Check {faulty}" if faulty else message)
+        set_role(self.summary, "flag" if faulty else "hint")

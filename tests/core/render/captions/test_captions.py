@@ -1,0 +1,137 @@
+from functools import partial
+from itertools import combinations
+
+import cv2
+import numpy as np
+import pytest
+from PySide6.QtGui import QColor, QRawFont
+
+from core.animation.pitch import pitch_contour
+from core.animation.timing import plan_timeline
+from core.languages.en.inventory import SOUNDS
+from core.media.box import Box
+from core.media.picture import blank
+from core.media.typeface import FAMILY, FONT_FILE
+from core.render.captions.caption import CaptionPainter
+from core.render.captions.pages import paginate
+from core.render.captions.words import caption_words
+from core.render.fonts import family_of, font, missing_scripts
+from core.render.layout import lay_out
+from core.render.look import Look
+from core.render.qt import open_painter
+from core.render.text import draw_fitted
+from core.runtime.errors import InputError
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+LONG = "She sells seashells by the seashore. The shells she sells are surely seashells, I think."
+ROOM = (400, 230)
+
+
+def caption_of(text, pitch=False, **look):
+    timeline = plan_timeline(text)
+    contour = partial(pitch_contour, timeline) if pitch else None
+    look = Look(size=(960, 540), highlight="#ff0000", ink="#000000", **look)
+    return timeline, CaptionPainter(timeline, look, blank(ROOM, (255, 255, 255)), contour)
+
+
+def highlight_box(picture):
+    """The largest red thing."""
+    red = (picture[..., 2] > 200) & (picture[..., 1] < 60)
+    _, _, stats, _ = cv2.connectedComponentsWithStats(red.view(np.uint8))
+    return Box(*max(stats[1:], key=lambda row: row[2] * row[3])[:4]) if red.any() else None
+
+
+def drawn_bounds(picture):
+    return Box(*cv2.boundingRect(255 - picture[..., 1]))
+
+
+def middle(phone):
+    return (phone.start + phone.end) / 2
+
+
+@pytest.mark.parametrize("notation", ["ipa", "narrow", "spelling"])
+def test_the_highlight_moves_along_the_word_with_the_sound(notation):
+    timeline, caption = caption_of("think", notation=notation)
+    tiles = [highlight_box(caption.at(middle(phone))) for phone in timeline.phones]
+    assert [tile.x for tile in tiles] == sorted({tile.x for tile in tiles})
+    assert highlight_box(caption.at(0)) is None
+    assert highlight_box(caption.at(timeline.duration)) is None
+
+
+def test_a_caption_is_drawn_once_for_each_sound():
+    timeline, caption = caption_of("think")
+    assert caption.at(timeline.phones[0].start) is caption.at(middle(timeline.phones[0]))
+
+
+@pytest.mark.parametrize(
+    "text", [LONG, "internationalization", "/θ/", "I said /ʃɪp/ not {SH IY1 P}"]
+)
+def test_every_sound_of_any_text_is_highlighted_and_nothing_is_cut_off(text):
+    timeline, caption = caption_of(text, pitch=True)
+    for phone in timeline.phones:
+        picture = caption.at(middle(phone))
+        assert highlight_box(picture).height > 18
+        assert drawn_bounds(picture).within(Box(0, 0, *ROOM).inset(1)) == drawn_bounds(picture)
+
+
+def test_a_long_text_turns_pages_at_its_sentences_and_stays_readable():
+    entries = caption_words(plan_timeline(LONG), Look())
+    pages = paginate(entries, (800, 460), 3.4, 135, 56)
+    shown = [[entry for line in page.lines for entry in line] for page in pages]
+    assert [entry for page in shown for entry in page] == list(entries)
+    assert "seashore" in [page[-1].word.text for page in shown]
+    assert min(page.em for page in pages) >= 56
+
+
+@pytest.mark.parametrize(("text", "stressed"), [("/ˈpɝmɪt/", 0), ("/pɚˈmɪt/", 1)])
+def test_the_stressed_syllable_has_the_larger_and_higher_dot(text, stressed):
+    _, caption = caption_of(text, pitch=True)
+    black = (caption.at(0)[..., 1] < 30).view(np.uint8)
+    solid = cv2.morphologyEx(black, cv2.MORPH_OPEN, np.ones((5, 5)))
+    stats = cv2.connectedComponentsWithStats(solid)[2][1:]
+    dots = sorted(sorted(stats.tolist(), key=lambda row: row[1])[-2:])
+    assert dots[stressed][4] > 2 * dots[1 - stressed][4]
+    assert dots[stressed][1] < dots[1 - stressed][1]
+
+
+def test_our_own_font_has_every_symbol():
+    own = QRawFont(str(FONT_FILE), 20)
+    symbols = "".join(SOUNDS) + "ˈˌʰɾɫ\u0329\u0303\u031a\u0325\u031f\u2009\u200a"
+    assert [symbol for symbol in symbols if not own.supportsCharacter(ord(symbol))] == []
+    assert QRawFont.fromFont(font(20)).familyName() == FAMILY
+
+
+def test_a_font_or_script_that_is_missing_is_named(tmp_path):
+    (tmp_path / "bad.ttf").write_text("not a font")
+    for name in ("No Such Family", str(tmp_path / "bad.ttf")):
+        with pytest.raises(InputError, match=name[-7:]):
+            family_of(name)
+    assert missing_scripts("θɪŋk, думать") == ()
+    assert missing_scripts("a \U0001e290\U0001e291") == ("Toto",)
+
+
+@pytest.mark.parametrize("note", ["<b>a</b> & " * 30, "x" * 200, "short"])
+def test_a_note_of_any_length_stays_in_its_box(note):
+    picture, box = blank(ROOM, (255, 255, 255)), Box(50, 50, 300, 80)
+    with open_painter(picture) as painter:
+        draw_fitted(painter, box, note, 30, QColor("black"))
+    assert drawn_bounds(picture).within(box.inset(-2)) == drawn_bounds(picture)
+    assert drawn_bounds(picture).width > 50
+
+
+def test_the_parts_of_a_frame_never_overlap_or_leave_it():
+    random = np.random.default_rng(0)
+    for _ in range(400):
+        short = int(random.integers(64, 1200))
+        size = (short, int(short * random.uniform(1, 4)))[:: random.choice([1, -1])]
+        tiles, words, shape = int(random.integers(4)), random.random() < 0.7, random.uniform(0.5, 2)
+
+        def filled(room, shape=shape):
+            return min(room[0], round(room[1] * shape)), min(room[1], round(room[0] / shape))
+
+        layout = lay_out(size, tiles, words, filled)
+        boxes = [layout.main, *layout.tiles, *([layout.words] if words else [])]
+        assert len(layout.tiles) == tiles
+        assert all(box.within(Box(0, 0, *size)) == box and min(box.size) for box in boxes)
+        assert not any(min(a.within(b).size) for a, b in combinations(boxes, 2))
