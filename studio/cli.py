@@ -60,13 +60,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         return _open_window(words)
     except InputError as error:
-        terminal.say(str(error))
+        terminal.print_line(str(error))
         return BAD_INPUT
     except MemoryError:
-        terminal.say("The computer ran out of memory; use a smaller picture, clip or --size.")
+        terminal.print_line(
+            "The computer ran out of memory; use a smaller picture, clip or --size."
+        )
         return BAD_INPUT
     except (KeyboardInterrupt, Cancelled):
-        terminal.say("Stopped.")
+        terminal.print_line("Stopped.")
         return INTERRUPTED
     except BrokenPipeError:
         # The reader has gone, as `head` does. Python would complain again when it flushes.
@@ -74,9 +76,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     except OSError as error:
         if error.errno == errno.ENOSPC:  # of the printed output, or of a temporary copy
-            terminal.say("A disk is full; free some space where output and temporary files go.")
+            terminal.print_line(
+                "A disk is full; free some space where output and temporary files go."
+            )
         elif error.filename:
-            terminal.say(f"Cannot use {error.filename}: {error.strerror}; check the name.")
+            terminal.print_line(f"Cannot use {error.filename}: {error.strerror}; check the name.")
         else:
             raise
         return BAD_INPUT

@@ -22,8 +22,8 @@ from studio.shell.file_dialogs import choose_folder, choose_save_path
 from studio.shell.rows import ListRow, RowList
 from studio.shell.settings import settings
 
-FOLDER, PHONEMES = "folder", "phonemes"
-FORMATS = (
+ITEM_FILES, PHONEMES = "folder", "phonemes"
+FORMAT_ROWS = (
     ListRow(".mp4", "Video", "One MP4, with a chapter for each item", "film"),
     ListRow(".pptx", "Slides", "PowerPoint: one item a slide, with its video", "presentation"),
     ListRow(".html", "Page for students", "One file that works offline and on a phone", "globe"),
@@ -31,7 +31,7 @@ FORMATS = (
     ListRow(".png", "Key poses", "One picture of the sounds in a row", "gallery-horizontal"),
     ListRow(".gif", "GIF", "Silent, and plays anywhere", "image"),
     ListRow(".webm", "WebM", "Keeps a transparent page, for video editors", "layers"),
-    ListRow(FOLDER, "A file for each item", "Numbered videos, GIFs or PNG frames", "folder"),
+    ListRow(ITEM_FILES, "A file for each item", "Numbered videos, GIFs or PNG frames", "folder"),
     ListRow(
         PHONEMES, "Every sound of the accent", "A clip of each, from rest to rest", "audio-lines"
     ),
@@ -61,12 +61,12 @@ class ExportDialog(Dialog):
         self._context, self._lesson, self._selected, self._name = context, lesson, selected, name
         look, count = lesson.appearance, len(lesson.items)
         self.formats = RowList("Formats")
-        usable = FORMATS if count else FORMATS[-1:]
+        usable = FORMAT_ROWS if count else FORMAT_ROWS[-1:]
         last = settings().value("export")
         self.formats.set_rows(
             usable, next((each.id for each in usable if each.id == last), usable[0].id)
         )
-        self.formats.setFixedSize(370, len(FORMATS) * (self.formats.sizeHintForRow(0) + 2) + 4)
+        self.formats.setFixedSize(370, len(FORMAT_ROWS) * (self.formats.sizeHintForRow(0) + 2) + 4)
         self.formats.picked.connect(self._show_options_for)
         self.formats.doubleClicked.connect(self.accept)
         selection_text = "This item" if len(selected) == 1 else f"The {len(selected)} selected"
@@ -100,7 +100,7 @@ class ExportDialog(Dialog):
         self.open_with(row(self.formats, options, spacing=22))
 
     def _show_options_for(self, format_id: str) -> None:
-        self._format_id, many_files = format_id, format_id in (FOLDER, PHONEMES)
+        self._format_id, many_files = format_id, format_id in (ITEM_FILES, PHONEMES)
         for field, visible in {
             self.scope: format_id != PHONEMES and len(self._lesson.items) > 1,
             self.sizes: many_files or format_id in (".mp4", ".webm"),
@@ -126,10 +126,10 @@ class ExportDialog(Dialog):
         options = ExportOptions(
             self.item_format.value, self.names.text(), subtitles, self.length.value()
         )
-        if format_id in (FOLDER, PHONEMES):
+        if format_id in (ITEM_FILES, PHONEMES):
             path = choose_folder(window, "Export into this folder")
         else:
-            kind = next(each.title for each in FORMATS if each.id == format_id)
+            kind = next(each.title for each in FORMAT_ROWS if each.id == format_id)
             name = items[0].label if len(items) == 1 else self._name
             path = choose_save_path(window, "Export", kind, format_id, name)
         if path:

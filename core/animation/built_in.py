@@ -18,7 +18,7 @@ from core.tract.reference import TONGUE_POINTS
 _TableEntry = dict[str, Any]
 
 _FOLDER = RESOURCES / "clips"
-_SHARED_TABLES = (_FOLDER / "consonants.toml", _FOLDER / "errors.toml")
+_SHARED_TABLES = (_FOLDER / "consonants.toml", _FOLDER / "learner_errors.toml")
 _TONGUES = _FOLDER / "tongues.toml"
 
 VOWEL_FIRMNESS = dict.fromkeys(("lips", "rounding", "jaw", "tip", "body", "root"), 0.95)

@@ -82,7 +82,9 @@ def replace_phone(edits: Edits, timeline: Timeline, word: int, phone: int, symbo
     return _with_changes(edits, timeline, word, pronunciation=chosen)
 
 
-def hold_phone(edits: Edits, timeline: Timeline, word: int, phone: int, seconds: float) -> Edits:
+def set_phone_length(
+    edits: Edits, timeline: Timeline, word: int, phone: int, seconds: float
+) -> Edits:
     """Make one sound last this long at full speed. All that follows moves."""
     lengths = dict(_edit_of(edits, timeline, word).lengths)
     lengths[phone] = min(max(seconds, SHORTEST_PHONE), LONGEST_PHONE)
@@ -106,9 +108,9 @@ def drag_boundary(
     phones, speed = timeline.phones, timeline.speed
     left = places.index((word, phone)) - (edge == "start")
     if left < 0:
-        return hold_phone(edits, timeline, word, phone, (phones[0].end - time) * speed)
+        return set_phone_length(edits, timeline, word, phone, (phones[0].end - time) * speed)
     if left == len(phones) - 1:
-        return hold_phone(edits, timeline, word, phone, (time - phones[-1].start) * speed)
+        return set_phone_length(edits, timeline, word, phone, (time - phones[-1].start) * speed)
     before, after, least = phones[left], phones[left + 1], SHORTEST_PHONE / speed
     end, start = before.end, after.start
     if start - end < 1e-9:
@@ -119,8 +121,8 @@ def drag_boundary(
         else:
             start = max(min(time, after.end - least), end)
         edits = _with_changes(edits, timeline, places[left][0], pause=(start - end) * speed)
-    edits = hold_phone(edits, timeline, *places[left], (end - before.start) * speed)
-    return hold_phone(edits, timeline, *places[left + 1], (after.end - start) * speed)
+    edits = set_phone_length(edits, timeline, *places[left], (end - before.start) * speed)
+    return set_phone_length(edits, timeline, *places[left + 1], (after.end - start) * speed)
 
 
 def reset_word(edits: Edits, word: int) -> Edits:

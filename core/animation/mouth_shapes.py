@@ -41,7 +41,8 @@ _GLOTTAL = ("h", "ʔ")  # these have no shape of their own, and take the next so
 # A jump between these pairs looks abrupt without the third shape on the way.
 _IN_BETWEEN = {"DA": "C", "DB": "C", "DG": "C", "CF": "E", "DF": "E"}
 _GLIDE = 0.6  # the share of a diphthong that its first shape takes
-# Hundredths of a second. A contact lasts long enough to fall on a frame at 24 frames a second.
+# Hundredths of a second: the shortest lip contact, which covers a frame at 24 frames a second,
+# and the length of an in-between shape.
 _CONTACT, _PASSING = 5, 4
 
 

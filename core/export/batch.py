@@ -39,7 +39,10 @@ def draft_with_folder(out: Path) -> Iterator[tuple[Path, Path]]:
 
 
 class ExportBatch:
-    """One export's progress through the items. A fault of the whole lesson is raised at once."""
+    """Iterates over the items for a writer, with progress, warnings and cancellation.
+
+    An error that would affect every item, such as an unusable style, is raised by the constructor.
+    """
 
     def __init__(self, lesson: Lesson, out: Path, progress: Progress, sound: bool) -> None:
         if not lesson.items:
@@ -50,7 +53,7 @@ class ExportBatch:
         self._task = f"Writing {out.name}"
         # Writers report through this from any thread. It gives each warning only once.
         self.progress = Progress(self._report, self._warn)
-        stage_for(lesson)
+        stage_for(lesson)  # raises if the style or the look is unusable
         for fault in font_warnings(lesson):
             self._warn(fault)
         speaks = any(not said.recording for item in lesson.items for said in item.utterances)

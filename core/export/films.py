@@ -1,4 +1,4 @@
-"""A lesson as one film with chapters and subtitles, or as a folder with a file for each item."""
+"""A lesson as one video or GIF, as subtitles alone, or as a folder of frames or of items."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -32,7 +32,7 @@ def write_film(batch: ExportBatch, out: Path, options: ExportOptions, ending: st
     if len(batch.lesson.items) == 1:
         scenes = list(scenes)
         sound = scenes[0].audio is not None
-    if batch.sound:  # a video, whose encoder has a limit that a bare picture may pass
+    if batch.sound:  # MP4 or WebM: with `bare`, the picture may be too large for the encoder
         check_pixels(stage_for(batch.lesson).size, "For a video, the picture", MAX_FRAME_PIXELS)
     fps = batch.lesson.appearance.fps
     write_scenes(scenes, out, ending=ending, fps=fps, sound=sound, progress=batch.progress)
@@ -40,7 +40,7 @@ def write_film(batch: ExportBatch, out: Path, options: ExportOptions, ending: st
         write_subtitles(lines, out.with_suffix(f".{options.subtitles}"))
 
 
-def write_frames(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+def write_frame_folder(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
     write_film(batch, out, options, FOLDER)
 
 
@@ -70,9 +70,9 @@ def write_files(
 ) -> None:
     with write_folder(out) as draft:
 
-        def write(place: NumberedItem, scene: Scene) -> Path:
-            name = names[place.number - 1]
-            # A folder of frames must not be named like a film.
+        def write(entry: NumberedItem, scene: Scene) -> Path:
+            name = names[entry.number - 1]
+            # Remove dots, or a folder called "a.mp4" would be written as a video.
             return batch.write(
                 scene, draft / (name.replace(".", "_") if each == "png" else f"{name}.{each}")
             )
@@ -86,8 +86,8 @@ def _scene(batch: ExportBatch, item: Item) -> Scene:
 
 def _scenes(batch: ExportBatch, lines: list[Subtitle]) -> Iterator[Scene]:
     """Yield each item's scene, and append its subtitle to `lines`."""
-    for place, scene in batch.each(lambda item: _scene(batch, item)):
-        item, start = place.item, lines[-1].end if lines else 0.0
+    for entry, scene in batch.each(lambda item: _scene(batch, item)):
+        item, start = entry.item, lines[-1].end if lines else 0.0
         text = f"{item.label} {transcription(batch.lesson, item)}".strip()
         end = start + shown_length(scene, batch.lesson.appearance.fps)
         lines.append(Subtitle(start, end, f"{text}\n{item.note}"))

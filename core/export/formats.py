@@ -1,7 +1,8 @@
 """The export formats, and the one function that exports a lesson in any of them.
 
 To add a format, write a module with its writer and give it a line in `FORMATS`. The window lists
-it once it has a row in `studio.exporting.TARGETS`.
+it once it has a row in `studio.exporting.FORMAT_ROWS`. Name it in the help of
+`studio.commands.export` too.
 """
 
 from dataclasses import dataclass, replace
@@ -35,13 +36,13 @@ FORMATS = {
     ".mp4": ExportFormat("films:write_film", sound=True),
     ".webm": ExportFormat("films:write_film", sound=True, transparent=True),
     ".gif": ExportFormat("films:write_film", longest_side=960),
-    ".png": ExportFormat("strips:write_strips"),
+    ".png": ExportFormat("strips:write_lesson_strips"),
     ".srt": ExportFormat("films:write_only_subtitles"),
     ".vtt": ExportFormat("films:write_only_subtitles"),
 }
 # These have no ending of their own. `say` and `transfer` use them for a folder and for a PNG.
-FRAMES = ExportFormat("films:write_frames", transparent=True)
-STRIP = ExportFormat("strips:write_strip")
+FRAMES = ExportFormat("films:write_frame_folder", transparent=True)
+STRIP = ExportFormat("strips:write_item_strip")
 
 
 def export_lesson(
@@ -49,17 +50,19 @@ def export_lesson(
     out: str | Path,
     options: ExportOptions = DEFAULT_OPTIONS,
     progress: Progress = QUIET,
-    form: ExportFormat | None = None,
+    export_format: ExportFormat | None = None,
 ) -> tuple[str, ...]:
-    """Export in `form`, or else in the format that the name of `out` asks for.
+    """Export in `export_format`, or else in the format that the name of `out` asks for.
 
     Returns a sentence for each item that was left out; `progress` has been warned of them.
     """
-    if form is None:
+    if export_format is None:
         ending = ending_of(out, FORMATS)
-        form = folder_format(options) if ending == FOLDER else FORMATS[ending]
-    batch = ExportBatch(adapt_lesson(lesson, form, options), Path(out), progress, form.sound)
-    resolve_name(f"{__package__}.{form.writer}")(batch, Path(out), options)
+        export_format = folder_format(options) if ending == FOLDER else FORMATS[ending]
+    batch = ExportBatch(
+        adapt_lesson(lesson, export_format, options), Path(out), progress, export_format.sound
+    )
+    resolve_name(f"{__package__}.{export_format.writer}")(batch, Path(out), options)
     return tuple(batch.left_out)
 
 
@@ -69,13 +72,13 @@ def folder_format(options: ExportOptions) -> ExportFormat:
     return replace(each, writer="films:write_items")
 
 
-def adapt_lesson(lesson: Lesson, form: ExportFormat, options: ExportOptions) -> Lesson:
+def adapt_lesson(lesson: Lesson, export_format: ExportFormat, options: ExportOptions) -> Lesson:
     """The lesson with the background and frame size that suit the format."""
     appearance, size = lesson.appearance, options.size
-    if form.transparent and appearance.ground is None:
+    if export_format.transparent and appearance.ground is None:
         appearance = replace(appearance, ground="transparent")
-    if size is None and form.longest_side and appearance.size in SHAPES.values():
-        size = at_most(appearance.size, form.longest_side)
+    if size is None and export_format.longest_side and appearance.size in SHAPES.values():
+        size = at_most(appearance.size, export_format.longest_side)
     return replace(lesson, appearance=replace(appearance, size=size or appearance.size))
 
 

@@ -30,7 +30,7 @@ CENTRE = Qt.AlignmentFlag.AlignHCenter
 def write_handout(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
     lesson = batch.lesson
     look = look_of(lesson.appearance)
-    # Paper is white, so colours that were chosen for a dark ground would not show.
+    # Paper is white, so colours that were chosen for a dark background would not show.
     printed = replace(look, ground="white")
     if colours_of(look).dark:
         printed = replace(printed, ink=None, highlight=None)
@@ -38,13 +38,13 @@ def write_handout(batch: ExportBatch, out: Path, options: ExportOptions) -> None
     with writing_pdf(out, title, look.font) as pages:
         layout = _HandoutLayout(pages, lesson, colours_of(printed))
         layout.heading(title, "", look.logo, size=84, keep=0)
-        for place, found in batch.each(
+        for entry, found in batch.each(
             lambda item: (series_of(lesson, item), picture_of(item.picture))
         ):
-            item, (series, picture) = place.item, found
+            item, (series, picture) = entry.item, found
             if item.kind != "title":
                 layout.item(item, series, picture)
-            elif place.number > 1 or item.label != title:
+            elif entry.number > 1 or item.label != title:
                 layout.heading(item.label, item.note, picture, size=64, keep=layout.row + 200)
             else:
                 layout.note(item.note, BODY.width)

@@ -21,7 +21,7 @@ class KeyPose:
     time: float
     ipa: str
     marked: bool  # the item's key sound, or where a comparison differs
-    part: str = ""  # of a sound that glides
+    part: str = ""  # "start" or "end", for a sound with two key poses, such as a diphthong
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class PoseSeries:
 
 
 def series_of(lesson: Lesson, item: Item) -> list[PoseSeries]:
-    # A still has no frames, so no closure need be widened to reach one.
+    # Closures are lengthened to include a frame. A high frame rate keeps that change small.
     lesson = replace(lesson, appearance=replace(lesson.appearance, fps=STILL_FPS))
     if item.kind == "clip":
         shown = item_performance(lesson, item, sound=False)

@@ -1,4 +1,4 @@
-"""One page for students, with everything in it: it needs no network and no other file."""
+"""One self-contained HTML page for students: it needs no network and no other file."""
 
 import base64
 import hashlib
@@ -26,7 +26,7 @@ from core.render.look import colours_of
 
 HERE = Path(__file__).parent
 POSTER_SIDE, PICTURE_SIDE = 960, 216
-MOST_FPS = 60  # the most that every phone plays
+MOST_FPS = 60  # the highest frame rate that every mobile phone plays
 
 Versions = dict[str, tuple[Take, float]]  # each video's take and frame rate
 
@@ -63,11 +63,11 @@ def write_page(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
 
     with draft_with_folder(out) as (draft, folder):
 
-        def write(place: NumberedItem, made: tuple[PageItem, Versions]) -> PageItem:
+        def write(entry: NumberedItem, made: tuple[PageItem, Versions]) -> PageItem:
             card, versions = made
             videos = {}
             for name, (take, fps) in versions.items():
-                film = batch.write(take.scene, folder / f"{place.number}.mp4", fps)
+                film = batch.write(take.scene, folder / f"{entry.number}.mp4", fps)
                 videos[name] = _data_url(film.read_bytes(), "video/mp4")
                 film.unlink()
             poster = (
@@ -81,7 +81,7 @@ def write_page(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
 
 
 def _versions(lesson: Lesson, item: Item) -> dict[str, tuple[Lesson, tuple[PatternStep, ...]]]:
-    """The plain video has twice the frames, so that at half speed each is still a new one."""
+    """The "normal" video has twice the frame rate, so that it stays smooth at half speed."""
     if item.kind == "title":
         return {}
     fine = replace(lesson.appearance, fps=min(2 * lesson.appearance.fps, MOST_FPS))

@@ -90,7 +90,7 @@ def _check_whole(path: Path) -> None:
     with path.open("r+b") as file:
         file.seek(max(path.stat().st_size - len(LAST_LINE), 0))
         if file.read() != LAST_LINE:
-            file.write(bytes(1 << 20))  # makes the system raise the real cause
+            file.write(bytes(1 << 20))  # raises the real error, such as a full disk
             raise OSError("only part of it was written")
 
 

@@ -38,9 +38,9 @@ def export_phonemes(
         values = numbered(number, len(sounds)), sound.symbol, code, sound.example, accent
         names.append(namer.name(dict(zip(FIELDS, values, strict=True))))
     items = tuple(Item(Utterance(f"/{s.symbol}/"), note=f"as in “{s.example}”") for s in sounds)
-    form = folder_format(options)
-    lesson = adapt_lesson(replace(lesson, items=items), form, options)
-    batch = ExportBatch(lesson, folder, progress, form.sound)
+    export_format = folder_format(options)
+    lesson = adapt_lesson(replace(lesson, items=items), export_format, options)
+    batch = ExportBatch(lesson, folder, progress, export_format.sound)
 
     def scene(item: Item) -> Scene:
         speed = timeline_of(lesson, item.said).duration / options.length

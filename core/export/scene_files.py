@@ -14,7 +14,7 @@ from core.runtime.progress import QUIET, Progress
 
 # Browsers stretch any delay under 20 ms to 100 ms.
 MAX_GIF_FPS = 50
-# The encoder has the other cores, and much of drawing holds the interpreter's lock.
+# The encoder has the other cores, and much of drawing holds the GIL.
 DRAWING_THREADS = max(1, WORKERS // 2)
 
 
@@ -28,7 +28,7 @@ def write_scenes(
     count: int = 1,
     progress: Progress = QUIET,
 ) -> None:
-    """Write `count` scenes of one size, taking each from `scenes` only when its turn comes.
+    """Write scenes of one size, reading `scenes` lazily. `count` is their number, for progress.
 
     `ending` is by default that of `out`. Any but `FILM_ENDINGS` gives a folder of frames.
     """
@@ -44,7 +44,7 @@ def write_scenes(
             write_frames((frame for _, _, frame in frames), out)
             return
         with atomic_write(out) as draft:
-            draft.touch()  # fails now on a bad place, where an encoder would wait for frames
+            draft.touch()  # report an unwritable path before any frame is drawn
             if ending == ".gif":
                 from core.media.gif import write_gif
 

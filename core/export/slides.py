@@ -48,13 +48,13 @@ def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
 
     with draft_with_folder(out) as (draft, folder):
 
-        def write(place: NumberedItem, take: Take) -> tuple[Item, Path]:
-            film = folder / f"{place.number}.mp4"
-            if place.item.kind != "title":
+        def write(entry: NumberedItem, take: Take) -> tuple[Item, Path]:
+            film = folder / f"{entry.number}.mp4"
+            if entry.item.kind != "title":
                 poster = Image.fromarray(to_rgba(flatten(take.picture()))).convert("RGB")
                 poster.save(film.with_suffix(".jpg"), quality=88, subsampling=0)
                 batch.write(take.scene, film)
-            return place.item, film
+            return entry.item, film
 
         takes = partial(item_take, lesson, progress=batch.progress)
         with closing(batch.each_written(takes, write)) as written:

@@ -22,7 +22,7 @@ COLUMNS = 8
 LESSON_POSE_SIZE = (240, 420)
 
 
-def write_strip(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+def write_item_strip(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
     """The poses of a lesson's only item, each as a whole frame with its note and logo."""
     lesson = batch.lesson
     (item,) = lesson.items
@@ -30,7 +30,7 @@ def write_strip(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
     write_png(_strip(performance, stage_for(lesson), batch.progress, item.note), out)
 
 
-def write_strips(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
+def write_lesson_strips(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
     """Each item's strip of small poses, one under another."""
     lesson = batch.lesson
     stage = stage_for(lesson, LESSON_POSE_SIZE, logo=None)

@@ -7,7 +7,7 @@ from core.phonetics.words import Phone, Word
 
 
 def caption(word: Word, accent: AccentCode, notation: Notation = "ipa") -> CaptionText:
-    """The word's text, with the place of each phone. One typed as sounds shows IPA for spelling."""
+    """The word's text and each phone's span in it. A word typed as sounds always shows IPA."""
     if notation == "spelling" and not word.typed:
         return CaptionText(word.text, tuple(phone.letters for phone in word.phones))
     return language_of(accent).ipa.write_word(word.phones, accent, notation == "narrow")

@@ -21,7 +21,7 @@ from core.runtime.files import atomic_write
 from core.runtime.progress import QUIET, Progress
 
 INDEX = "tonguetip.json"
-MAX_MEDIA_BYTES = 2_000_000_000  # of media
+MAX_MEDIA_BYTES = 2_000_000_000
 MAX_INDEX_BYTES = 200_000_000
 # What zipfile raises on a damaged file; RuntimeError covers passwords and unknown methods.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)

@@ -88,7 +88,7 @@ class FaceDrawing:
 class Portrait:
     """A real face, and what it says in the Lip Sync workspace."""
 
-    picture: Media  # a photo, or the frame of `video` that stands for it
+    picture: Media  # a photo, or the most neutral frame of `video`
     landmarks: tuple[PixelPoint, ...]
     video: Media | None = None
     weights: Media | None = None  # fine-tuned on this person, as safetensors

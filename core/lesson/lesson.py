@@ -68,14 +68,14 @@ class Utterance:
 
 @dataclass(frozen=True)
 class Item:
-    said: Utterance = field(default_factory=Utterance)  # the heading, on a title card or clip
+    said: Utterance = field(default_factory=Utterance)  # on a title card or clip, its heading
     kind: ItemKind = "speech"
     versus: Utterance | None = None  # the second half of a comparison
     clip: str = ""  # the id of the clip that it shows
     note: str = ""
     picture: Media | None = None
     pattern: Pattern = ("normal", "slow")
-    key_sound: str = ""  # the phoneme to hold or build up from; "" for the stressed vowel
+    key_sound: str = ""  # the phoneme to hold or build up from; "" for the last stressed vowel
     id: str = field(default_factory=new_id)
 
     @property

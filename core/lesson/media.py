@@ -38,7 +38,7 @@ class Media:
 
     @property
     def ending(self) -> str:
-        """The name's ending, or "" unless it is safe on any disk. The rest is never a path."""
+        """The file extension, or "" if it is unsafe. No other part of `name` is used in a path."""
         found = re.search(r"\.[a-z0-9]{1,8}\Z", self.name.lower())
         return found.group() if found else ""
 

@@ -90,15 +90,15 @@ def _word_list(
 
 def _item(entry: ListEntry, folder: Path, accent: AccentCode, faults: list[InputError]) -> Item:
     """A part that cannot be read goes to `faults`, and the rest of the row is kept."""
-    entry = _unpacked(replace(entry, text=_BULLET.sub("", entry.text)), accent)
+    entry = _split_cell(replace(entry, text=_BULLET.sub("", entry.text)), accent)
     item = Item(note=entry.note, key_sound=entry.key_sound.strip("/"))
     if entry.picture:
-        with _noting(faults):
+        with _collect_errors(faults):
             item = replace(
                 item, picture=read_illustration(folder / entry.picture.replace("\\", "/"))
             )
     if entry.pattern:
-        with _noting(faults):
+        with _collect_errors(faults):
             item = replace(item, pattern=read_pattern(entry.pattern))
     if entry.text.startswith("#"):
         return replace(item, kind="title", said=Utterance(entry.text.lstrip("# ")))
@@ -118,8 +118,8 @@ def _item(entry: ListEntry, folder: Path, accent: AccentCode, faults: list[Input
     return replace(item, said=said[0])
 
 
-def _unpacked(entry: ListEntry, accent: AccentCode) -> ListEntry:
-    """A cell such as "think /θɪŋk/ 想" holds what other lists give in three."""
+def _split_cell(entry: ListEntry, accent: AccentCode) -> ListEntry:
+    """Split a cell such as "think /θɪŋk/ 想" into its text, pronunciation and note."""
     if entry.text.startswith("#"):
         return entry
     words = entry.text.split()
@@ -134,7 +134,7 @@ def _unpacked(entry: ListEntry, accent: AccentCode) -> ListEntry:
 
 
 def _sounds_like(word: str, ipa: str, accent: AccentCode) -> bool:
-    """Tells "think /θɪŋk/" from "say /θ/"."""
+    """Whether `ipa` transcribes `word`: true for "think /θɪŋk/", false for "say /θ/"."""
     try:
         timelines = (plan_timeline(text, accent) for text in (word, f"/{ipa[1:-1]}/"))
         first, second = ([phone.symbol[0] for phone in each.phones] for each in timelines)
@@ -151,7 +151,7 @@ def _sides(text: str) -> list[str]:
 def _utterance(
     text: str, sounds: str, own: AccentCode | None, usual: AccentCode, faults: list[InputError]
 ) -> Utterance:
-    """Where the sounds cannot be read, the dictionary's stand."""
+    """If `sounds` cannot be read, the dictionary's pronunciation is kept."""
     if marked := _ACCENT.fullmatch(text):
         text, own = marked[1], ACCENTS[marked[2].lower()]
     first = re.match(r"[/\[]([^/\]]+)|\{([^}]+)|[^,;]*", sounds)  # a dictionary may give several
@@ -162,7 +162,7 @@ def _utterance(
     if parts and not text:
         text, parts = typed, []
     edits: Edits = ()
-    with _noting(faults):
+    with _collect_errors(faults):
         timeline = plan_timeline(text, own or usual)
         if parts and len(timeline.words) == 1:
             parts = [" ".join(parts)]
@@ -177,7 +177,7 @@ def _utterance(
 
 
 @contextmanager
-def _noting(faults: list[InputError]) -> Iterator[None]:
+def _collect_errors(faults: list[InputError]) -> Iterator[None]:
     try:
         yield
     except InputError as error:

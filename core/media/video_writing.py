@@ -24,7 +24,7 @@ COLOUR_TAGS = {
     "color_range": "tv",
 }
 X264_PARAMETERS = (
-    "rc-lookahead=4:sync-lookahead=0",  # rather than 14 frames: a third less memory
+    "rc-lookahead=4:sync-lookahead=0",  # a shorter lookahead uses a third less memory
     "b-adapt=0:scenecut=0:weightp=0:subme=1",  # a mouth has no cuts or fades: a third less time
     "cpu-independent=1",  # otherwise the same frames can encode differently in each export
 )

@@ -80,7 +80,9 @@ class Deformation(nn.Module):
         self.motion = nn.Linear(width, config.channels * values_per_channel)
         nn.init.normal_(self.motion.weight, std=0.01)
         # Each keypoint's base position, to which a predicted offset is added.
-        self.homes = nn.Parameter(torch.rand(config.channels, config.keypoints, 2) * 1.2 - 0.6)
+        self.base_positions = nn.Parameter(
+            torch.rand(config.channels, config.keypoints, 2) * 1.2 - 0.6
+        )
 
     def forward(self, features: Tensor, shapes: Tensor) -> Tensor:
         motion = self.motion((self.look(features) + self.wish(shapes)).relu())
@@ -98,7 +100,7 @@ class Deformation(nn.Module):
             keypoints, falloff = torch.zeros_like(motion[..., :2]), torch.zeros_like(motion[..., 0])
         else:
             motion = motion.unflatten(2, (-1, 8))
-            keypoints = self.homes + 0.5 * motion[..., 5:7].tanh()
+            keypoints = self.base_positions + 0.5 * motion[..., 5:7].tanh()
             falloff = (math.log(4) + 2 * motion[..., 7].tanh()).exp()
         scale, angle, shift = 1 + motion[..., :2], motion[..., 2], motion[..., 3:5]
         return local_affine_field(LocalAffines(keypoints, falloff, scale, angle, shift), grid, grid)
@@ -158,13 +160,13 @@ class MouthGenerator(nn.Module):
 class LawDNet(nn.Module):
     """The generator, with two models that predict lip shapes from sound.
 
-    `listener`, the audio-to-lip model, needs Whisper's features. `hearing`, the mel encoder, is
+    `audio_to_lip` needs Whisper's features. `mel_encoder` is
     less accurate but needs only the spectrum.
     """
 
-    def __init__(self, config: LawDNetConfig, listener: bool = True) -> None:
+    def __init__(self, config: LawDNetConfig, audio_to_lip: bool = True) -> None:
         super().__init__()
         self.config = config
-        self.hearing = MelEncoder(96, (1, 2, 1, 4, 1), len(SHAPE_SPREAD))
-        self.listener = AudioToLip(len(SHAPE_SPREAD)) if listener else None
+        self.mel_encoder = MelEncoder(96, (1, 2, 1, 4, 1), len(SHAPE_SPREAD))
+        self.audio_to_lip = AudioToLip(len(SHAPE_SPREAD)) if audio_to_lip else None
         self.generator = MouthGenerator(config)

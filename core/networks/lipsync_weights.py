@@ -16,11 +16,11 @@ def load_lawdnet(weights: Path | None = None, device: str = "auto") -> LawDNet:
     """Load LawDNet with whichever size and parts the file holds, by default the shipped one."""
     weights = weights or LAWDNET
     tensors = read_tensors(weights)
-    channels = len(tensors.get("generator.deformation.homes", ()))
+    channels = len(tensors.get("generator.deformation.base_positions", ()))
     config = next(
         (d for d in LAWDNET_CONFIGS.values() if d.channels == channels), LAWDNET_CONFIGS["small"]
     )
-    model = LawDNet(config, listener="listener.filters" in tensors)
+    model = LawDNet(config, audio_to_lip="audio_to_lip.filters" in tensors)
     set_weights(model, tensors, str(weights))
     return model.to(choose_device(device)).eval()
 

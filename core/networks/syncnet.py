@@ -15,9 +15,8 @@ _EMBEDDING = 64
 class SyncNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        # `hearing` is the audio encoder, and `sight` the video encoder.
-        self.hearing = MelEncoder(96, (1, 1), _EMBEDDING)
-        self.sight = nn.Sequential(
+        self.mel_encoder = MelEncoder(96, (1, 1), _EMBEDDING)
+        self.video_encoder = nn.Sequential(
             convolution(WINDOW + 1, 32, 3, 2),
             nn.ReLU(),
             Residual(32, 48, 2),
@@ -35,9 +34,9 @@ class SyncNet(nn.Module):
         spread, level = torch.std_mean(average, (1, 2), keepdim=True)
         # Separate motion (each frame less the window's mean) from appearance (that mean).
         inputs = torch.cat([3 * (windows - average), average - level], -1) / (spread + 0.01)
-        embedded = self.sight(inputs.permute(0, 3, 1, 2)).float()
+        embedded = self.video_encoder(inputs.permute(0, 3, 1, 2)).float()
         return functional.normalize(embedded, dim=1).unflatten(0, (len(mouths), -1))
 
     def embed_audio(self, spectrum: Tensor) -> Tensor:
         """Map (n, 4 * frames, bands) to unit vectors (n, frames, d), each centred on its frame."""
-        return functional.normalize(self.hearing(spectrum), dim=1).mT
+        return functional.normalize(self.mel_encoder(spectrum), dim=1).mT

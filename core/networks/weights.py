@@ -11,6 +11,16 @@ from core.media.limits import read_file
 from core.runtime.errors import InputError
 from core.runtime.files import atomic_write
 
+# Weights that were saved with project formats 1 and 2 use these names in their keys.
+_RENAMED = {
+    "hearing": "mel_encoder",
+    "listener": "audio_to_lip",
+    "sight": "video_encoder",
+    "spots": "keypoint_embedding",
+    "nudges": "residual_field",
+    "homes": "base_positions",
+}
+
 
 def write_tensors(tensors: Mapping[str, Tensor], path: Path) -> None:
     with atomic_write(path) as temporary:
@@ -42,6 +52,10 @@ def set_weights(model: nn.Module, tensors: Mapping[str, Tensor], name: str) -> N
 
 def unpack_tensors(data: bytes, name: str) -> dict[str, Tensor]:
     try:
-        return load(data)
+        tensors = load(data)
     except SafetensorError as error:
         raise InputError(f"{name} is damaged or not a safetensors file; use another.") from error
+    return {
+        ".".join(_RENAMED.get(part, part) for part in key.split(".")): tensor
+        for key, tensor in tensors.items()
+    }

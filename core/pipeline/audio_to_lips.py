@@ -32,11 +32,11 @@ _MAX_SHAPE = 18  # mm
 
 
 def load_whisper(model: LawDNet, progress: Progress = QUIET) -> Whisper | None:
-    """Returns None if the model does not use Whisper, and with a warning if it cannot be had."""
-    if not model.listener:
+    """Returns None if the model does not use Whisper. A failed download warns and returns None."""
+    if not model.audio_to_lip:
         return None
     try:
-        return _read(fetch(WHISPER, progress), model.listener.filters.device)
+        return _read(fetch(WHISPER, progress), model.audio_to_lip.filters.device)
     except Offline as error:
         progress.warn(f"{error} Until then the lips follow the sound less closely.")
         return None
@@ -52,28 +52,28 @@ def predict_lips(model: LawDNet, audio: Audio, progress: Progress = QUIET) -> ND
 
     Where nothing is said, all are 0.
     """
-    filters, whisper = model.hearing.filters, load_whisper(model, progress)
+    filters, whisper = model.mel_encoder.filters, load_whisper(model, progress)
     power = mel_power(audio, filters.cpu().numpy())
     with torch.inference_mode():
-        if model.listener and whisper:
-            predicted = _predict_with_whisper(model.listener, whisper, audio, progress)
+        if model.audio_to_lip and whisper:
+            predicted = _predict_with_whisper(model.audio_to_lip, whisper, audio, progress)
         else:
-            predicted = model.hearing(filters.new_tensor(log_mel(power))[None])[0].T
+            predicted = model.mel_encoder(filters.new_tensor(log_mel(power))[None])[0].T
             predicted[:, 0] -= _OPENING_BIAS
             predicted = functional.pad(predicted, (0, len(LIP_CONTACTS)), value=-torch.inf)
-        shapes, cues = (
+        shapes, contacts = (
             predicted[:, :MEASURED_FIELDS].cpu().numpy(),
             predicted[:, MEASURED_FIELDS:].sigmoid().cpu(),
         )
     shapes = correct_for_teeth(np.minimum(RANGE_GAIN * shapes * SHAPE_SPREAD, _MAX_SHAPE))
-    return np.hstack([shapes, cues.numpy()]) * speech_activity(power)[:, None]
+    return np.hstack([shapes, contacts.numpy()]) * speech_activity(power)[:, None]
 
 
 def _predict_with_whisper(
-    listener: AudioToLip, whisper: Whisper, audio: Audio, progress: Progress
+    audio_to_lip: AudioToLip, whisper: Whisper, audio: Audio, progress: Progress
 ) -> Tensor:
     """Predict in windows that overlap by half, and blend them with a Hann window."""
-    like = listener.filters
+    like = audio_to_lip.filters
     spectrum = like.new_tensor(log_mel(mel_power(audio, like.cpu().numpy())))
     frames = len(spectrum) // STEPS_PER_FRAME
     span = min(_WINDOW_FRAMES, frames)
@@ -85,6 +85,6 @@ def _predict_with_whisper(
     for start in [*range(0, frames - span, _WINDOW_FRAMES // 2), frames - span]:
         progress.report("Listening", start / frames)
         part = spectrum[start * STEPS_PER_FRAME : (start + span) * STEPS_PER_FRAME]
-        total[start : start + span] += taper * listener(whisper(part[None]))[0]
+        total[start : start + span] += taper * audio_to_lip(whisper(part[None]))[0]
         weight[start : start + span] += taper
     return total / weight

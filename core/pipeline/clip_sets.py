@@ -18,7 +18,7 @@ RESHAPED = "reshaped"
 def clip_set_of(
     lesson: Lesson, accent: AccentCode | None = None, progress: Progress = QUIET
 ) -> ClipSet:
-    """The set holds named variants without choosing them. An unusable clip gives a warning."""
+    """Named variants are included but not selected. An unusable clip gives a warning."""
     assigned = tuple(clip for clip in lesson.clips if clip.symbol and clip.detected)
     reshapes = current_style(lesson).reshapes
     clips, warnings = _clip_set(assigned, reshapes, accent or lesson.speech.accent, lesson.speech.r)
@@ -37,7 +37,7 @@ def _clip_set(
             clips = clips.with_clip(f"clip {clip.name}", phoneme_clip(clip, accent))
         except InputError as error:
             warnings.append(f"/{clip.symbol}/ stays built-in, not {clip.name}: {error}")
-    # A variant starts from the sound as the style makes it, so those reshapes come first.
+    # Apply the reshapes that are not named variants first, because variants build on them.
     for reshape in sorted(reshapes, key=lambda reshape: bool(reshape.variant)):
         try:
             clips = _with_reshape(clips, reshape, accent)

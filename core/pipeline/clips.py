@@ -91,12 +91,12 @@ def clip_performance(clip: UserClip, sound: bool = True) -> Performance:
     motion = motion_from_poses([time - start for time in times], poses)
     performance = performance_of(Timeline((), duration), motion, audio)
     return replace(
-        performance, pose=_filmed(track_of(clip), clip.media).poses(motion.pose_at, start)
+        performance, pose=_driving_clip(track_of(clip), clip.media).poses(motion.pose_at, start)
     )
 
 
 @lru_cache(maxsize=4)
-def _filmed(track: Track, media: Media) -> DrivingClip:
+def _driving_clip(track: Track, media: Media) -> DrivingClip:
     def pictures() -> Iterator[Picture]:
         if not media.missing:
             with on_disk(media) as path:

@@ -20,7 +20,7 @@ def named_phones(timeline: Timeline, key_sound: str) -> list[Phone]:
 
 
 def key_phone(timeline: Timeline, key_sound: str) -> Phone:
-    """The first use of the key sound, or else the last stressed vowel, where the tune turns."""
+    """The first use of the key sound, or else the last stressed vowel (the nuclear accent)."""
     named = named_phones(timeline, key_sound)
     return (
         named[0]

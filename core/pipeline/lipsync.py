@@ -31,10 +31,8 @@ from core.vision.faces.tracking import FaceTrack, track_face
 LipMotion = Callable[[float], LipShape]
 
 PHOTO_FPS = 30.0
-_CUE_PROBABILITY_RANGE = (
-    0.3,
-    0.7,
-)  # over which a predicted /p b m/ or /f v/ takes over the lips
+# As the probability of /p b m/ or /f v/ rises through this range, the lips blend to its shape.
+_CONTACT_PROBABILITY_RANGE = (0.3, 0.7)
 _LIP_EDGE_FRAMES = 60  # frames of a video in which the true edges of its lips are looked for
 _POSE_WEIGHT = 0.6  # of the timeline's pose, when the text is known; the rest is from the sound
 
@@ -76,7 +74,7 @@ def lip_motion(
 ) -> LipMotion:
     """The lips' shape over time. With a timeline, each closure is on a frame at this rate."""
     predicted = predict_lips(model, audio, progress)
-    cued = [lip_shape_of(built_in_clip(sounds[0]).pose) for sounds in LIP_CONTACTS]
+    contact_shapes = [lip_shape_of(built_in_clip(sounds[0]).pose) for sounds in LIP_CONTACTS]
     frames = np.arange(len(predicted))
     pose = timeline and animate(timeline, fps).pose
 
@@ -84,10 +82,12 @@ def lip_motion(
         fields = [float(np.interp(time * FPS, frames, field)) for field in predicted.T]
         from_sound = LipShape(*fields[:MEASURED_FIELDS])
         if not pose:
-            # Closure comes last, so that it wins.
-            for cue, probability in reversed([*zip(cued, fields[MEASURED_FIELDS:], strict=True)]):
+            # /p b m/ is blended in last, so that it overrides /f v/.
+            for contact, probability in reversed(
+                [*zip(contact_shapes, fields[MEASURED_FIELDS:], strict=True)]
+            ):
                 from_sound = from_sound.toward(
-                    cue, float(smoothstep(*_CUE_PROBABILITY_RANGE, probability))
+                    contact, float(smoothstep(*_CONTACT_PROBABILITY_RANGE, probability))
                 )
             return from_sound
         now = pose(time)
@@ -114,26 +114,26 @@ def _rate(track: FaceTrack) -> float:
 def _frame_function(
     face: Path, track: FaceTrack, generator: MouthGenerator, speech: LipMotion
 ) -> Callable[[float], Frame]:
-    """A video that is too short plays forward and back over as much of its end as fits memory."""
+    """If the video is shorter than the audio, its last cached frames loop back and forth."""
     span = cache_capacity(next(read_clip(face)).picture)
-    spool, bearings = ClipFrameCache(face, span), head_poses_of(track)
+    frames, head_poses = ClipFrameCache(face, span), head_poses_of(track)
     turn, end = track.times[-span:][[0, -1]]
-    size, opening = (
+    size, first_frames = (
         generator.config.size,
-        zip(bearings[:_LIP_EDGE_FRAMES], read_clip(face), strict=False),
+        zip(head_poses[:_LIP_EDGE_FRAMES], read_clip(face), strict=False),
     )
-    samples = ((n, SourceFace(f.picture, b, size)) for n, (b, f) in enumerate(opening) if b)
-    rests = smooth_rest_outlines(track, bearings, samples)
+    samples = ((n, SourceFace(f.picture, b, size)) for n, (b, f) in enumerate(first_frames) if b)
+    rests = smooth_rest_outlines(track, head_poses, samples)
 
     @lru_cache(maxsize=4)
-    def sitter(index: int) -> SourceFace | None:
-        bearing = bearings[index]
-        return SourceFace(spool[index], bearing, size, rests[index]) if bearing else None
+    def source_face(index: int) -> SourceFace | None:
+        head_pose = head_poses[index]
+        return SourceFace(frames[index], head_pose, size, rests[index]) if head_pose else None
 
     def frame(time: float) -> Frame:
         index = int(track.nearest(ping_pong_time(time, turn, end)))
-        if shown := sitter(index):
+        if shown := source_face(index):
             return Frame(shown.picture, (render_mouth(generator, shown, speech(time)),))
-        return Frame(spool[index])
+        return Frame(frames[index])
 
     return frame

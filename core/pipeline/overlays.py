@@ -13,7 +13,7 @@ from core.render.qt import open_painter, pixel_polygon
 from core.render.text import draw_fitted
 from core.tract.head import TractShape
 
-OUTLINE = QColor("#1b1464")  # stands out from flesh, air and paper alike
+OUTLINE = QColor("#1b1464")  # visible on tissue, in the airway and on the background
 
 
 def title_card(look: Look, heading: str, note: str, picture: Picture | None) -> Picture:

@@ -13,12 +13,12 @@ from core.pipeline.performance import Performance
 MAX_PAUSES = 3
 VISIBLE_TRAITS = frozenset(("flap", "glottal"))
 
-PairedTimes = tuple[float, float]  # on each performance's own clock
+PairedTimes = tuple[float, float]  # a time in the first performance, and one in the second
 
 
 @dataclass(frozen=True)
 class ContrastPause:
-    start: float  # on the shared clock
+    start: float  # seconds of the side-by-side scene
     end: float
     times: PairedTimes
     phones: tuple[Phone, Phone]

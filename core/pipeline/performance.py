@@ -26,14 +26,14 @@ class Performance:
     pose: Callable[[float], Pose]
     audio: Audio | None = None
     clip: Callable[[float], Clip | None] = lambda time: None  # of the sound being shown
-    keys: tuple[tuple[float, Phone], ...] = ()  # the moments that show each sound best
+    keys: tuple[tuple[float, Phone], ...] = ()  # the time and phone of each key pose
 
     @property
     def duration(self) -> float:
         return self.timeline.duration
 
     def scene(self, stage: "Stage", note: str = "", picture: Picture | None = None) -> Scene:
-        frame = stage.film(self.timeline, self.pose, self.clip, note, picture)
+        frame = stage.frame_function(self.timeline, self.pose, self.clip, note, picture)
         return Scene(self.duration, frame, self.audio)
 
     def at_speed(self, speed: float) -> "Performance":
@@ -62,7 +62,8 @@ def performance_of(timeline: Timeline, motion: Motion, audio: Audio | None = Non
         hold = motion.hold_at(time)
         return hold.clip if hold else None
 
-    # A hold that was widened to reach a frame may begin before its sound is lit in the caption.
+    # A hold may have been lengthened to include a frame. Keep each key time within its phone, so
+    # that the caption highlights that phone.
     keys = (
         (min(max(time, phone.start), phone.end - 1e-6), phone)
         for hold in motion.holds

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from core.pipeline.lipsync import Dubbing
     from core.render.photo.view import Photo
 
-SAMPLE = "My father thinks we should buy a few more maps."
+SAMPLE_TEXT = "My father thinks we should buy a few more maps."
 _SILENT_RATE = 16_000
 
 
@@ -67,7 +67,7 @@ def dubbing_of(lesson: Lesson, progress: Progress = QUIET) -> "Dubbing":
         with on_disk(portrait.recording) as path:
             audio = read_audio(path)
     else:
-        said = Utterance(text or SAMPLE, recording=portrait.recording)
+        said = Utterance(text or SAMPLE_TEXT, recording=portrait.recording)
         performance = perform(lesson, said, progress=progress)
         timeline, audio = performance.timeline, performance.audio
         silence = np.zeros(round(timeline.duration * _SILENT_RATE), np.float32)

@@ -23,9 +23,9 @@ from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
 YOUR_TURN = "Your turn"
-# Seconds.
+# A title card lasts a base time plus a time for each letter, up to a limit. All are seconds.
 TITLE_SECONDS, SECONDS_A_LETTER, LONGEST_TITLE = 2.0, 0.04, 8.0
-BREATH_SECONDS = 0.7
+BREATH_SECONDS = 0.7  # added to the pause in which the learner repeats
 MIN_CONTRAST_SECONDS = 0.5
 
 
@@ -37,7 +37,7 @@ def item_take(
     sound: bool = True,
     progress: Progress = QUIET,
 ) -> Take:
-    """`steps` take the place of the item's pattern. Without `sound` it is quick to make."""
+    """`steps` replace the item's pattern. `sound=False` skips speech synthesis, which is slow."""
     look = look_of(lesson.appearance)
     size = stage_for(lesson).size if look.bare else size or look.size
     maker = _TakeMaker(lesson, item, replace(look, size=size), sound, progress)

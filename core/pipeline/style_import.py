@@ -24,7 +24,7 @@ from core.tract.anatomy import REQUIRED_POINTS, align_head
 from core.tract.keypoints import CONTOURS, KEYPOINTS, LANDMARKS, Keypoints, Track
 from core.tract.points_file import read_points
 
-_FROM_CONTOURS = {"palate_end", "tongue_body"}  # a rig does not use these as they are detected
+_FROM_CONTOURS = {"palate_end", "tongue_body"}  # a rig moves these onto the contours
 
 
 def load_style(
@@ -119,7 +119,11 @@ def _check_fit(given: Track, picture: Picture, fault: str) -> None:
 
 
 def _detect_missing(style: UserStyle, progress: Progress) -> Keypoints | None:
-    """None if the corrections lack nothing, or are enough for a rig and detection fails."""
+    """Detect the keypoints, to fill in those that the corrections lack.
+
+    Returns None if none is lacking, or if the corrections are enough for a rig and detection
+    fails or disagrees with them.
+    """
     known = {*style.corrected.points, *style.corrected.contours}
     if known | {"tongue_body"} >= {*KEYPOINTS, *LANDMARKS, *CONTOURS}:
         return None

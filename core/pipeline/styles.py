@@ -34,7 +34,7 @@ def style_of(lesson: Lesson) -> Style:
 
 
 def build_style(style: UserStyle) -> Style:
-    """Returns the same object for as long as nothing that is drawn changes."""
+    """The result is cached. Reshapes do not change the picture, so they are not in the key."""
     drawn = replace(style, reshapes=())
     return _built_in(style.name) if drawn == UserStyle(style.name) else _build(drawn)
 

@@ -1,4 +1,4 @@
-"""A take is one step of an item. Joined, the steps make the item's scene."""
+"""A take is a scene with a poster time. An item's take joins one for each step of its pattern."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

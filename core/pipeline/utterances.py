@@ -20,7 +20,7 @@ from core.media.limits import check_seconds
 from core.pipeline.clip_sets import clip_set_of
 from core.pipeline.performance import Performance, performance_of, stretch_audio
 from core.pipeline.recordings import time_recording
-from core.pipeline.voicing import synthesise
+from core.pipeline.synthesis import synthesise
 from core.runtime.progress import QUIET, Progress
 from core.tract.pose import Pose
 
@@ -29,7 +29,7 @@ NO_WARNINGS = Progress(warn=lambda warning: None)
 
 
 def timeline_of(lesson: Lesson, utterance: Utterance, progress: Progress = NO_WARNINGS) -> Timeline:
-    """The timeline at full speed with every edit, as `core.animation.edits` takes it."""
+    """The edited timeline at speed 1, which the functions of `core.animation.edits` expect."""
     return _timeline_and_audio(lesson, utterance, progress)[0]
 
 
@@ -104,7 +104,7 @@ def _variant_clips(utterance: Utterance, timeline: Timeline, clips: ClipSet) -> 
 def _pose_keys(
     utterance: Utterance, planned: Timeline, timeline: Timeline
 ) -> list[tuple[float, Pose]]:
-    """Each key's time and pose. A key keeps its place in its sound, however long that is held."""
+    """Each key's time and pose. A key keeps its relative position in a lengthened phone."""
     keys = []
     for key in utterance.keys:
         if _has_word(planned, key.word, key.text):

@@ -56,7 +56,7 @@ class Stage:
         self.size: Size = size_of(usual.background)
         self.rig, self.side = usual.rig, usual.side
 
-    def film(
+    def frame_function(
         self,
         timeline: Timeline,
         pose: Callable[[float], Pose],

@@ -27,7 +27,7 @@ AUGMENTATIONS = (
     (1.2, 0.02, (-0.02, 0.05)),
 )
 # A photo of petals or rooftops can score as well as a very odd drawing, but its points have large
-# errors. A picture is refused if its score is below the first and its error above the second.
+# errors. So a picture is refused if its score is low and its median error is also high.
 UNCLEAR_SCORE, MAX_MEDIAN_ERROR = 0.4, 0.075
 PART_COLOURS = {
     "air": (0, 0, 0, 0),

@@ -10,6 +10,7 @@ from core.export.formats import FORMATS, export_lesson
 from core.export.options import LENGTH_RANGE, ExportOptions, ItemFormat
 from core.export.phonemes import export_phonemes
 from core.lesson.files import open_lesson
+from core.render.options import ViewName
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands import lesson_options, options
@@ -18,9 +19,7 @@ from studio.commands import lesson_options, options
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("project", metavar="PROJECT", type=Path, help="a .tonguetip lesson")
-    options.add_output(
-        parser, "a .pptx, .html, .pdf, .mp4, .webm, .gif, .png, .srt or .vtt, or FOLDER/"
-    )
+    options.add_output(parser, f"a file that ends in {', '.join(FORMATS)}, or FOLDER/")
     add("--subtitles", choices=("srt", "vtt"), help="also write these beside one film")
     options.add_device(parser)
     add = parser.add_argument_group("a folder").add_argument
@@ -32,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("in place of the lesson's own").add_argument
     add("--size", metavar="WxH", type=options.frame_size, help="or wide, square or upright")
     add("--fps", type=options.number_within(*options.FPS_RANGE))
-    add("--view", choices=("side", "front", "both"))
+    add("--view", choices=get_args(ViewName))
     lesson_options.add_voice(add)
 
 

@@ -9,8 +9,6 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from core.render.options import CUES, DEFAULT_CUES, LookOptions, RendererName
-
 from core.animation.clip_set import BUILT_IN
 from core.lesson.assets import FaceDrawing
 from core.lesson.editing import with_style
@@ -23,6 +21,7 @@ from core.pipeline.portraits import read_portrait
 from core.pipeline.style_import import import_style, read_weights
 from core.pipeline.styles import current_style
 from core.render.fonts import FONT_ENDINGS, family_of
+from core.render.options import CUES, DEFAULT_CUES, LookOptions, RendererName, ViewName
 from core.render.style import DEFAULT_STYLE, built_in_styles
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -45,7 +44,7 @@ def add_frame_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the frame").add_argument
     switch: dict[str, Any] = {"action": "store_true", "default": None}
     add("--size", metavar="WxH", type=options.frame_size, help="or wide, square or upright")
-    add("--view", choices=("side", "front", "both"), help="default both")
+    add("--view", choices=get_args(ViewName), help="default both")
     add("--bare", **switch, help="the side view alone, in the picture's own size")
     add("--mirror", dest="mirrored", **switch, help="face the other way")
     add(

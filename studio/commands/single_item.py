@@ -3,12 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from core.render.options import DEFAULT_GROUND, SHAPES
-
 from core.export.endings import FILM_ENDINGS, FOLDER, ending_of
 from core.export.formats import FORMATS, FRAMES, STRIP, ExportFormat, export_lesson
 from core.export.options import ExportOptions
 from core.lesson.lesson import Lesson
+from core.render.options import DEFAULT_GROUND, SHAPES
 from core.runtime.progress import Progress
 from studio.commands import options
 
@@ -31,7 +30,7 @@ def output_ending(args: Namespace) -> str:
 
 
 def export_item(lesson: Lesson, args: Namespace, progress: Progress) -> None:
-    """Unlike a saved lesson's export, it has no chapter and is transparent only on request."""
+    """Export without chapters, on an opaque background unless `--ground transparent` is given."""
     ending, ground = output_ending(args), lesson.appearance.ground or DEFAULT_GROUND
     if args.bare and (args.size or args.view not in (None, "side")):
         progress.warn(

@@ -7,7 +7,7 @@ from typing import TextIO
 from core.runtime.progress import Progress
 
 # Seconds between reports: a terminal rewrites one line, while a log keeps every one.
-LIVE_PAUSE, LOG_PAUSE = 0.1, 3.0
+LIVE_INTERVAL, LOG_INTERVAL = 0.1, 3.0
 
 
 class Terminal:
@@ -21,7 +21,7 @@ class Terminal:
         self._warned: set[str] = set()
         self.progress = Progress(self._report, self._warn)
 
-    def say(self, sentence: str) -> None:
+    def print_line(self, sentence: str) -> None:
         self.clear()
         self._write(f"{' '.join(sentence.splitlines())}\n")
 
@@ -31,13 +31,13 @@ class Terminal:
             self._shown = 0
 
     def _report(self, task: str, done: float) -> None:
-        # Work that is over within one pause is not reported at all.
+        # Work that ends before the first report is due prints no progress.
         self._last = self._last or time.monotonic()
-        if time.monotonic() - self._last < (LIVE_PAUSE if self._live else LOG_PAUSE):
+        if time.monotonic() - self._last < (LIVE_INTERVAL if self._live else LOG_INTERVAL):
             return
         self._last, line = time.monotonic(), f"{done:4.0%} {task}"
         if not self._live:
-            self.say(line)
+            self.print_line(line)
             return
         line = line[: shutil.get_terminal_size().columns - 1].ljust(self._shown)
         # The cursor goes back, so that whatever a command prints next starts at the margin.
@@ -47,7 +47,7 @@ class Terminal:
     def _warn(self, warning: str) -> None:
         if warning not in self._warned:
             self._warned.add(warning)
-            self.say(f"Warning: {warning}")
+            self.print_line(f"Warning: {warning}")
 
     def _write(self, text: str) -> None:
         if self._stream:

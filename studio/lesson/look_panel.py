@@ -24,7 +24,7 @@ _VIEWS = {"both": "Side and front", "side": "Side", "front": "Front"}
 _SHAPES = {"wide": "Wide (16:9)", "square": "Square", "upright": "Upright (9:16)"}
 _NOTATIONS = {"ipa": "Dictionary IPA", "narrow": "Narrow IPA", "spelling": "Spelling"}
 _CHECK_BOXES = {"mirrored": "Mirrored", "captions": "Captions", "pitch": "Stress and pitch line"}
-_COLOURS = {"ground": "Page", "ink": "Text", "highlight": "Light"}
+_COLOURS = {"ground": "Background", "ink": "Text", "highlight": "Highlight"}
 
 
 def _read_font(path: Path) -> Media:
@@ -55,7 +55,7 @@ class LookPanel(QWidget):
             name: ColourButton(text, setter(name)) for name, text in _COLOURS.items()
         }
         self.transparent = CheckBox(
-            "Transparent page", lambda on: self._set("ground", "transparent" if on else None)
+            "Transparent background", lambda on: self._set("ground", "transparent" if on else None)
         )
         self.transparent.setToolTip("For WebM and PNG frames, to lay over other video")
         self.reset_colours = icon_button(

@@ -11,10 +11,10 @@ from core.animation.edits import (
     SHORTEST_PHONE,
     Edits,
     choose_pronunciation,
-    hold_phone,
     move_stress,
     replace_phone,
     reset_word,
+    set_phone_length,
 )
 from core.animation.timeline import Timeline
 from core.languages.notation import transcribe, write_ipa
@@ -145,7 +145,7 @@ class WordPanel(QWidget):
         self._edit("Move Stress", move_stress, syllable)
 
     def _set_length(self, milliseconds: float) -> None:
-        self._edit("Change Length", hold_phone, self._editor.phone, milliseconds / 1000)
+        self._edit("Change Length", set_phone_length, self._editor.phone, milliseconds / 1000)
 
     def _select_phone(self, phone: int) -> None:
         if phone == self._editor.phone:

@@ -12,7 +12,7 @@ from core.lesson.assets import Portrait
 from core.lesson.media import Media, read_media
 from core.media.audio import Audio, read_audio
 from core.pipeline.performance import stretch_audio
-from core.pipeline.portraits import SAMPLE, dubbing_of, read_portrait, with_portrait
+from core.pipeline.portraits import SAMPLE_TEXT, dubbing_of, read_portrait, with_portrait
 from core.runtime.progress import Progress
 from core.training.from_lesson import learn_face
 from studio.context import AppContext
@@ -71,7 +71,7 @@ class LipsyncWorkspace(Workspace):
             self._load_recording,
             partial(self._change, recording=None),
         )
-        self.text = LineEdit(SAMPLE)
+        self.text = LineEdit(SAMPLE_TEXT)
         self.text.setAccessibleName("What is said")
         self.text.editingFinished.connect(lambda: self._change(text=self.text.text()))
         self.export = button("Export Video…", self._export, "share")
@@ -126,7 +126,9 @@ class LipsyncWorkspace(Workspace):
             self.use_in_lesson.set_value(portrait.shown)
             self.recording.set_value(portrait.recording)
             self.text.set_value(portrait.text)
-            self.text.setPlaceholderText("Its words, if you like" if portrait.recording else SAMPLE)
+            self.text.setPlaceholderText(
+                "Its words, if you like" if portrait.recording else SAMPLE_TEXT
+            )
             self.forget.setVisible(portrait.weights is not None)
             self._learned_label.setText("It has learned your face." if portrait.weights else "")
         wanted = portrait and (replace(portrait, shown=True), lesson.speech)

@@ -38,7 +38,7 @@ def drawing_section(results: DrawingResults, training: list[tuple[Path, Path]]) 
 
 
 def corrupted_section(results: DrawingResults) -> str:
-    return _section("The same, spoiled", results, {})
+    return _section("Corrupted drawings", results, {})
 
 
 def _section(title: str, results: DrawingResults, baseline: DetectorMetrics) -> str:

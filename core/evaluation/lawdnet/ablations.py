@@ -61,7 +61,7 @@ ABLATIONS = {
 def evaluate_ablations(data: Path, progress: Progress = QUIET, *, device: str = "auto") -> str:
     """Every variant uses the shipped audio-to-lip model, so that only the generator differs."""
     shipped = load_lawdnet(device=device)
-    filters = shipped.hearing.filters
+    filters = shipped.mel_encoder.filters
     loss_networks, stages = (
         load_loss_networks(filters.device, progress),
         GPU_STAGES if filters.is_cuda else CPU_STAGES,

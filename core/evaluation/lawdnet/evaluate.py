@@ -26,7 +26,7 @@ def evaluate_lawdnet(
     data: Path, progress: Progress = QUIET, *, weights: Path | None = None, device: str = "auto"
 ) -> str:
     videos, model = find_videos(data, TRAINING_SPEAKERS), load_lawdnet(weights, device)
-    loss_networks = load_loss_networks(model.hearing.filters.device, progress)
+    loss_networks = load_loss_networks(model.mel_encoder.filters.device, progress)
     scores, by_speaker = defaultdict(list), defaultdict(list)
     closure_gaps: dict[str, list[float]] = defaultdict(list)
     offsets = []

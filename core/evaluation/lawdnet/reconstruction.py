@@ -82,7 +82,7 @@ class EvaluationVideo:
 
     @cached_property
     def _power(self) -> Spectrum:
-        filters = self._loss_networks.syncnet.hearing.filters.cpu().numpy()
+        filters = self._loss_networks.syncnet.mel_encoder.filters.cpu().numpy()
         return delay_spectrum(mel_power(self.audio, filters), -self._frames.start)
 
     @cached_property
@@ -115,7 +115,7 @@ class EvaluationVideo:
         return _mouth_sequence(pictures, self._head_poses[:1] * len(pictures), gaps)
 
     def scores(self, sequence: MouthSequence) -> dict[str, float]:
-        real, like = self.real, self._loss_networks.syncnet.hearing.filters
+        real, like = self.real, self._loss_networks.syncnet.mel_encoder.filters
         with torch.inference_mode():
             perceptual = self._loss_networks.perceptual(
                 *map(like.new_tensor, (real.mouths, sequence.mouths))

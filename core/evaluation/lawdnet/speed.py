@@ -32,7 +32,7 @@ def measure_rate(work: Callable[[], object], frames: int = 1, repeats: int = 1) 
 
 def network_rate(model: LawDNet) -> float:
     """Returns the frames a second of the generator alone, run on one frame at a time."""
-    like, (width, height) = model.hearing.filters, model.config.size
+    like, (width, height) = model.mel_encoder.filters, model.config.size
     shapes = ((1, 5, height, width), (1, 3, height, width), (1, 2, MEASURED_FIELDS))
     inputs = [torch.rand(shape).to(like) for shape in shapes]
     with torch.inference_mode():
@@ -55,8 +55,8 @@ def pipeline_rates(video: Path, model: LawDNet) -> tuple[float, float]:
             write_scenes([lipsync(face, read_audio(face), model).scene], out, fps=FPS)
 
         def copy() -> None:
-            spool = ClipFrameCache(face)
-            scene = Scene(SECONDS, lambda time: Frame(spool[round(time * FPS)]), read_audio(face))
+            frames = ClipFrameCache(face)
+            scene = Scene(SECONDS, lambda time: Frame(frames[round(time * FPS)]), read_audio(face))
             write_scenes([scene], out, fps=FPS)
 
         return measure_rate(dub, frames), measure_rate(copy, frames)

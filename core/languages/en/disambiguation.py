@@ -44,8 +44,8 @@ def _personal_pronunciation(
     if key in personal:
         return read_sounds(personal[key], accent)
     for stem, ending in stems(key, INFLECTIONS) if personal else ():
-        # An entry for "Jame" must not change "James", so a short stem takes no ending that
-        # would make a word of the dictionaries.
+        # An entry for "Jame" must not change "James", so a stem of up to four letters is
+        # inflected only with an apostrophe, or if the result is not a dictionary word.
         if stem in personal and ("'" in ending or len(stem) > 4 or pronounce(word, accent).guessed):
             return with_ending(read_sounds(personal[stem], accent), stem, ending, accent)
     return ()

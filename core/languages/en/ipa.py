@@ -81,7 +81,10 @@ def parse_ipa(text: str, accent: AccentCode) -> Pronunciation:
 def _spellings(accent: AccentCode) -> tuple[dict[str, Pronunciation], re.Pattern[str]]:
     written = {symbol: symbol for symbol in SOUNDS}
     written |= {row["written"]: row[accent] for row in read_table("ipa_spellings")}
-    spellings = {key: tuple(map(Segment, meant.split())) for key, meant in written.items()}
+    spellings = {
+        unicodedata.normalize("NFD", key): tuple(map(Segment, meant.split()))
+        for key, meant in written.items()
+    }
     spellings["ɾ"] = (Segment("t", traits=frozenset({"flap"})),)
     spellings["ɫ"] = (Segment("l", traits=frozenset({"dark"})),)
     # "ɔːɪ" of "drawing" and "uːɪ" are two vowels: the longest spelling wins.

@@ -31,8 +31,12 @@ class LearnedKeypointDetector(nn.Module):
         nn.init.normal_(self.frames.weight, std=0.005)
         # The base positions start on a Fermat spiral that covers the mouth and throat evenly.
         order = torch.arange(KEYPOINT_COUNT) + 0.5
-        homes = torch.view_as_real(torch.polar((order / KEYPOINT_COUNT).sqrt(), 2.4 * order))
-        self.homes = nn.Parameter(homes * torch.tensor([0.78, 0.66]) + torch.tensor([-0.04, -0.05]))
+        base_positions = torch.view_as_real(
+            torch.polar((order / KEYPOINT_COUNT).sqrt(), 2.4 * order)
+        )
+        self.base_positions = nn.Parameter(
+            base_positions * torch.tensor([0.78, 0.66]) + torch.tensor([-0.04, -0.05])
+        )
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         """Return the keypoints of standardised pictures, and the variance of each one's heatmap."""
@@ -40,7 +44,9 @@ class LearnedKeypointDetector(nn.Module):
         frames = self.frames(features).float().flatten(2).unflatten(1, (KEYPOINT_COUNT, 3))
         with torch.autocast(pictures.device.type, enabled=False):
             cells = features.shape[2]
-            distances = squared_distances(self.homes[None], cells) / (2 * _SEARCH_RADIUS**2)
+            distances = squared_distances(self.base_positions[None], cells) / (
+                2 * _SEARCH_RADIUS**2
+            )
             scores = self.scores(features.float()) - functional.pad(
                 distances + 3, (0, 0, 0, 0, 0, 1)
             )

@@ -92,18 +92,18 @@ class AppearanceEncoder(nn.Module):
 class DenseMotion(nn.Module):
     """Mixes each layer's control-point field with the learned keypoints' affine maps, by cell.
 
-    Its `spots` parameter embeds each keypoint's motion, and `nudges` predicts a residual field.
+    It embeds each keypoint's motion, and also predicts a residual field.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.inputs = convolution(GEOMETRY_CHANNELS + 2 + len(LAYERS) * (2 + _FEATURES), 32, 1)
-        self.spots = nn.Parameter(0.05 * torch.randn(KEYPOINT_COUNT, 11, 32))
+        self.keypoint_embedding = nn.Parameter(0.05 * torch.randn(KEYPOINT_COUNT, 11, 32))
         self.overall = nn.Linear(3 * FILL_COUNT + 2, 32)
         self.hourglass = Hourglass((32, 64, 96, 128), (1, 1, 1, 1), (32, 48, 64, 96))
         self.masks = nn.Conv2d(32, len(LAYERS) * (KEYPOINT_COUNT + 1), 1)
-        self.nudges = nn.Conv2d(32, len(LAYERS) * 2, 1, bias=False)
-        nn.init.zeros_(self.nudges.weight)
+        self.residual_field = nn.Conv2d(32, len(LAYERS) * 2, 1, bias=False)
+        nn.init.zeros_(self.residual_field.weight)
 
     def forward(
         self,
@@ -126,7 +126,7 @@ class DenseMotion(nn.Module):
                 torch.cat([10 * (source.keypoints - keypoints), 30 * residual], 2), (0, 1), value=1
             )
             heatmaps = (-distances / 0.04).exp().flatten(2)
-            keypoint_inputs = (motions[..., None] * self.spots).sum(2).mT @ heatmaps
+            keypoint_inputs = (motions[..., None] * self.keypoint_embedding).sum(2).mT @ heatmaps
             fills = source.fill_weights.flatten(2) @ source.features[:, :3].flatten(2).mT
         inputs = self.inputs(
             _with_coordinates(torch.cat([geometry, 8 * control_fields.flatten(1, 2), warped], 1))
@@ -135,7 +135,7 @@ class DenseMotion(nn.Module):
         features = self.hourglass((inputs + keypoint_inputs.view_as(inputs) + overall).relu())
         masks, offsets = (
             head(features).float().contiguous().unflatten(1, (len(LAYERS), -1))
-            for head in (self.masks, self.nudges)
+            for head in (self.masks, self.residual_field)
         )
         penalties = functional.pad(3 + distances / 0.08, (0, 0, 0, 0, 1, 0))
         masks = (masks - penalties[:, None]).softmax(2)

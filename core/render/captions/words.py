@@ -68,7 +68,7 @@ def caption_words(timeline: Timeline, look: Look, enclosed: bool = True) -> tupl
     for index, word in enumerate(words):
         first, last = index == 0, index == len(words) - 1
         punctuation = "" if last and word.pause == "stop" else PUNCTUATION.get(word.pause, "")
-        slash = "/" * word.typed  # such a word has no spelling, and its IPA stands in for one
+        slash = "/" * word.typed  # a word typed as sounds shows /IPA/ in place of its spelling
         spelled = caption(word, timeline.accent, "spelling")
         text_style = replace(letters, family="") if word.typed else letters
         spelling = _row(slash, spelled, slash + punctuation, text_style)

@@ -33,7 +33,7 @@ shared_motion = lru_cache(maxsize=2)(load_motion)
 
 def batch_of(values: NDArray[np.generic], model: MotionTransfer) -> Tensor:
     """Return a batch of one, on the model's device."""
-    return torch.from_numpy(values[None]).to(model.finder.homes)
+    return torch.from_numpy(values[None]).to(model.finder.base_positions)
 
 
 def colours_for(square: Picture, model: MotionTransfer) -> Tensor:

@@ -43,7 +43,7 @@ def offset_distances(
 
     Offsets run from -MAX_OFFSET to MAX_OFFSET, and `mouths` is (frames, 3, h, w).
     """
-    like = syncnet.hearing.filters
+    like = syncnet.mel_encoder.filters
     with torch.inference_mode():
         video = syncnet.embed_video(like.new_tensor(mouths)[None])[0]
         audio = syncnet.embed_audio(like.new_tensor(log_mel(power))[None])[0]

@@ -129,7 +129,7 @@ def train_lawdnet(
         model = load_lawdnet(weights, device)
     config = FROM_SCRATCH if size else FINE_TUNING
     # At the paper's size, too few precomputed examples would fit in memory.
-    if size == "small" and model.hearing.filters.is_cuda:
+    if size == "small" and model.mel_encoder.filters.is_cuda:
         config = replace(config, stages=GPU_STAGES)
     train_on_videos(
         find_videos(data, HELD_OUT_SPEAKERS),
@@ -142,9 +142,9 @@ def train_lawdnet(
 
 def new_lawdnet(design: LawDNetConfig) -> LawDNet:
     model = LawDNet(design)
-    assert model.listener
-    model.hearing.filters.copy_(torch.from_numpy(mel_filters()))
-    model.listener.filters.copy_(torch.from_numpy(mel_filters(for_whisper=True)))
+    assert model.audio_to_lip
+    model.mel_encoder.filters.copy_(torch.from_numpy(mel_filters()))
+    model.audio_to_lip.filters.copy_(torch.from_numpy(mel_filters(for_whisper=True)))
     return model
 
 
@@ -157,13 +157,13 @@ def train_on_videos(
 ) -> None:
     """Trains every part of the model. Each keeps a checkpoint beside `out` until all are done."""
     loss_networks, audio_to_lip = (
-        load_loss_networks(model.hearing.filters.device, progress),
-        model.listener,
+        load_loss_networks(model.mel_encoder.filters.device, progress),
+        model.audio_to_lip,
     )
     whisper = audio_to_lips.load_whisper(model, progress.within(0, 0.03))
     if config.synthetic_speech and not whisper:
         raise InputError("Training anew needs Whisper; connect to the network and try again.")
-    filters = model.hearing.filters.cpu().numpy()
+    filters = model.mel_encoder.filters.cpu().numpy()
     whisper_power = audio_to_lip.filters.cpu().numpy() if audio_to_lip else None
     reading = progress.within(0.03, 0.15)
     recordings = read_recordings(
@@ -175,10 +175,11 @@ def train_on_videos(
             filters, whisper_power, progress.within(0.15, 0.17)
         )
     checkpoints = [
-        checkpoint_path(out, part) for part in ("hearing", "listener", *range(len(config.stages)))
+        checkpoint_path(out, part)
+        for part in ("mel_encoder", "audio_to_lip", *range(len(config.stages)))
     ]
     train_mel_encoder(
-        model.hearing,
+        model.mel_encoder,
         audio_recordings,
         config.encoder_schedule,
         checkpoints[0],

@@ -51,7 +51,7 @@ def train_syncnet(
     sampler = SpeakerSampler([recording for recording in recordings if recording.crops])
     torch.manual_seed(0)
     model = SyncNet()
-    model.hearing.filters.copy_(torch.from_numpy(filters))
+    model.mel_encoder.filters.copy_(torch.from_numpy(filters))
     model.to(torch_device)
 
     def losses(random: Generator) -> dict[str, Tensor]:

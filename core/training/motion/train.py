@@ -104,7 +104,7 @@ def fine_tune(
         (1 - REPLAY_SHARE, user_clips),
         (REPLAY_SHARE, _synthetic_dataset(REPLAY_CLIPS, progress.within(0, 0))),
     ]
-    config, device = _with_steps(FINE_TUNING, steps), model.finder.homes.device.type
+    config, device = _with_steps(FINE_TUNING, steps), model.finder.base_positions.device.type
     _train_and_save(MotionGan(model, None), groups, config, out, device, progress, plot)
 
 

@@ -17,7 +17,7 @@ TEMPLATE = np.array([
     -45.4 - 75.7j, -17.6 - 73.8j, 17.6 - 73.8j, 45.4 - 75.7j,
     -79.5j, -63.7j, -16.8 - 27.2j, 16.8 - 27.2j,
 ])  # fmt: skip
-LOWER_FACE = Box(-70, -34, 140, 124)  # all that speech moves
+LOWER_FACE = Box(-70, -34, 140, 124)  # the part of the face that speech moves
 MOUTH_REGION = Box(-40, -22, 80, 60)  # what the networks see
 _FEATHER = 9.0
 

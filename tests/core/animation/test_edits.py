@@ -4,10 +4,10 @@ from core.animation.edits import (
     choose_pronunciation,
     drag_boundary,
     follow_text,
-    hold_phone,
     move_stress,
     replace_phone,
     reset_word,
+    set_phone_length,
 )
 from core.animation.timing import plan_timeline
 from core.languages.notation import transcribe
@@ -81,7 +81,7 @@ def test_a_boundary_stops_short_of_swallowing_a_sound():
 
 def test_a_held_sound_follows_its_word_through_retyping_until_it_is_reset():
     old, new = plan_timeline("think twice"), plan_timeline("we think twice")
-    edits = follow_text(hold_phone((), old, 0, 0, 1.0), old, new)
+    edits = follow_text(set_phone_length((), old, 0, 0, 1.0), old, new)
     held = plan_timeline("we think twice", speed=0.5, edits=edits).words[1].phones[0]
     assert held.end - held.start == pytest.approx(2.0)
     assert plan_timeline("we sink twice", edits=edits) == plan_timeline("we sink twice")

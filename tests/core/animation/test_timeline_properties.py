@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.animation.cascade import cascade
-from core.animation.edits import drag_boundary, hold_phone, move_stress, replace_phone
+from core.animation.edits import drag_boundary, move_stress, replace_phone, set_phone_length
 from core.animation.timing import SPEED_RANGE, plan_timeline
 from core.languages.en.inventory import SOUNDS
 from core.runtime.errors import InputError
@@ -20,7 +20,7 @@ typed = st.lists(symbols, min_size=1, max_size=4).map(lambda each: f"/{'.'.join(
 texts = st.lists(st.sampled_from(WORDS) | typed, min_size=1, max_size=4).map(" ".join)
 accents, speeds = st.sampled_from(["us", "gb"]), st.floats(*SPEED_RANGE)
 changes = st.one_of(
-    st.tuples(st.just(hold_phone), st.floats(-1, 20)),
+    st.tuples(st.just(set_phone_length), st.floats(-1, 20)),
     st.tuples(st.just(drag_boundary), st.floats(-1, 5), st.sampled_from(["start", "end"])),
     st.tuples(st.just(replace_phone), symbols),
     st.tuples(st.just(move_stress)),

@@ -70,7 +70,9 @@ def test_lawdnet_s_lip_shapes_and_corrections_agree():
         coarse, source = (noise(device, 2, channels, height, width) for channels in (5, 3))
         return torch.cat(generator(coarse, source, noise(device, 2, 2, 5)), 1)
 
-    assert difference(lambda on: load_lawdnet(device=on).hearing(noise(on, 1, 200, BANDS))) < 0.05
+    assert (
+        difference(lambda on: load_lawdnet(device=on).mel_encoder(noise(on, 1, 200, BANDS))) < 0.05
+    )
     assert difference(corrections) < 0.02
 
 

@@ -32,7 +32,7 @@ def test_without_whisper_the_lips_still_follow_the_sound_and_a_warning_says_so(m
 
 def test_weights_with_no_listener_download_nothing(monkeypatch):
     monkeypatch.setattr(audio_to_lips, "fetch", pytest.fail)
-    assert audio_to_lips.load_whisper(LawDNet(LawDNetConfig(), listener=False)) is None
+    assert audio_to_lips.load_whisper(LawDNet(LawDNetConfig(), audio_to_lip=False)) is None
 
 
 @pytest.mark.parametrize("seconds", [0.03, 1.6, 4.2, 7])

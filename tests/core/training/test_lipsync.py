@@ -56,14 +56,14 @@ def video(tmp_path_factory):
 
 @pytest.fixture
 def recording(video, loss_networks):
-    return read_recordings([video], loss_networks.syncnet.hearing.filters.numpy(), CROP_SIZE)[0]
+    return read_recordings([video], loss_networks.syncnet.mel_encoder.filters.numpy(), CROP_SIZE)[0]
 
 
 def new_model():
     torch.manual_seed(0)
     model = LawDNet(LawDNetConfig())
-    model.hearing.filters.copy_(load_syncnet(device="cpu").hearing.filters)
-    model.listener.filters.uniform_()
+    model.mel_encoder.filters.copy_(load_syncnet(device="cpu").mel_encoder.filters)
+    model.audio_to_lip.filters.uniform_()
     return model
 
 

@@ -9,7 +9,7 @@ from core.runtime.progress import QUIET, Progress
 def synthesise(
     speech: SpeechSettings, timeline: Timeline, progress: Progress = QUIET
 ) -> Audio | None:
-    """None for a silent lesson, and with a warning if the voice cannot be downloaded."""
+    """Returns None for a silent lesson. A failed download of the voice warns and returns None."""
     if speech.voice == SILENT:
         return None
     from core.runtime.downloads import Offline
