@@ -122,3 +122,5 @@ class Lesson:
     style: str = "textbook"  # the name of one of `styles`, or of a built-in one
     styles: tuple[UserStyle, ...] = ()
     clips: tuple[UserClip, ...] = ()
+    # It stays the same through edits and saves, so that an export knows its own earlier files.
+    id: str = field(default_factory=new_id, compare=False)

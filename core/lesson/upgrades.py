@@ -4,6 +4,8 @@ A step works on plain JSON and imports none of the engine's types, so those are 
 A released step is never edited. docs/project-file.md says how to add one.
 """
 
+import hashlib
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -16,8 +18,14 @@ def _from_format_1(kind: str, content: Any) -> None:
         style.update(renderer="layers", weights=None)
 
 
+def _from_format_2(kind: str, content: Any) -> None:
+    """A lesson's id comes from its content, so that each opening of one file gives the same."""
+    if kind == "lesson":
+        content["id"] = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+
+
 # Each step changes the content of a file of that format into the next format's, in place.
-UPGRADES: dict[int, Callable[[str, Any], None]] = {1: _from_format_1}
+UPGRADES: dict[int, Callable[[str, Any], None]] = {1: _from_format_1, 2: _from_format_2}
 FORMAT = max(UPGRADES) + 1
 
 

@@ -38,7 +38,12 @@ def atomic_write(path: Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("r+b") as written:
             os.fsync(written.fileno())
-        temporary.replace(path)
+        move_into_place(temporary, path)
+
+
+def move_into_place(source: Path, path: Path) -> None:
+    """Rename a finished file to `path`, replacing any file there."""
+    source.replace(path)
 
 
 @contextmanager
