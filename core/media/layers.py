@@ -1,15 +1,11 @@
 """Split a drawing into the layers that its artist named: SVG groups or PSD layers."""
 
-import io
-import re
 from collections.abc import Collection, Iterator
-from typing import Any
 from xml.etree.ElementTree import Element
 
 from core.media import svg
-from core.media.limits import check_pixels
+from core.media.layer_names import LayerNames
 from core.media.picture import Picture, resize, size_of
-from core.runtime.errors import InputError
 
 # Inkscape, Illustrator and Affinity each keep a layer's name in an attribute of their own.
 NAME_ATTRIBUTES = (
@@ -25,43 +21,49 @@ DRAWN_TAGS = {
 
 
 def decode_layers(
-    data: bytes, name: str, names: Collection[str], scale: float = 1.0, rest: str = "head"
+    data: bytes,
+    name: str,
+    names: Collection[str],
+    scale: float = 1.0,
+    rest: str = "head",
+    separate_prefixes: tuple[str, ...] = (),
+    behind: str = "air",
 ) -> dict[str, Picture]:
-    """Return the visible layers among `names`, each on the whole canvas, with all else in `rest`.
+    """Return the visible layers among `names`, each on the whole canvas, from the bottom up.
 
-    A layer may lie inside groups of other names. A file with no such layer gives nothing.
+    A layer may lie inside groups of other names. One whose name starts with a `separate_prefixes`
+    is returned under its own name. All else goes to `rest`, or to `behind` if it lies under that,
+    except that a PSD's shading and tints go to the parts that they are painted on. A file with no
+    named layer gives nothing.
     """
+    wanted = LayerNames(names, separate_prefixes, rest, behind)
     if svg.is_svg(data):
-        return _svg_layers(data, name, names, scale, rest)
-    if data.startswith(b"8BPS"):
-        return _psd_layers(data, name, names, scale, rest)
-    return {}
+        return _svg_layers(data, name, wanted, scale)
+    if not data.startswith(b"8BPS"):
+        return {}
+    from core.media.psd_reading import psd_layers  # psd-tools is slow to import
+
+    layers = psd_layers(data, name, wanted)
+    for part, picture in layers.items():
+        width, height = (max(1, round(side * scale)) for side in size_of(picture))
+        layers[part] = resize(picture, (width, height))
+    return layers
 
 
-def _match_name(label: str, names: Collection[str]) -> str | None:
-    """Return the name in `names` that a layer's label spells, if any.
-
-    "Soft Palate", "soft-palate" and Illustrator's "soft_x5F_palate_1_" are the same name.
-    """
-    plain = "_".join(re.findall(r"[a-z]+", re.sub(r"_x[0-9a-f]{2}_", "_", label.lower())))
-    return plain if plain in names else None
-
-
-def _svg_layers(
-    data: bytes, name: str, names: Collection[str], scale: float, rest: str
-) -> dict[str, Picture]:
+def _svg_layers(data: bytes, name: str, names: LayerNames, scale: float) -> dict[str, Picture]:
     root = svg.parse_svg(data, name)
-    parts = list(_svg_parts(root, names))
+    parts = list(_svg_parts(root, names, None))
     if not any(layer for _, _, layer in parts):
         return {}
     # Each part is wrapped, and hidden by making its wrapper a <defs>, where it can still be
     # used or serve as a clip path by the parts that are shown.
     wrappers = []
-    for parent, index, layer in parts:
+    owners = names.fill_in([layer for _, _, layer in parts])
+    for (parent, index, _), layer in zip(parts, owners, strict=True):
         wrapper = Element("g")
         wrapper.append(parent[index])
         parent[index] = wrapper
-        wrappers.append((wrapper, layer or rest))
+        wrappers.append((wrapper, layer))
     layers = {}
     for wanted in dict.fromkeys(layer for _, layer in wrappers):
         for wrapper, layer in wrappers:
@@ -71,61 +73,27 @@ def _svg_layers(
 
 
 def _svg_parts(
-    parent: Element, names: Collection[str]
+    parent: Element, names: LayerNames, outer: str | None
 ) -> Iterator[tuple[Element, int, str | None]]:
     """Yield (parent, index, layer) for each named group and each drawn element outside them."""
     for index, child in enumerate(parent):
         if svg.tag_of(child) not in DRAWN_TAGS or svg.is_hidden(child):
             continue
-        if svg.tag_of(child) not in ("g", "switch"):
-            yield parent, index, None
-            continue
-        labels = (_match_name(child.get(key, ""), names) for key in NAME_ATTRIBUTES)
-        if layer := next(filter(None, labels), None):
+        own = _svg_name(child, names)
+        if names.is_separate(own):
+            yield parent, index, own
+        elif svg.tag_of(child) not in ("g", "switch"):
+            yield parent, index, outer
+        elif (layer := outer or own) and not _holds_separate(child, names):
             yield parent, index, layer
         else:
-            yield from _svg_parts(child, names)
+            yield from _svg_parts(child, names, layer)
 
 
-def _psd_layers(
-    data: bytes, name: str, names: Collection[str], scale: float, rest: str
-) -> dict[str, Picture]:
-    from psd_tools import PSDImage
-
-    from core.media.raster import from_image, open_raster
-
-    layers = {}
-    with open_raster(data, name):
-        document = PSDImage.open(io.BytesIO(data))
-        owners = {}
-        for layer in document.descendants():
-            check_pixels(layer.size, f"A layer of {name}")
-            if layer.is_visible() and not layer.is_group():
-                owners[layer] = _psd_owner(layer, names)
-        if not any(owners.values()):
-            return {}
-        for wanted in dict.fromkeys(owner or rest for owner in owners.values()):
-            others = {layer for layer, owner in owners.items() if (owner or rest) != wanted}
-            picture = from_image(_psd_without(document, others, name))
-            width, height = (max(1, round(side * scale)) for side in size_of(picture))
-            layers[wanted] = resize(picture, (width, height))
-    return layers
+def _svg_name(element: Element, names: LayerNames) -> str | None:
+    return next(filter(None, (names.part(element.get(key, "")) for key in NAME_ATTRIBUTES)), None)
 
 
-def _psd_without(document: Any, others: Collection[Any], name: str) -> Any:
-    def is_shown(layer: Any) -> bool:
-        return layer.is_visible() and layer not in others
-
-    try:
-        return document.composite(ignore_preview=True, alpha=0.0, layer_filter=is_shown)
-    except ImportError as error:  # psd-tools draws these only with a further package
-        raise InputError(
-            f"{name} has shape layers with strokes, which cannot be drawn; rasterise them."
-        ) from error
-
-
-def _psd_owner(layer: Any, names: Collection[str]) -> str | None:
-    """Return the name of the outermost named group round the layer, or else the layer's own."""
-    if layer.parent is None:
-        return None
-    return _psd_owner(layer.parent, names) or _match_name(layer.name, names)
+def _holds_separate(group: Element, names: LayerNames) -> bool:
+    inside = group.iter() if names.separate_prefixes else ()
+    return any(names.is_separate(_svg_name(element, names)) for element in inside)

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from core.media.layers import decode_layers
 from core.media.picture import (
     as_qimage,
     blank,
@@ -164,19 +163,3 @@ def test_a_file_that_is_no_picture_is_named_with_the_cause(tmp_path, content, ca
         path.write_bytes(content)
     with pytest.raises(InputError, match=rf"mouth\.png.*{cause}"):
         read_picture(path)
-
-
-def test_psd_layers_are_split_by_name(tmp_path):
-    from psd_tools import PSDImage
-
-    document = PSDImage.new("RGB", (20, 10), color=1.0)
-    document.create_pixel_layer(Image.new("RGBA", (20, 10), "blue"), name="Skin")
-    tip = document.create_pixel_layer(Image.new("RGBA", (4, 2), "red"), name="tip", top=3, left=5)
-    document.create_group([tip], name="Tongue")
-    document.create_pixel_layer(Image.new("RGBA", (2, 2), "lime"), name="Jaw").visible = False
-    document.save(tmp_path / "head.psd")
-    layers = decode_layers((tmp_path / "head.psd").read_bytes(), "x", ("head", "tongue", "jaw"))
-    assert set(layers) == {"head", "tongue"}
-    assert cv2.boundingRect(layers["tongue"][..., 3].copy()) == (5, 3, 4, 2)
-    assert layers["head"][3, 5].tolist() == [255, 0, 0, 255]
-    assert read_picture(tmp_path / "head.psd")[3, 5].tolist() == [0, 0, 255, 255]

@@ -152,3 +152,15 @@ def test_a_drawing_comes_back_from_the_cache_unless_it_or_the_cache_has_changed(
 def test_a_file_with_no_named_layer_has_none():
     assert decode_layers(drawing(f"<g>{square(0)}</g>"), "x", NAMES) == {}
     assert decode_layers(encode_png(blank((4, 4))), "x", NAMES) == {}
+
+
+def test_labels_are_kept_apart_in_the_order_of_the_file():
+    data = drawing(
+        f'{square(0)}<g id="air">{square(4)}</g><g inkscape:label="label 2: Tip">{square(8)}</g>'
+        f'<g id="tongue">{square(12)}<g id="label1">{square(16)}</g></g>'
+        f'<g id="label3" display="none">{square(20)}</g>'
+    )
+    layers = decode_layers(data, "x", NAMES, separate_prefixes=("label",))
+    assert [(name, drawn_bounds(layer)[::2]) for name, layer in layers.items()] == [
+        ("air", (0, 8)), ("label 2: Tip", (8, 4)), ("tongue", (12, 4)), ("label1", (16, 4)),
+    ]  # fmt: skip
