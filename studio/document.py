@@ -1,7 +1,8 @@
 """The open lesson, the user's selection in it, and the undo stack."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.lesson.assets import UserClip
+from core.lesson.dictionary import with_new_words, with_own_dictionary
 from core.lesson.lesson import Item, Lesson
+from core.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,13 @@ class _EditCommand(QUndoCommand):
 
 class Document(QObject):
     changed = Signal()
-    dictionary_changed = Signal()  # The personal dictionary has changed.
+    dictionary_changed = Signal()  # The lesson's dictionary has changed.
+    warned = Signal(str)
     about_to_load = Signal()  # Another lesson is about to replace this one.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.lesson = Lesson()
+        self.lesson = with_own_dictionary(Lesson())
         self.selection = Selection()
         self.path: Path | None = None
         self.undo_stack = QUndoStack(self)
@@ -92,6 +96,7 @@ class Document(QObject):
         self.about_to_load.emit()
         self.load_count += 1
         self.undo_stack.clear()
+        lesson = self._take_entries(with_own_dictionary, lesson)
         self.path, self._saved = path, lesson if saved else None
         self.set_state(lesson, Selection())
 
@@ -101,6 +106,7 @@ class Document(QObject):
         Consecutive edits with the same `merge_key`, such as the moves of one drag, are undone as
         one."""
         if lesson != self.lesson:
+            lesson = self._take_entries(partial(with_new_words, before=self.lesson), lesson)
             key = None if merge_key is None else (merge_key, self._merge_epoch)
             self.undo_stack.push(
                 _EditCommand(self, text, (lesson, replace(self.selection, **selection)), key)
@@ -124,7 +130,17 @@ class Document(QObject):
 
     def set_state(self, lesson: Lesson, selection: Selection) -> None:
         """Set the lesson and the selection directly, bypassing the undo stack."""
+        if lesson.speech.dictionary != self.lesson.speech.dictionary:
+            self.dictionary_changed.emit()
         self.lesson, self.selection = lesson, selection
         item, clip = (each.id if each else "" for each in (self.item, self.clip))
         self.selection = replace(selection, item=item, clip=clip)
         self.changed.emit()
+
+    def _take_entries(self, take: Callable[[Lesson], Lesson], lesson: Lesson) -> Lesson:
+        """A damaged personal dictionary must not stop a lesson from being opened or edited."""
+        try:
+            return take(lesson)
+        except InputError as error:
+            self.warned.emit(str(error))
+            return lesson

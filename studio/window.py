@@ -101,6 +101,7 @@ class MainWindow(QMainWindow):
         for jobs in (context.preview_jobs, self.player.audio_jobs, self.player.frame_jobs):
             jobs.warned.connect(self._warn_once)
             jobs.failed.connect(self.messages.error)
+        self.document.warned.connect(self._warn_once)
         context.import_jobs.idle.connect(self._update_device_label)
         self._update_device_label()
 

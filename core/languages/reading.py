@@ -1,7 +1,10 @@
 """Turn a text into words, syllables and phones, by the rules of its language."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import UserDict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,11 +12,13 @@ from core.languages.accent import AccentCode
 from core.languages.notation import write_ipa
 from core.languages.personal import personal_entries
 from core.languages.registry import DEFAULT_ACCENT, language_of
-from core.languages.tokens import Token, WordEntry
+from core.languages.tokens import Token, WordEntry, personal_key
 from core.phonetics.words import Phone, Pronunciation, Word
 from core.runtime.errors import InputError
 
 LONGEST_TEXT, LONGEST_WORD = 10_000, 100
+
+_dictionary: ContextVar[Mapping[str, str] | None] = ContextVar("dictionary", default=None)
 
 
 def read_text(
@@ -32,7 +37,9 @@ def read_text(
         where = f" in “{' '.join(text.split())[:40]}”" if text.strip() else ""
         example = language.ipa.example_word
         raise InputError(f"There is nothing to say{where}; type a word, a sentence or /{example}/.")
-    entries = language.orthography.pronounce(tokens, accent, personal_entries(accent))
+    given = _dictionary.get()
+    dictionary = personal_entries(accent) if given is None else given
+    entries = language.orthography.pronounce(tokens, accent, dictionary)
     for index, token in enumerate(tokens):
         if own := (chosen or {}).get((index, token.text)):
             entries[index] = WordEntry((own, *entries[index].readings), strong=True, exact=True)
@@ -40,6 +47,48 @@ def read_text(
     for phrase in _phrases(tokens):
         words += _read_phrase(tokens[phrase], entries[phrase], accent)
     return language.phonology.mark_contrasts(words)
+
+
+@contextmanager
+def using_dictionary(entries: Mapping[str, str]) -> Iterator[None]:
+    """Read with these entries, IPA by word, in place of this computer's personal dictionary.
+
+    This holds for all that the block reads on its thread, such as the words of a TextGrid.
+    """
+    token = _dictionary.set(entries)
+    try:
+        yield
+    finally:
+        _dictionary.reset(token)
+
+
+def entries_used(texts: Iterable[str], accent: AccentCode, entries: Mapping[str, str]) -> set[str]:
+    """The words of `entries` that decide how the texts are said, as "Ng" does for "Ng's"."""
+    used: set[str] = set()
+
+    class Watched(UserDict[str, str]):
+        def __getitem__(self, word: str) -> str:
+            ipa = self.data[word]
+            used.add(word)
+            return ipa
+
+    # Only likely words are looked up. An ending changes at most the last two letters of its stem.
+    watched, starts = Watched(entries), tuple(word[:-2] or word[:1] for word in entries)
+    for token in {token for text in texts for token in _tokens(text, accent)}:
+        if personal_key(token.text).startswith(starts):
+            with suppress(InputError):
+                language_of(accent).orthography.pronounce([token], accent, watched)
+    return used
+
+
+@lru_cache(maxsize=16_384)
+def _tokens(text: str, accent: AccentCode) -> tuple[Token, ...]:
+    """A text that cannot be read has none."""
+    try:
+        _refuse_too_long(text)
+        return tuple(language_of(accent).orthography.tokenise(text, accent))
+    except InputError:
+        return ()
 
 
 def _refuse_too_long(text: str) -> None:

@@ -11,6 +11,7 @@ from core.languages.accent import AccentCode
 from core.languages.registry import accents, language_of
 from core.lesson.archive import DocumentType, read_archive, write_archive
 from core.lesson.assets import UserClip, UserStyle, new_id
+from core.lesson.dictionary import with_own_dictionary
 from core.lesson.lesson import Lesson
 from core.media.limits import MAX_SECONDS
 from core.runtime.progress import QUIET, Progress
@@ -26,7 +27,7 @@ LARGEST_IN_POSE = 1000  # millimetres
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
-    write_archive(lesson, _LESSON, path)
+    write_archive(with_own_dictionary(lesson), _LESSON, path)
 
 
 def open_lesson(path: Path, progress: Progress = QUIET) -> Lesson:
@@ -52,6 +53,8 @@ def open_clips(path: Path, progress: Progress = QUIET) -> tuple[UserClip, ...]:
 
 def _check_lesson(lesson: Lesson) -> None:
     _check_accent(lesson.speech.accent)
+    for entry in lesson.speech.dictionary or ():
+        _check_accent(entry.accent)
     for style in lesson.styles:
         _check_style(style)
     _check_clips(lesson.clips)

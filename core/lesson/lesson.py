@@ -91,6 +91,15 @@ class Item:
         return " ".join(" – ".join(dict.fromkeys(texts)).split())
 
 
+@dataclass(frozen=True, order=True)
+class DictionaryEntry:
+    """A pronunciation that the lesson took from a personal dictionary."""
+
+    accent: AccentCode
+    word: str  # in small letters
+    ipa: str
+
+
 @dataclass(frozen=True)
 class SpeechSettings:
     accent: AccentCode = DEFAULT_ACCENT
@@ -100,6 +109,8 @@ class SpeechSettings:
     hold: Annotated[float, Meta(ge=0, le=10)] = 1.0  # seconds on a held sound
     r: Literal["bunched", "retroflex"] = "bunched"
     timing: Timing = field(default_factory=Timing)
+    # None: this computer's personal dictionary, until the lesson is saved or opened in the window.
+    dictionary: tuple[DictionaryEntry, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Turn an utterance of a lesson into its timeline and its performance."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,15 +10,15 @@ from core.animation.clip_set import ClipSet
 from core.animation.edits import Edits
 from core.animation.timeline import Timeline
 from core.animation.timing import SPEED_RANGE, mark_contrasts, plan_timeline
-from core.languages.accent import AccentCode
 from core.languages.notation import transcribe
+from core.languages.reading import using_dictionary
+from core.lesson.dictionary import entries_of
 from core.lesson.lesson import Item, Lesson, Utterance
-from core.lesson.media import Media, on_disk
 from core.media.audio import Audio
 from core.media.limits import check_seconds
+from core.pipeline.alignments import AlignmentRequest, align_recording, cached_alignment
 from core.pipeline.clip_sets import clip_set_of
 from core.pipeline.performance import Performance, performance_of, stretch_audio
-from core.pipeline.recordings import time_recording
 from core.pipeline.synthesis import synthesise
 from core.runtime.progress import QUIET, Progress
 from core.tract.pose import Pose
@@ -31,6 +30,14 @@ NO_WARNINGS = Progress(warn=lambda warning: None)
 def timeline_of(lesson: Lesson, utterance: Utterance, progress: Progress = NO_WARNINGS) -> Timeline:
     """The edited timeline at speed 1, which the functions of `core.animation.edits` expect."""
     return _timeline_and_audio(lesson, utterance, progress)[0]
+
+
+def ready_timeline(lesson: Lesson, utterance: Utterance) -> Timeline | None:
+    """`timeline_of` for a caller that cannot wait: None if the recording is yet to be aligned."""
+    if utterance.recording is None:
+        return timeline_of(lesson, utterance)
+    found = cached_alignment(_request(lesson, utterance))
+    return _with_dragged_boundaries(found.timeline, utterance.edits) if found else None
 
 
 def perform(
@@ -66,7 +73,8 @@ def perform_pair(
     lesson: Lesson, item: Item, speed: float = 1.0, sound: bool = True, progress: Progress = QUIET
 ) -> tuple[Performance, Performance]:
     """Perform both halves of a comparison, with the language's rules for contrasted sounds."""
-    timelines = mark_contrasts([timeline_of(lesson, said) for said in item.utterances])
+    quiet = replace(progress, warn=NO_WARNINGS.warn)
+    timelines = mark_contrasts([timeline_of(lesson, said, quiet) for said in item.utterances])
     first, second = (
         perform(lesson, said, speed, sound, progress, timeline)
         for said, timeline in zip(item.utterances, timelines, strict=True)
@@ -120,36 +128,20 @@ def _pose_keys(
 def _timeline_and_audio(
     lesson: Lesson, utterance: Utterance, progress: Progress
 ) -> tuple[Timeline, Audio | None]:
-    accent, text, edits = utterance.accent or lesson.speech.accent, utterance.text, utterance.edits
     if utterance.recording is None:
-        return plan_timeline(text, accent, timing=lesson.speech.timing, edits=edits), None
+        accent, timing = utterance.accent or lesson.speech.accent, lesson.speech.timing
+        with using_dictionary(entries_of(lesson, accent)):
+            return plan_timeline(utterance.text, accent, timing=timing, edits=utterance.edits), None
+    aligned = align_recording(_request(lesson, utterance), progress)
+    return _with_dragged_boundaries(aligned.timeline, utterance.edits), aligned.audio
+
+
+def _request(lesson: Lesson, utterance: Utterance) -> AlignmentRequest:
+    assert utterance.recording
+    accent, edits = utterance.accent or lesson.speech.accent, utterance.edits
     sounds = tuple(replace(edit, lengths=(), pause=None) for edit in edits if edit.pronunciation)
-    aligned, audio = _alignment(utterance.recording, text, accent, sounds).result(progress)
-    return _with_dragged_boundaries(aligned, edits), audio
-
-
-class _Alignment:
-    """A recording that is aligned when it is first needed. Every caller gets its warnings."""
-
-    def __init__(self, recording: Media, text: str, accent: AccentCode, edits: Edits) -> None:
-        self._recording, self._said = recording, (text, accent, edits)
-        self._done: tuple[Timeline, Audio | None, list[str]] | None = None
-
-    def result(self, progress: Progress) -> tuple[Timeline, Audio | None]:
-        if self._done is None:
-            found: list[str] = []
-            with on_disk(self._recording) as path:
-                timed = time_recording(path, *self._said, replace(progress, warn=found.append))
-            name = self._recording.name
-            found = [warning.replace(str(path), name) for warning in found]
-            self._done = *timed, [each if name in each else f"{name}: {each}" for each in found]
-        timeline, audio, warnings = self._done
-        for warning in warnings:
-            progress.warn(warning)
-        return timeline, audio
-
-
-_alignment = lru_cache(maxsize=8)(_Alignment)
+    entries = tuple(entries_of(lesson, accent).items())
+    return AlignmentRequest(utterance.recording, utterance.text, accent, sounds, entries)
 
 
 def _with_dragged_boundaries(aligned: Timeline, edits: Edits) -> Timeline:

@@ -97,7 +97,10 @@ def unused_path(path: Path, label: str) -> Path:
 
 
 def _target(path: Path) -> Path:
-    return Path(os.path.realpath(path)) if os.path.islink(path) else path
+    with suppress(OSError):  # a name that cannot be looked up fails again when it is written
+        if path.is_symlink():
+            return Path(os.path.realpath(path))
+    return path
 
 
 def _flush(path: Path) -> None:

@@ -1,13 +1,14 @@
-"""Edit the personal dictionary, whose pronunciations apply to every lesson on this computer."""
+"""Edit the personal dictionary, and the entries that the open lesson has taken from one."""
 
 from PySide6.QtGui import QUndoCommand
 
 from core.languages.accent import AccentCode
 from core.languages.personal import forget, personal_entries, remember
 from core.languages.registry import accent_names
+from core.languages.tokens import personal_key
+from core.lesson.dictionary import entries_of, with_entry
 from core.runtime.errors import InputError
 from studio.context import AppContext
-from studio.document import Document
 from studio.shell.controls import button, column, icon_button, label, row
 from studio.shell.dialogs import Dialog
 from studio.shell.fields import ComboBox, LineEdit
@@ -17,9 +18,9 @@ _Entries = dict[str, str]
 
 
 class _DictionaryCommand(QUndoCommand):
-    def __init__(self, document: Document, accent: AccentCode, before: _Entries) -> None:
+    def __init__(self, accent: AccentCode, before: _Entries) -> None:
         super().__init__("Change Dictionary")
-        self._document, self._accent = document, accent
+        self._accent = accent
         self._before, self._after = before, dict(personal_entries(accent))
 
     def redo(self) -> None:
@@ -34,20 +35,34 @@ class _DictionaryCommand(QUndoCommand):
                 remember(word, entries[word], self._accent)
             elif word in personal_entries(self._accent):
                 forget(word, self._accent)
-        self._document.dictionary_changed.emit()
-        self._document.changed.emit()
 
 
 def change_dictionary(context: AppContext, word: str, ipa: str | None, accent: AccentCode) -> None:
     """Set a word's pronunciation, or remove it if `ipa` is None, as an undoable step.
 
-    Raises InputError for an entry that cannot be read."""
+    The personal dictionary and the open lesson both change. Raises InputError for an entry that
+    cannot be read."""
     before = dict(personal_entries(accent))
     if ipa is None:
         forget(word, accent)
     else:
         remember(word, ipa, accent)
-    context.document.undo_stack.push(_DictionaryCommand(context.document, accent, before))
+    document, written = context.document, personal_entries(accent).get(personal_key(word))
+    lesson = with_entry(document.lesson, word, written, accent)
+    document.undo_stack.beginMacro("Change Dictionary")
+    document.undo_stack.push(_DictionaryCommand(accent, before))
+    document.edit("Change Dictionary", lesson)
+    document.undo_stack.endMacro()
+
+
+def _detail(personal: str | None, in_lesson: str | None) -> str:
+    if in_lesson is None:
+        return f"/{personal}/"
+    if personal is None:
+        return f"/{in_lesson}/ in this lesson only"
+    if personal == in_lesson:
+        return f"/{personal}/, saved with this lesson"
+    return f"/{personal}/, but /{in_lesson}/ in this lesson"
 
 
 class DictionaryDialog(Dialog):
@@ -66,22 +81,31 @@ class DictionaryDialog(Dialog):
         self.remove = icon_button("trash", "Remove the chosen word", self._remove)
         self.error = label(role="caution")
         self._refresh_entries()
-        hint = label("These words are said your way in every lesson on this computer.", "hint")
+        hint = label(
+            "These words are said your way wherever you type them. A lesson keeps the ones that it "
+            "uses, so it sounds the same on any computer. To have this lesson follow an entry, "
+            "choose it and then Add.",
+            "hint",
+        )
         entry = row(self.word, self.ipa, self.add, self.remove)
         self.open_with(column(hint, self.accent, self.entries, entry, self.error))
         self.word.setFocus()
 
     def _refresh_entries(self) -> None:
-        entries = sorted(personal_entries(self.accent.value).items())
-        self.entries.set_rows(
-            [ListRow(word, word, f"/{ipa}/", "book-a") for word, ipa in entries], ""
-        )
+        personal = personal_entries(self.accent.value)
+        own = entries_of(self._context.document.lesson, self.accent.value)
+        self._shown = own | personal
+        rows = [
+            ListRow(word, word, _detail(personal.get(word), own.get(word)), "book-a")
+            for word in sorted(self._shown)
+        ]
+        self.entries.set_rows(rows, "")
         self.remove.setEnabled(False)
         self.error.hide()
 
     def _show_entry(self, word: str) -> None:
         self.word.set_value(word)
-        self.ipa.set_value(personal_entries(self.accent.value)[word])
+        self.ipa.set_value(self._shown[word])
         self.remove.setEnabled(True)
 
     def _change(self, word: str, ipa: str | None) -> None:

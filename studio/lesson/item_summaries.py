@@ -8,6 +8,8 @@ from core.animation.edits import Edits
 from core.animation.timing import plan_timeline
 from core.languages.accent import AccentCode
 from core.languages.notation import transcribe
+from core.languages.reading import using_dictionary
+from core.lesson.dictionary import entries_of
 from core.lesson.lesson import Item, Lesson, Utterance
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -28,11 +30,12 @@ _BATCH_SIZE = 24
 _PAUSE_MS = 40  # The wait between batches and after a keystroke, which lets the preview go first.
 
 
-def _summarise(queries: list[_Query], progress: Progress) -> dict[_Query, _Summary]:
+def _summarise(lesson: Lesson, queries: list[_Query], progress: Progress) -> dict[_Query, _Summary]:
     summaries = {}
     for text, accent, edits in queries:
         try:
-            words = plan_timeline(text, accent, edits=edits).words
+            with using_dictionary(entries_of(lesson, accent)):
+                words = plan_timeline(text, accent, edits=edits).words
         except InputError as error:
             summaries[text, accent, edits] = (str(error), "danger")
         else:
@@ -51,6 +54,7 @@ class ItemSummaries(QObject):
         super().__init__(parent)
         self._jobs = JobQueue(self)
         self._summaries: dict[_Query, _Summary] = {}
+        self._lesson = Lesson()
         self._pending: list[_Query] = []
         self._batch_timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._batch_timer.timeout.connect(self._submit_batch)
@@ -58,7 +62,7 @@ class ItemSummaries(QObject):
     def rows(self, lesson: Lesson) -> list[ListRow]:
         """Return a row for each item. Missing summaries are computed later and signalled by
         `updated`."""
-        self._pending = []
+        self._lesson, self._pending = lesson, []
         rows = [self._row(item, lesson.speech.accent) for item in lesson.items]
         if self._pending:
             self._batch_timer.start()
@@ -95,7 +99,8 @@ class ItemSummaries(QObject):
         return self._summaries.get(query, ("", "muted"))
 
     def _submit_batch(self) -> None:
-        self._jobs.submit_latest(partial(_summarise, self._pending[:_BATCH_SIZE]), self._store)
+        batch = self._pending[:_BATCH_SIZE]
+        self._jobs.submit_latest(partial(_summarise, self._lesson, batch), self._store)
 
     def _store(self, summaries: dict[_Query, _Summary]) -> None:
         self._summaries |= summaries

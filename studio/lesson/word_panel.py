@@ -57,7 +57,7 @@ class WordPanel(QWidget):
         self.variant = ComboBox({}, self._use_variant)
         self._sound_form = form({"Length": self.length, "Variant": self.variant})
         self.remember = button("Remember", self._remember, "book-plus")
-        self.remember.setToolTip("Say the word this way in every lesson on this computer")
+        self.remember.setToolTip("Say the word this way in this lesson, and wherever you type it")
         self.reset = button("Reset", self._reset, "rotate-ccw")
         self.reset.setToolTip("Undo every change to this word")
         self._body = pane(

@@ -29,7 +29,7 @@ from core.runtime.errors import InputError
 from core.runtime.folders import data_folder
 from core.runtime.progress import Progress
 
-OLD = Lesson("Old", (Item(Utterance("think"), id="a"),))
+OLD = Lesson("Old", (Item(Utterance("think"), id="a"),), SpeechSettings(dictionary=()))
 
 
 def rewritten(source, path, change=lambda index: None, members=lambda name, data: data):
@@ -69,6 +69,11 @@ def test_format_1_s_styles_keep_the_layered_renderer(full):
 def test_format_2_opens_with_its_meaning(format_1):
     style = open_lesson(format_1.with_stem("format-2")).styles[0]
     assert (style.renderer, style.weights.name) == ("learned", "learned.safetensors")
+
+
+def test_format_3_opens_with_its_meaning(format_1):
+    lesson = open_lesson(format_1.with_stem("format-3"))
+    assert "/ˈwɒtə/" in transcription(lesson, lesson.items[2])
 
 
 def test_a_format_1_style_file_keeps_the_layered_renderer(format_1, tmp_path):
@@ -116,7 +121,8 @@ items = st.builds(
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.text(), st.lists(items, max_size=3), st.floats(0.05, 4), media)
 def test_any_lesson_comes_back_the_same(tmp_path_factory, title, items, speed, logo):
-    lesson = Lesson(title, tuple(items), SpeechSettings(speed=speed), Appearance(logo=logo))
+    speech = SpeechSettings(speed=speed, dictionary=())
+    lesson = Lesson(title, tuple(items), speech, Appearance(logo=logo))
     path = tmp_path_factory.getbasetemp() / "any.tonguetip"
     save_lesson(lesson, path)
     assert open_lesson(path) == lesson
