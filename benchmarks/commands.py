@@ -94,7 +94,9 @@ def lessons(inputs: BenchmarkInputs) -> Iterator[TableRow]:
         return run_tonguetip("new", projects[size], "--from", word_list, "--replace")
 
     def export(name: str, options: tuple[str, ...], size: int) -> Measurement:
-        return run_tonguetip("export", projects[size], *options, "-o", f"{inputs.folder}/{name}")
+        return run_tonguetip(
+            "export", projects[size], "--replace", *options, "-o", f"{inputs.folder}/{name}"
+        )
 
     yield scaling_row("`new`", inputs.items, "words", new)
     for name in ("a.pptx", "a.html", "a.pdf", "a.png", "a.srt", "a.mp4", "items/"):

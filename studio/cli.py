@@ -30,7 +30,7 @@ COMMANDS = {
     "evaluate": "print a model's figures beside the baselines",
 }
 READ_TEXT = ("say", "phones")
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+BAD_INPUT, LEFT_OUT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 
 class _Parser(argparse.ArgumentParser):
@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if words and words[0] in COMMANDS:
             _run_command(words[0], words[1:], terminal)
-            return 0
+            return LEFT_OUT if terminal.left_out else 0
         return _open_window(words)
     except InputError as error:
         terminal.print_line(str(error))

@@ -1,7 +1,7 @@
 """The export dialog, and running an export in the background."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,15 @@ from PySide6.QtGui import QDesktopServices
 
 from core.export import films, phonemes
 from core.export.formats import export_lesson
+from core.export.omissions import OmissionsNotAgreed
 from core.export.options import LENGTH_RANGE, ExportOptions
+from core.export.outputs import FilesInTheWay
 from core.lesson.lesson import Lesson
+from core.pipeline.synthesis import NoVoice, without_voice
 from core.runtime.progress import Progress
 from studio.context import AppContext
 from studio.shell.controls import column, form, label, row
-from studio.shell.dialogs import Dialog
+from studio.shell.dialogs import Dialog, ask
 from studio.shell.fields import ComboBox, LineEdit, SpinBox
 from studio.shell.file_dialogs import choose_folder, choose_save_path
 from studio.shell.rows import ListRow, RowList
@@ -40,17 +43,83 @@ _ITEM_FORMATS = {"mp4": "MP4", "gif": "GIF", "webm": "WebM", "png": "PNG frames"
 _SUBTITLES = {"": "None", "srt": "SRT file", "vtt": "WebVTT file"}
 _SIZE_SCALES = (1, 2 / 3, 4 / 9)
 _FRAME_RATES = (24, 25, 30, 50, 60)
+_MOST_LISTED = 6  # omissions in one question
+
+# The failures that the user can overrule. Nothing has been written when one is raised.
+Obstacle = FilesInTheWay | NoVoice | OmissionsNotAgreed
 
 
-def run_export(context: AppContext, target: Path, work: Callable[[Progress], object]) -> None:
-    def report_done(_: object) -> None:
-        folder = QUrl.fromLocalFile(str(target if target.is_dir() else target.parent))
-        context.messages.inform(
-            f"Exported {target.name}.", "Show Folder", lambda: QDesktopServices.openUrl(folder)
-        )
+def run_export(
+    context: AppContext,
+    target: Path,
+    work: Callable[[Progress], object],
+    ask_about: Callable[[Obstacle], object] | None = None,
+) -> None:
+    """Without `ask_about`, an obstacle is shown as an error."""
+
+    def attempt(progress: Progress) -> Obstacle | None:
+        try:
+            work(progress)
+        except (FilesInTheWay, NoVoice, OmissionsNotAgreed) as obstacle:
+            return obstacle
+        return None
+
+    def report(obstacle: Obstacle | None) -> None:
+        if obstacle and ask_about:
+            ask_about(obstacle)
+        elif obstacle:
+            context.messages.error(
+                obstacle.cause if isinstance(obstacle, NoVoice) else str(obstacle)
+            )
+        else:
+            folder = QUrl.fromLocalFile(str(target if target.is_dir() else target.parent))
+            context.messages.inform(
+                f"Exported {target.name}.", "Show Folder", lambda: QDesktopServices.openUrl(folder)
+            )
 
     context.messages.dismiss()
-    context.export_jobs.submit(work, report_done)
+    context.export_jobs.submit(attempt, report)
+
+
+@dataclass(frozen=True)
+class LessonExport:
+    """An export that asks about each obstacle, and starts again with the answer."""
+
+    context: AppContext
+    write: Callable[[Lesson, Path, ExportOptions, Progress], object]
+    choose_place: Callable[[], Path | None]
+    lesson: Lesson
+    options: ExportOptions
+
+    def start(self, path: Path | None = None) -> None:
+        if path := path or self.choose_place():
+            work = partial(self.write, self.lesson, path, self.options)
+            run_export(self.context, path, work, partial(self._ask, path))
+
+    def _ask(self, path: Path, obstacle: Obstacle) -> None:
+        def again(lesson: Lesson = self.lesson, **changes: Any) -> Callable[[], None]:
+            options = replace(self.options, **changes)
+            return partial(replace(self, lesson=lesson, options=options).start, path)
+
+        answers: dict[str, Callable[[], object] | None]
+        if isinstance(obstacle, FilesInTheWay):
+            question, detail = "Replace these files?", f"{obstacle.cause}."
+            answers = {
+                "Choose Another Place…": self.start,
+                "Replace": again(replace=True),
+                "Cancel": None,
+            }
+        elif isinstance(obstacle, NoVoice):
+            question, detail = "Export without the voice?", obstacle.cause
+            answers = {"Cancel": None, "Export Without Voice": again(without_voice(self.lesson))}
+        else:
+            sentences = obstacle.sentences
+            more = len(sentences) - _MOST_LISTED
+            question = "Export without these items?"
+            detail = "\n\n".join([*sentences[:_MOST_LISTED], *[f"… and {more} more"] * (more > 0)])
+            agreed = frozenset([*sentences, *(self.options.agreed_omissions or ())])
+            answers = {"Cancel": None, "Export Without Them": again(agreed_omissions=agreed)}
+        ask(self.context.window, question, detail, answers)
 
 
 class ExportDialog(Dialog):
@@ -124,14 +193,18 @@ class ExportDialog(Dialog):
         lesson = replace(lesson, items=items, appearance=look)
         subtitles: Any = self.subtitles.value if format_id in (".mp4", ".webm") else ""
         options = ExportOptions(
-            self.item_format.value, self.names.text(), subtitles, self.length.value()
+            self.item_format.value,
+            self.names.text(),
+            subtitles,
+            self.length.value(),
+            selection=format_id == ITEM_FILES and items != self._context.document.lesson.items,
+            agreed_omissions=frozenset(),
         )
         if format_id in (ITEM_FILES, PHONEMES):
-            path = choose_folder(window, "Export into this folder")
+            choose = partial(choose_folder, window, "Export into this folder")
         else:
             kind = next(each.title for each in FORMAT_ROWS if each.id == format_id)
             name = items[0].label if len(items) == 1 else self._name
-            path = choose_save_path(window, "Export", kind, format_id, name)
-        if path:
-            export = phonemes.export_phonemes if format_id == PHONEMES else export_lesson
-            run_export(self._context, path, partial(export, lesson, path, options))
+            choose = partial(choose_save_path, window, "Export", kind, format_id, name)
+        write = phonemes.export_phonemes if format_id == PHONEMES else export_lesson
+        LessonExport(self._context, write, choose, lesson, options).start()

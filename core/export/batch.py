@@ -9,11 +9,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from core.export.omissions import (
+    OmissionsNotAgreed,
+    damaged_media,
+    item_left_out,
+    refuse_damaged_sound,
+    unreadable_items,
+)
+from core.export.options import ExportOptions
+from core.export.outputs import Outputs
 from core.export.scene_files import write_scenes
-from core.lesson.lesson import SILENT, Item, Lesson, Utterance
+from core.lesson.lesson import SILENT, Item, Lesson
 from core.media.scene import Scene
 from core.pipeline.appearance import font_warnings, stage_for
-from core.pipeline.utterances import perform
+from core.pipeline.synthesis import NoVoice
 from core.runtime.errors import Cancelled, InputError
 from core.runtime.files import atomic_write, temporary_path
 from core.runtime.progress import Progress
@@ -41,38 +50,37 @@ def draft_with_folder(out: Path) -> Iterator[tuple[Path, Path]]:
 class ExportBatch:
     """Iterates over the items for a writer, with progress, warnings and cancellation.
 
-    An error that would affect every item, such as an unusable style, is raised by the constructor.
+    An error that would affect every item, such as an unusable style or voice, ends the export.
     """
 
-    def __init__(self, lesson: Lesson, out: Path, progress: Progress, sound: bool) -> None:
+    def __init__(
+        self,
+        lesson: Lesson,
+        out: Path,
+        options: ExportOptions,
+        outputs: Outputs,
+        progress: Progress,
+        sound: bool,
+    ) -> None:
         if not lesson.items:
             raise InputError(f"The lesson has no items to put in {out}; add some words first.")
         self.lesson, self.left_out = lesson, list[str]()
-        self._out, self._progress = out, progress
+        self.out, self.outputs, self.sound = out, outputs, sound
+        self._agreed, self._progress = options.agreed_omissions, progress
         self._done, self._warned, self._stopped = 0, set[str](), threading.Event()
         self._task = f"Writing {out.name}"
         # Writers report through this from any thread. It gives each warning only once.
         self.progress = Progress(self._report, self._warn)
-        stage_for(lesson)  # raises if the style or the look is unusable
         for fault in font_warnings(lesson):
             self._warn(fault)
-        speaks = any(not said.recording for item in lesson.items for said in item.utterances)
-        # Try the voice once, so that a failed download is not tried again for every item.
-        fetching = Progress(lambda task, done: progress.report(task, 0), self._warn)
-        if len(lesson.items) > 1 and not (
-            sound and speaks and perform(lesson, Utterance("/ɑ/"), progress=fetching).audio
-        ):
-            self.lesson = replace(lesson, speech=replace(lesson.speech, voice=SILENT))
-        self.sound = sound
 
     @property
     def may_have_sound(self) -> bool:
-        lesson = self.lesson
-        recorded = (
-            item.kind == "clip" or any(said.recording for said in item.utterances)
-            for item in lesson.items
+        voiced = self.lesson.speech.voice != SILENT
+        return self.sound and any(
+            item.kind == "clip" or any(voiced or said.recording for said in item.utterances)
+            for item in self.lesson.items
         )
-        return self.sound and (lesson.speech.voice != SILENT or any(recorded))
 
     def each(self, make: Callable[[Item], Made]) -> Iterator[tuple[NumberedItem, Made]]:
         """Lazily yield `make(item)` for each item. One that raises `InputError` is left out."""
@@ -110,20 +118,47 @@ class ExportBatch:
         return path
 
     def _made(self, make: Callable[[Item], Made]) -> Iterator[tuple[NumberedItem, Made]]:
-        for number, item in enumerate(self.lesson.items, 1):
+        self._check_lesson()
+        items, failures = self.lesson.items, 0
+        for number, item in enumerate(items, 1):
             self._report(self._task, 0)
             try:
+                if self.sound:
+                    refuse_damaged_sound(self.lesson, item)
                 made = make(item)
             except InputError as error:
-                if len(self.lesson.items) == 1:
+                if len(items) == 1 or isinstance(error, NoVoice):
                     raise
-                fault = f'Item {number}, "{item.label[:60]}", is left out: {error}'
-                self.left_out.append(fault)
-                if len(self.left_out) == len(self.lesson.items):
-                    raise InputError(f"No item can be put in {self._out}: {error}") from error
-                self._warn(fault)
+                if (failures := failures + 1) == len(items):
+                    raise InputError(f"No item can be put in {self.out}: {error}") from error
+                self._leave_out(item_left_out(number, item, error))
                 continue
-            yield NumberedItem(number, item), made
+            # Once the user has to be asked, the other items are only tried, and not written.
+            if not self._not_agreed(self.left_out):
+                yield NumberedItem(number, item), made
+        if sentences := self._not_agreed(self.left_out):
+            raise OmissionsNotAgreed(sentences)
+
+    def _check_lesson(self) -> None:
+        """Find what can be found before any item is drawn."""
+        stage_for(self.lesson)  # raises if the style or the look is unusable
+        damaged = damaged_media(self.lesson)
+        if self._agreed is not None:
+            unreadable = list(unreadable_items(self.lesson))
+            sentences = self._not_agreed([*damaged, *unreadable])
+            if sentences and len(unreadable) < len(self.lesson.items):
+                raise OmissionsNotAgreed(sentences)
+        for sentence in damaged:
+            self._leave_out(sentence)
+
+    def _not_agreed(self, sentences: list[str]) -> list[str]:
+        agreed = self._agreed
+        return [] if agreed is None else [each for each in sentences if each not in agreed]
+
+    def _leave_out(self, sentence: str) -> None:
+        self.left_out.append(sentence)
+        if not self._not_agreed([sentence]):
+            self.progress.leave_out(sentence)
 
     def _report(self, task: str, done: float) -> None:
         if self._stopped.is_set():

@@ -1,17 +1,19 @@
 """A lesson as one video or GIF, as subtitles alone, or as a folder of frames or of items."""
 
+import glob
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from core.export.batch import ExportBatch, NumberedItem
 from core.export.endings import FOLDER
 from core.export.file_names import FileNamer, numbered
-from core.export.options import ExportOptions, ItemFormat
+from core.export.options import ExportOptions
 from core.export.scene_files import write_scenes
 from core.export.subtitles import Subtitle, write_subtitles
 from core.lesson.lesson import Item
-from core.media.folder import write_folder
+from core.media.folder import FRAME_GLOB
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.scene import Scene
 from core.pipeline.appearance import stage_for
@@ -24,6 +26,9 @@ FIELDS = ("number", "text")
 
 
 def write_film(batch: ExportBatch, out: Path, options: ExportOptions, ending: str = "") -> None:
+    subtitles = options.subtitles and batch.outputs.extra_file(
+        batch.out.with_suffix(f".{options.subtitles}")
+    )
     lines: list[Subtitle] = []
     scenes: Iterable[Scene] = _scenes(batch, lines)
     if not options.chapters:
@@ -36,12 +41,12 @@ def write_film(batch: ExportBatch, out: Path, options: ExportOptions, ending: st
         check_pixels(stage_for(batch.lesson).size, "For a video, the picture", MAX_FRAME_PIXELS)
     fps = batch.lesson.appearance.fps
     write_scenes(scenes, out, ending=ending, fps=fps, sound=sound, progress=batch.progress)
-    if options.subtitles:
-        write_subtitles(lines, out.with_suffix(f".{options.subtitles}"))
+    if subtitles:
+        write_subtitles(lines, subtitles)
 
 
 def write_frame_folder(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
-    write_film(batch, out, options, FOLDER)
+    write_film(batch, batch.outputs.frames(out), options, FOLDER)
 
 
 def write_only_subtitles(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
@@ -58,26 +63,34 @@ def write_items(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
         namer.name({"number": numbered(number, len(items)), "text": item.label})
         for number, item in enumerate(items, 1)
     ]
-    write_files(batch, lambda item: _scene(batch, item), names, options.each, out)
+    write_files(batch, lambda item: _scene(batch, item), names, options, "items")
 
 
 def write_files(
     batch: ExportBatch,
     scene_of: Callable[[Item], Scene],
-    names: list[str],
-    each: ItemFormat,
-    out: Path,
+    stems: list[str],
+    options: ExportOptions,
+    contents: Literal["items", "phonemes"],
 ) -> None:
-    with write_folder(out) as draft:
+    """These files take the place of the lesson's earlier ones of the same contents and format."""
+    if options.each == "png":
+        # Remove dots, or a folder called "a.mp4" would be written as a video.
+        names = [stem.replace(".", "_") for stem in stems]
+        patterns = [f"{glob.escape(name)}/{FRAME_GLOB}" for name in names]
+    else:
+        names = [f"{stem}.{options.each}" for stem in stems]
+        patterns = [glob.escape(name) for name in names]
+    kind = f"{contents} {options.each}"
+    folder = batch.outputs.folder(batch.out, patterns, kind, clears_kind=not options.selection)
 
-        def write(entry: NumberedItem, scene: Scene) -> Path:
-            name = names[entry.number - 1]
-            # Remove dots, or a folder called "a.mp4" would be written as a video.
-            return batch.write(
-                scene, draft / (name.replace(".", "_") if each == "png" else f"{name}.{each}")
-            )
+    def write(entry: NumberedItem, scene: Scene) -> int:
+        batch.write(scene, folder.draft / names[entry.number - 1])
+        return entry.number
 
-        list(batch.each_written(scene_of, write))
+    written = set(batch.each_written(scene_of, write))
+    # An item that is left out keeps its earlier clip.
+    folder.kept += (each for number, each in enumerate(patterns, 1) if number not in written)
 
 
 def _scene(batch: ExportBatch, item: Item) -> Scene:

@@ -17,6 +17,10 @@ class ExportOptions:
     length: float = 1.5  # seconds of each phoneme's clip
     size: Size | None = None  # exactly this, in place of the lesson's
     chapters: bool = True  # in one film, a chapter for each item
+    replace: bool = False  # write over files that an earlier export of this lesson did not make
+    selection: bool = False  # these are only some of the lesson's items, so no clip is stale
+    # The sentences of what the user has agreed to leave out, or None if anything may be left out.
+    agreed_omissions: frozenset[str] | None = None
 
 
 DEFAULT_OPTIONS = ExportOptions()

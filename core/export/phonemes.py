@@ -8,6 +8,7 @@ from core.export.file_names import FileNamer, numbered
 from core.export.films import write_files
 from core.export.formats import adapt_lesson, folder_format
 from core.export.options import DEFAULT_OPTIONS, LENGTH_RANGE, ExportOptions
+from core.export.outputs import write_outputs
 from core.languages.registry import inventory, language_of
 from core.lesson.lesson import Item, Lesson, Utterance
 from core.media.scene import Scene
@@ -40,7 +41,6 @@ def export_phonemes(
     items = tuple(Item(Utterance(f"/{s.symbol}/"), note=f"as in “{s.example}”") for s in sounds)
     export_format = folder_format(options)
     lesson = adapt_lesson(replace(lesson, items=items), export_format, options)
-    batch = ExportBatch(lesson, folder, progress, export_format.sound)
 
     def scene(item: Item) -> Scene:
         speed = timeline_of(lesson, item.said).duration / options.length
@@ -48,5 +48,7 @@ def export_phonemes(
         note = item.note if lesson.appearance.captions else ""
         return replace(performance.scene(stage_for(lesson), note), duration=options.length)
 
-    write_files(batch, scene, names, options.each, folder)
+    with write_outputs(lesson.id, options.replace) as outputs:
+        batch = ExportBatch(lesson, folder, options, outputs, progress, export_format.sound)
+        write_files(batch, scene, names, options, "phonemes")
     return tuple(batch.left_out)

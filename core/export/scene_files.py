@@ -30,12 +30,15 @@ def write_scenes(
 ) -> None:
     """Write scenes of one size, reading `scenes` lazily. `count` is their number, for progress.
 
-    `ending` is by default that of `out`. Any but `FILM_ENDINGS` gives a folder of frames.
+    `ending` is by default that of `out`. Any but `FILM_ENDINGS` gives a folder of frames, which
+    should be a draft from `core.export.outputs`.
     """
     ending = ending or out.suffix.lower()
     ending = ending if ending in FILM_ENDINGS else FOLDER
     if ending == ".gif" and fps > MAX_GIF_FPS:
-        progress.warn(f"A GIF cannot play {fps:g} frames a second, so {out} has {MAX_GIF_FPS}.")
+        progress.warn(
+            f"A GIF cannot play {fps:g} frames a second, so {out.name} has {MAX_GIF_FPS}."
+        )
         fps = MAX_GIF_FPS
     with closing(_draw_frames(scenes, fps, count, out, progress)) as frames:
         if ending == FOLDER:
@@ -68,4 +71,4 @@ def _draw_frames(
             progress.report(f"Writing {out.name}", min(1, (index + number / frames) / count))
             yield scene, number, frame
     if index < 0:
-        raise InputError(f"There is nothing to write to {out}; add something to say.")
+        raise InputError(f"There is nothing to write to {out.name}; add something to say.")

@@ -17,6 +17,8 @@ from PIL import Image
 from pptx import Presentation
 from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml.ns import qn
 from pptx.util import Emu, Pt
 from PySide6.QtGui import QColor
 
@@ -33,6 +35,7 @@ from core.render.layout import centre_in, split_columns, split_rows
 from core.render.look import Look, colours_of, rgba
 
 LONGEST_SIDE = 12_192_000  # in EMU: the 13 1/3 inches of PowerPoint's own wide slide
+SHORTEST_SIDE = 914_400  # the least that the schema allows
 TITLE_SLIDE, TITLE_ONLY = 0, 5  # among the layouts of python-pptx's template
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -69,9 +72,14 @@ def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
 
 def _empty_deck(batch: ExportBatch) -> Any:
     deck, lesson = Presentation(), batch.lesson
-    width, height = fit_size(stage_for(lesson).size, (LONGEST_SIDE, LONGEST_SIDE))
+    fitted = fit_size(stage_for(lesson).size, (LONGEST_SIDE, LONGEST_SIDE))
+    width, height = (max(side, SHORTEST_SIDE) for side in fitted)
     across, down = width / (deck.slide_width or 1), height / (deck.slide_height or 1)
     deck.slide_width, deck.slide_height = Emu(width), Emu(height)
+    # With no type, the size is "custom". The named types, such as "screen16x9", have other sizes.
+    del deck.element.sldSz.attrib["type"]
+    _list_notes_master(deck)
+    _drop_template_leftovers(deck)
     # The template is 4:3, and a teacher's own added slides should fit too.
     boxes = [
         (shape, shape.left, shape.top, shape.width, shape.height)
@@ -86,6 +94,24 @@ def _empty_deck(batch: ExportBatch) -> Any:
     about.author = about.last_modified_by = about.comments = ""
     about.created = about.modified = datetime.now(UTC)
     return deck
+
+
+def _list_notes_master(deck: Any) -> None:
+    """python-pptx leaves the notes master unlisted, and Keynote is reported to refuse that."""
+    link = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    masters = deck.element.makeelement(qn("p:notesMasterIdLst"))
+    masters.append(masters.makeelement(qn("p:notesMasterId"), {qn("r:id"): link}))
+    deck.element.sldMasterIdLst.addnext(masters)  # the schema's order
+
+
+def _drop_template_leftovers(deck: Any) -> None:
+    """These optional parts describe the template: an empty 4:3 deck, and its author's printer."""
+    for owner, kind in (
+        (deck.part, RELATIONSHIP_TYPE.PRINTER_SETTINGS),
+        (deck.part.package, RELATIONSHIP_TYPE.THUMBNAIL),
+        (deck.part.package, RELATIONSHIP_TYPE.EXTENDED_PROPERTIES),
+    ):
+        owner.drop_rel(owner.relate_to(owner.part_related_by(kind), kind))
 
 
 def _add_film(deck: Any, item: Item, ipa: str, film: io.BytesIO, poster: io.BytesIO) -> None:

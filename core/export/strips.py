@@ -40,9 +40,9 @@ def write_lesson_strips(batch: ExportBatch, out: Path, options: ExportOptions) -
         for series in found:
             strips.append(_strip(series.performance, stage, batch.progress))
             width, height = max(width, strips[-1].shape[1]), height + len(strips[-1])
-            check_pixels((width, height), str(out))
+            check_pixels((width, height), str(batch.out))
     if not strips:
-        raise InputError(f"The lesson has no sounds to put in {out}; add some words first.")
+        raise InputError(f"The lesson has no sounds to put in {batch.out}; add some words first.")
     sheet, top = blank((width, height)), 0
     sheet[:] = strips[0][0, 0]
     for each in strips:

@@ -9,12 +9,20 @@ def _ignore(task: str, done: float) -> None:
     """Discard a progress report."""
 
 
+class Omission(str):
+    """A warning that something is left out of the result. A command then ends with status 3."""
+
+
 @dataclass(frozen=True)
 class Progress:
     """`report(task, done)` takes a fraction from 0 to 1, and raises `Cancelled` to stop work."""
 
     report: Callable[[str, float], None] = _ignore
     warn: Callable[[str], None] = warnings.warn
+
+    def leave_out(self, sentence: str) -> None:
+        """Warn that the result will lack something that was asked for."""
+        self.warn(Omission(sentence))
 
     def within(self, start: float, end: float) -> "Progress":
         """Return the progress of one step, which covers `start` to `end` of the whole."""

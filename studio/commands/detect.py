@@ -5,7 +5,13 @@ from pathlib import Path
 
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
-from studio.commands.options import add_device, add_output, refuse_overwriting
+from studio.commands.options import (
+    add_device,
+    add_output,
+    add_replace,
+    refuse_overwriting,
+    refuse_repeated_outputs,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,10 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--parts", metavar="PARTS.png", type=Path, help="also write a rough map of the parts"
     )
     parser.add_argument("--weights", type=Path, help="a detector that `tonguetip train` wrote")
+    add_replace(parser)
     add_device(parser)
 
 
 def run(args: Namespace, progress: Progress) -> None:
+    from core.export.outputs import write_outputs
+    from core.export.split_clip import split_maker, split_patterns, write_split_clip
     from core.media.clip import read_clip
     from core.media.picture import write_png
     from core.tract.points_file import read_points, write_points
@@ -44,17 +53,20 @@ def run(args: Namespace, progress: Progress) -> None:
         if args.parts.suffix.lower() != ".png":
             raise InputError(f"{args.parts} does not end in .png; give the map that ending.")
         refuse_overwriting(str(args.parts), args.source)
+    refuse_repeated_outputs(out, args.parts, args.split)
     given = read_points(args.points) if args.points else None
-    track = track_clip(args.source, progress, args.device, args.weights)
-    if given:
-        track = spread_corrections(track, corrections_in(given, track, str(args.points)))
-    if args.split:
-        from core.export.split_clip import write_split_clip
-
-        write_split_clip(args.source, track, args.split, progress)
-    if args.parts:
-        first = next(read_clip(args.source)).picture
-        write_png(segment_picture(first, track, args.device, args.weights), args.parts)
-    write_points(track, out)
+    with write_outputs(split_maker(args.source) if args.split else "", args.replace) as outputs:
+        points = outputs.named_file(out)
+        parts = args.parts and outputs.named_file(args.parts)
+        sounds = args.split and outputs.folder(args.split, split_patterns(args.source))
+        track = track_clip(args.source, progress, args.device, args.weights)
+        if given:
+            track = spread_corrections(track, corrections_in(given, track, str(args.points)))
+        if sounds:
+            write_split_clip(args.source, track, sounds.draft, progress)
+        if parts:
+            first = next(read_clip(args.source)).picture
+            write_png(segment_picture(first, track, args.device, args.weights), parts)
+        write_points(track, points)
     if doubtful := doubtful_points(track):
         progress.warn(f"These points are doubtful, so check them: {', '.join(doubtful)}.")

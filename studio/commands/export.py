@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("project", metavar="PROJECT", type=Path, help="a .tonguetip lesson")
     options.add_output(parser, f"a file that ends in {', '.join(FORMATS)}, or FOLDER/")
     add("--subtitles", choices=("srt", "vtt"), help="also write these beside one film")
+    options.add_replace(parser)
     options.add_device(parser)
     add = parser.add_argument_group("a folder").add_argument
     add("--each", choices=get_args(ItemFormat), help="what each item becomes (default mp4)")

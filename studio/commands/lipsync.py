@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from core.export.endings import FILM_ENDINGS, FOLDER, ending_of
+from core.export.outputs import write_outputs
 from core.export.scene_files import write_scenes
 from core.media.audio import read_audio
 from core.media.clip import probe_clip
@@ -24,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     fps = options.number_within(*options.FPS_RANGE)
     add("--fps", type=fps, help="default: the video's own, or 30 for a photo")
     add("--weights", type=Path, help="your own, from `tonguetip train lawdnet`")
+    options.add_replace(parser)
     options.add_device(parser)
 
 
@@ -34,6 +36,12 @@ def run(args: Namespace, progress: Progress) -> None:
     size = probe_clip(args.face).size
     if ending != FOLDER:
         check_pixels(size, f"For a video, {args.face}", MAX_FRAME_PIXELS)
+    with write_outputs(replace=args.replace) as outputs:
+        draft_of = outputs.frames if ending == FOLDER else outputs.named_file
+        _write(args, draft_of(Path(args.out)), ending, progress)
+
+
+def _write(args: Namespace, draft: Path, ending: str, progress: Progress) -> None:
     audio, timeline = read_audio(args.audio), None
     if args.text.strip():
         timeline, _ = time_recording(args.audio, args.text, args.accent, progress=progress)
@@ -44,9 +52,5 @@ def run(args: Namespace, progress: Progress) -> None:
     model = load_lawdnet(args.weights, args.device)
     dubbing = lipsync(args.face, audio, model, timeline, args.fps, progress.within(0, 0.2))
     write_scenes(
-        [dubbing.scene],
-        Path(args.out),
-        ending=ending,
-        fps=dubbing.fps,
-        progress=progress.within(0.2, 1),
+        [dubbing.scene], draft, ending=ending, fps=dubbing.fps, progress=progress.within(0.2, 1)
     )

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -21,6 +22,14 @@ SIDE_RANGE = (64, 7680)
 def add_output(parser: ArgumentParser, help: str) -> None:
     """`args.out` stays a string, because a path would drop the / that asks for a folder."""
     parser.add_argument("-o", "--out", "--output", metavar="OUT", required=True, help=help)
+
+
+def add_replace(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--replace",
+        action="store_true",
+        help="write over files that were changed since the last export, or came from elsewhere",
+    )
 
 
 def add_accent(parser: ArgumentParser) -> None:
@@ -107,6 +116,14 @@ def frame_size(text: str) -> tuple[int, int]:
     if max(width, height) > 4 * min(width, height):
         raise ArgumentTypeError(f'"{text}" has one side more than four times the other')
     return width, height
+
+
+def refuse_repeated_outputs(*outputs: str | Path | None) -> None:
+    taken = set()
+    for out in filter(None, outputs):
+        if (real := os.path.realpath(out)) in taken:
+            raise InputError(f"{out} is given for two outputs; give each its own name.")
+        taken.add(real)
 
 
 def refuse_overwriting(out: str | Path | None, *inputs: str | Path | None) -> None:

@@ -45,14 +45,18 @@ def _show_lines(args: Namespace, progress: Progress) -> None:
 
     timing_from(args)  # a bad option is refused once, not on every line
     lines = re.split("\r\n|[\r\n]", read_text_file(args.source).rstrip())
+    shown = 0
     for number, line in enumerate(lines, 1):
         try:
             _show(_plan(line, args), args)
+            shown += 1
         except InputError as error:
             if args.json:
                 print(json.dumps({"error": str(error)}))
-            elif line.strip():
-                progress.warn(f"Line {number} of {args.source}: {error}")
+            if line.strip():
+                progress.leave_out(f"Line {number} of {args.source} is left out: {error}")
+    if not shown:
+        raise InputError(f"No line of {args.source} can be said; give a text on each line.")
 
 
 def _plan(text: str, args: Namespace) -> Timeline:

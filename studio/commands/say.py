@@ -2,11 +2,11 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from core.animation.timeline import Timeline
+from core.export.outputs import write_outputs
 from core.lesson.lesson import Item, Lesson, Utterance
 from core.lesson.media import LinkedMedia
 from core.media.limits import check_seconds
@@ -14,7 +14,7 @@ from core.pipeline.utterances import timeline_of
 from core.runtime.errors import InputError
 from core.runtime.files import atomic_write
 from core.runtime.progress import Progress
-from studio.commands import lesson_options, single_item
+from studio.commands import lesson_options, options, single_item
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,11 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, progress: Progress) -> None:
-    single_item.output_ending(args)
     said = Utterance(" ".join(args.text), recording=args.audio and LinkedMedia(args.audio))
     if not said.text.strip() and not said.recording:
         raise InputError('There is nothing to say; give a text, as in: say "think" -o think.mp4')
     _check_outputs(args)
+    single_item.check_output(args)
     item = Item(said, note=args.note, pattern=("normal",))
     lesson = lesson_options.with_settings(Lesson(items=(item,)), args)
     # The text is read before any picture, so that a mistake in it is named at once.
@@ -44,26 +44,22 @@ def run(args: Namespace, progress: Progress) -> None:
         symbols = [phone.symbol for phone in timeline.phones]
         clips = import_clip_set(args.clips, timeline.accent, progress, needed=symbols)
         lesson = replace(lesson, clips=clips)
-    # These files are moved into place only after the film has been written.
-    with ExitStack() as drafts:
+    with write_outputs(replace=args.replace) as outputs:
         if args.timeline:
-            _write_timeline(timeline, drafts.enter_context(atomic_write(args.timeline)))
+            _write_timeline(timeline, outputs.named_file(args.timeline))
         if args.mouth_shapes:
             from core.animation.mouth_shapes import write_mouth_shapes
 
-            draft = drafts.enter_context(atomic_write(args.mouth_shapes))
+            draft = outputs.named_file(args.mouth_shapes)
             write_mouth_shapes(timeline, draft, str(args.audio or args.out))
-        single_item.export_item(lesson, args, progress)
+        single_item.export_item(lesson, args, outputs, progress)
 
 
 def _check_outputs(args: Namespace) -> None:
     beside = [path for path in (args.timeline, args.mouth_shapes) if path]
-    taken = set()
+    options.refuse_repeated_outputs(args.out, *beside)
     for out in (args.out, *beside):
         lesson_options.refuse_input_as_output(args, out, args.audio, args.clips)
-        if Path(out).resolve() in taken:
-            raise InputError(f"{out} is given for two outputs; give each its own name.")
-        taken.add(Path(out).resolve())
     for path in beside:
         if path.is_dir():
             raise InputError(f"{path} is a folder; give a file's name, such as times.json.")
@@ -77,4 +73,5 @@ def _write_timeline(timeline: Timeline, path: Path) -> None:
 
         write_textgrid(timeline, path)
     else:
-        path.write_text(json.dumps(timeline.to_json(), ensure_ascii=False, indent=1), "utf-8")
+        with atomic_write(path) as draft:
+            draft.write_text(json.dumps(timeline.to_json(), ensure_ascii=False, indent=1), "utf-8")

@@ -2,11 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from core.export.endings import FILM_ENDINGS, FOLDER, ending_of
 from core.export.formats import FORMATS, FRAMES, STRIP, ExportFormat, export_lesson
 from core.export.options import ExportOptions
+from core.export.outputs import NO_LESSON, Outputs, names_in, refuse_replacing
+from core.export.record import ExportRecord
 from core.lesson.lesson import Lesson
+from core.media.folder import FRAME_GLOB
 from core.render.options import DEFAULT_GROUND, SHAPES
 from core.runtime.progress import Progress
 from studio.commands import options
@@ -22,6 +26,7 @@ _SIZES = {".gif": (960, 540), ".png": (480, 840)}
 
 def add_output(parser: ArgumentParser) -> None:
     options.add_output(parser, "a .mp4, .gif, .webm or .png (key poses), or FOLDER/ for frames")
+    options.add_replace(parser)
 
 
 def output_ending(args: Namespace) -> str:
@@ -29,7 +34,15 @@ def output_ending(args: Namespace) -> str:
     return ending_of(args.out, (*FILM_ENDINGS, ".png"))
 
 
-def export_item(lesson: Lesson, args: Namespace, progress: Progress) -> None:
+def check_output(args: Namespace) -> None:
+    """Refuse, before any slow work, an output that could not be written."""
+    if output_ending(args) == FOLDER:
+        folder = Path(args.out)
+        frames = names_in(folder, [FRAME_GLOB])
+        refuse_replacing(folder, frames, ExportRecord(folder, NO_LESSON), args.replace)
+
+
+def export_item(lesson: Lesson, args: Namespace, outputs: Outputs, progress: Progress) -> None:
     """Export without chapters, on an opaque background unless `--ground transparent` is given."""
     ending, ground = output_ending(args), lesson.appearance.ground or DEFAULT_GROUND
     if args.bare and (args.size or args.view not in (None, "side")):
@@ -42,4 +55,4 @@ def export_item(lesson: Lesson, args: Namespace, progress: Progress) -> None:
         )
     lesson = replace(lesson, appearance=replace(lesson.appearance, ground=ground))
     chosen = ExportOptions(size=args.size or _SIZES.get(ending, SHAPES["wide"]), chapters=False)
-    export_lesson(lesson, args.out, chosen, progress, _FORMATS[ending])
+    export_lesson(lesson, args.out, chosen, progress, _FORMATS[ending], outputs)

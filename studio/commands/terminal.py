@@ -4,7 +4,7 @@ import shutil
 import time
 from typing import TextIO
 
-from core.runtime.progress import Progress
+from core.runtime.progress import Omission, Progress
 
 # Seconds between reports: a terminal rewrites one line, while a log keeps every one.
 LIVE_INTERVAL, LOG_INTERVAL = 0.1, 3.0
@@ -19,6 +19,7 @@ class Terminal:
         self._last: float | None = None
         self._shown = 0  # characters of the line being rewritten
         self._warned: set[str] = set()
+        self.left_out = False
         self.progress = Progress(self._report, self._warn)
 
     def print_line(self, sentence: str) -> None:
@@ -45,6 +46,7 @@ class Terminal:
         self._shown = len(line)
 
     def _warn(self, warning: str) -> None:
+        self.left_out |= isinstance(warning, Omission)
         if warning not in self._warned:
             self._warned.add(warning)
             self.print_line(f"Warning: {warning}")

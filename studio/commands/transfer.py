@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from core.export.outputs import write_outputs
 from core.lesson.lesson import Appearance, Item, Lesson
 from core.pipeline.appearance import look_of
 from core.pipeline.clips import detect_clip, link_clip
@@ -22,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, progress: Progress) -> None:
     lesson_options.refuse_input_as_output(args, args.out, args.clip)
-    single_item.output_ending(args)
+    single_item.check_output(args)
     clip = link_clip(args.clip)
     lesson = lesson_options.with_settings(Lesson(appearance=Appearance(captions=False)), args)
     lesson = lesson_options.with_pictures(lesson, args, progress)
@@ -30,4 +31,5 @@ def run(args: Namespace, progress: Progress) -> None:
     clip = detect_clip(clip, progress.within(0, 0.6))
     item = Item(kind="clip", clip=clip.id, note=args.note, pattern=("normal",))
     lesson = replace(lesson, items=(item,), clips=(clip,))
-    single_item.export_item(lesson, args, progress.within(0.6, 1))
+    with write_outputs(replace=args.replace) as outputs:
+        single_item.export_item(lesson, args, outputs, progress.within(0.6, 1))

@@ -11,6 +11,7 @@ from core.pipeline.appearance import picture_of, stage_for
 from core.pipeline.drills import hold_phone
 from core.pipeline.performance import Performance
 from core.pipeline.scenes import item_take
+from core.pipeline.synthesis import preview_of
 from core.pipeline.utterances import perform, timeline_of
 from core.runtime.progress import Progress
 from studio.lesson.curves import PlotSeries, articulator_curves
@@ -44,9 +45,13 @@ class PreviewRequest:
         return perform(self.lesson, utterance, speed, sound, progress, holds)
 
     def make_audio(self, size: Size, speed: float, progress: Progress) -> Audio | None:
-        if self.part == WHOLE_ITEM:
-            return self.whole_scene(size, speed, True, progress).audio
-        return self.perform_once(speed, True, progress).audio
+        def audio_of(lesson: Lesson) -> Audio | None:
+            request = replace(self, lesson=lesson)
+            if self.part == WHOLE_ITEM:
+                return request.whole_scene(size, speed, True, progress).audio
+            return request.perform_once(speed, True, progress).audio
+
+        return preview_of(self.lesson, audio_of, progress)
 
 
 @dataclass(frozen=True)

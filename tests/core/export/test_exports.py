@@ -1,6 +1,7 @@
 import base64
 import io
 import re
+import zipfile
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -13,8 +14,12 @@ from pypdf import PdfReader
 
 from core.export.file_names import FileNamer
 from core.export.formats import export_lesson
+from core.export.omissions import OmissionsNotAgreed
 from core.export.options import ExportOptions
 from core.export.phonemes import export_phonemes
+from core.lesson.assets import UserClip
+from core.lesson.lesson import Item, Utterance
+from core.lesson.media import Media
 from core.media.audio import Audio
 from core.runtime.downloads import Offline
 from core.runtime.errors import Cancelled, InputError
@@ -67,18 +72,55 @@ def test_each_voiced_step_is_heard_at_its_own_time(lesson_of, tmp_path, monkeypa
     assert second / first == pytest.approx(2, abs=0.2)
 
 
-def test_with_no_network_the_voice_is_asked_for_once(lesson_of, tmp_path, monkeypatch):
-    asked, warnings = [], []
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.pptx", "a.html", "clips/"])
+def test_with_no_voice_nothing_silent_is_written(lesson_of, tmp_path, monkeypatch, name):
+    asked = []
 
     def speak(*arguments):
         asked.append(1)
         raise Offline("No network.")
 
     monkeypatch.setattr("core.speech.synthesis.speak", speak)
-    lesson = lesson_of("a\nb", fps=1)
+    lesson = lesson_of("# Start\na\nb", fps=1)
     lesson = replace(lesson, speech=replace(lesson.speech, voice=None))
-    export_lesson(lesson, tmp_path / "a.mp4", progress=Progress(warn=warnings.append))
-    assert (len(asked), len(warnings)) == (1, 1) and seconds(tmp_path / "a.mp4") > 0
+    with pytest.raises(InputError, match=r"No network.*--voice none"):
+        export_lesson(lesson, f"{tmp_path}/{name}")
+    assert len(asked) == 1 and not list(tmp_path.iterdir())
+
+
+def test_damaged_media_are_named_as_left_out(lesson_of, tmp_path):
+    lesson, clip = lesson_of("a\nb", fps=1, logo=Media("logo.png", b"")), Media("mri.mp4", b"")
+    recorded = Item(Utterance("see", recording=Media("me.wav", b"")))
+    clips = (UserClip("mri", clip),)
+    items = (*lesson.items, recorded, Item(kind="clip", clip=clips[0].id))
+    lesson = replace(lesson, items=items, clips=clips)
+    with pytest.raises(OmissionsNotAgreed):
+        export_lesson(lesson, tmp_path / "a.mp4", ExportOptions(agreed_omissions=frozenset()))
+    left = export_lesson(lesson, tmp_path / "a.mp4", progress=Progress(warn=str))
+    for name, sentence in zip(("logo.png", "me.wav", "mri.mp4"), left, strict=True):
+        assert name in sentence and "damaged" in sentence
+    with pytest.raises(OmissionsNotAgreed) as asked:
+        export_lesson(
+            lesson,
+            tmp_path / "b.mp4",
+            ExportOptions(agreed_omissions=frozenset(left[:1])),
+            Progress(warn=str),
+        )
+    assert asked.value.sentences == left[1:] and not (tmp_path / "b.mp4").exists()
+
+
+@pytest.mark.parametrize("size", [(320, 180), (200, 200), (180, 320)])
+def test_the_slides_list_their_notes_master_and_claim_no_other_size(lesson_of, tmp_path, size):
+    export_lesson(lesson_of("a", fps=1, size=size), tmp_path / "a.pptx")
+    deck = Presentation(tmp_path / "a.pptx")
+    order = [child.tag.partition("}")[2] for child in deck.element]
+    assert order[:5] == ["sldMasterIdLst", "notesMasterIdLst", "sldIdLst", "sldSz", "notesSz"]
+    (link,) = deck.element.xpath("p:notesMasterIdLst/p:notesMasterId/@r:id")
+    assert deck.part.related_part(link) is deck.slides[0].notes_slide.part.notes_master.part
+    assert deck.slide_width * size[1] == deck.slide_height * size[0]
+    with zipfile.ZipFile(tmp_path / "a.pptx") as package:
+        xml = b"".join(package.read(name) for name in package.namelist() if name.endswith(".xml"))
+    assert b"screen4x3" not in xml and b"(4:3)" not in xml
 
 
 def test_slides_embed_each_video_and_keep_text_as_text(lesson_of, tmp_path):
@@ -122,7 +164,7 @@ def test_a_folder_gets_numbered_files_and_keeps_its_own(lesson_of, tmp_path, eac
     exported(lesson_of(LIST), tmp_path, each=each)
     ending = ".gif" * (each == "gif")
     wanted = [f"01 Start{ending}", f"02 think{ending}", f"04 ship{ending}", "mine.txt"]
-    assert sorted(path.name for path in tmp_path.iterdir()) == wanted
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == wanted
     if each == "png":
         with Image.open(next((tmp_path / "02 think").iterdir())) as frame:
             assert frame.getpixel((0, 0))[3] == 0
@@ -162,7 +204,7 @@ def test_names_that_differ_only_in_case_do_not_collide():
 def test_british_has_44_clips_of_the_chosen_length(lesson_of, tmp_path):
     options = ExportOptions(names="{accent}-{ipa}", length=1.0)
     assert export_phonemes(lesson_of("a", "gb", fps=1), tmp_path, options) == ()
-    assert len(list(tmp_path.iterdir())) == 44
+    assert len(list(tmp_path.glob("*.mp4"))) == 44
     assert {seconds(tmp_path / f"gb-{symbol}.mp4") for symbol in ("p", "ɒ", "ʊə")} == {1}
 
 

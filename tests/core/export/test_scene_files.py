@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from core.export.outputs import write_outputs
 from core.export.scene_files import write_scenes
 from core.media.audio import Audio, read_audio
 from core.media.clip import probe_clip, read_clip
@@ -112,13 +113,19 @@ def test_a_transparent_ground_stays_so_or_turns_white(tmp_path, name, alpha):
     assert picture[28, 7] == pytest.approx([*RED[::-1], 255], abs=10)
 
 
+def export(scene, path, **options):
+    with write_outputs() as outputs:
+        draft = outputs.named_file(path) if path.suffix else outputs.frames(path)
+        write_scenes([scene], draft, **options)
+
+
 def test_new_frames_replace_the_old_ones_and_nothing_else(tmp_path):
     own = {"notes.txt", "frame-000009.png", "0001.png"}
     for name in own:
         (tmp_path / name).write_text("mine")
-    write_scenes([sliding(0.5)], tmp_path)
-    write_scenes([sliding(0.1, ground=RED)], tmp_path)
-    frames = sorted(path for path in tmp_path.iterdir() if path.name not in own)
+    export(sliding(0.5), tmp_path)
+    export(sliding(0.1, ground=RED), tmp_path)
+    frames = sorted(path for path in tmp_path.glob("*.png") if path.name not in own)
     assert [tuple(read_picture(path)[0, 0, 2::-1]) for path in frames] == [RED] * 3
     assert all((tmp_path / name).read_text() == "mine" for name in own)
 
@@ -133,10 +140,10 @@ def test_cancelling_leaves_everything_as_it_was(tmp_path, name):
         return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
 
     if name != "new frames":
-        write_scenes([sliding(0.1)], tmp_path / name)
+        export(sliding(0.1), tmp_path / name)
     before, threads = contents(), threading.active_count()
     with pytest.raises(Cancelled):
-        write_scenes([sliding(1)], tmp_path / name, progress=Progress(stop))
+        export(sliding(1), tmp_path / name, progress=Progress(stop))
     assert contents() == before
     assert threading.active_count() == threads
 
@@ -147,7 +154,7 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", full)
     with pytest.raises(InputError, match="No space left"):
-        write_scenes([sliding()], tmp_path / "frames")
+        export(sliding(), tmp_path / "frames")
     assert not list(tmp_path.iterdir())
 
 
@@ -155,7 +162,7 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path, monkeypatch):
 def test_a_place_that_cannot_be_written_is_named(tmp_path, name):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(InputError, match=f"Cannot write.*{name}"):
-        write_scenes([sliding()], tmp_path / "file" / name)
+        export(sliding(), tmp_path / "file" / name)
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif", "frames"])

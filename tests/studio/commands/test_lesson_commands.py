@@ -34,7 +34,7 @@ def test_new_keeps_the_options_of_say_and_the_project_needs_no_other_file(here, 
     assert (lesson.title, lesson.speech.accent, lesson.appearance.mirrored) == ("a", "gb", True)
     assert keypoints_of(lesson.styles[0]).points["uvula"] is not None
 
-    assert run("export a.tonguetip -o a.mp4") == 0
+    assert run("export a.tonguetip -o a.mp4") == 3
     assert 'Item 2, "你好", is left out' in capsys.readouterr().err
     with av.open("a.mp4") as film:
         frames = [frame.to_ndarray(format="rgb24") for frame in film.decode(video=0)]

@@ -25,11 +25,17 @@ def test_the_plain_listing_offers_other_readings(capsys):
 def test_each_line_of_a_file_gets_a_timeline_or_its_error(tmp_path, capsys, encoding):
     path = tmp_path / "list.txt"
     path.write_bytes("don’t\r\nпривет\r\n/θɪŋk/\r\n".encode(encoding))
-    assert main(["phones", "--from", str(path), "--json"]) == 0
+    assert main(["phones", "--from", str(path), "--json"]) == 3
     first, second, third = map(json.loads, capsys.readouterr().out.splitlines())
     assert first["words"][0]["text"] == "don't"
     assert "Cyrillic" in second["error"]
     assert third["words"][0]["phones"][0]["arpabet"] == "TH"
+
+
+@pytest.mark.parametrize(("lines", "status"), [("a\n\nb", 0), ("a\nпривет", 3), ("привет", 2)])
+def test_the_status_says_whether_lines_were_left_out(tmp_path, lines, status):
+    (tmp_path / "list.txt").write_text(lines, "utf-8")
+    assert main(["phones", "--from", str(tmp_path / "list.txt")]) == status
 
 
 def test_bad_text_ends_with_status_2_and_no_output(capsys):

@@ -60,14 +60,19 @@ def test_the_voice_goes_into_the_film(monkeypatch):
     assert probe_clip("a.MP4").size == (256, 144)
 
 
-def test_with_no_network_the_film_is_silent_and_says_why(monkeypatch, capsys):
+def test_with_no_network_the_old_film_stays_and_no_silent_one_is_written(
+    tmp_path, monkeypatch, capsys
+):
     def offline(timeline, voice, progress):
         raise Offline("There is no network.")
 
     monkeypatch.setattr("core.speech.synthesis.speak", offline)
-    assert say("see", *SMALL, "-o", "a.mp4") == 0
-    assert "no network" in capsys.readouterr().err
-    assert not probe_clip("a.mp4").has_sound
+    (tmp_path / "a.mp4").write_text("old")
+    assert say("see", *SMALL, "--timeline", "t.json", "-o", "a.mp4") == 2
+    (sentence,) = capsys.readouterr().err.splitlines()
+    assert "no network" in sentence and "--voice none" in sentence
+    assert files(tmp_path) == {"a.mp4": b"old"}
+    assert say("see", *SMALL, "--fps", "2", "-o", "a.gif") == 0
 
 
 def test_a_strip_has_a_pose_for_each_sound_and_two_for_a_diphthong():
@@ -223,7 +228,7 @@ def test_ctrl_c_stops_cleanly_and_keeps_the_old_film(tmp_path):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not list(tmp_path.glob(".*.mp4")) and process.poll() is None:
+        while not list(tmp_path.glob(".*/.*.mp4")) and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         errors = process.communicate()[1]
