@@ -105,7 +105,7 @@ class LessonExport:
         if isinstance(obstacle, FilesInTheWay):
             question, detail = "Replace these files?", f"{obstacle.cause}."
             answers = {
-                "Choose Another Place…": self.start,
+                "Save Elsewhere…": self.start,
                 "Replace": again(replace=True),
                 "Cancel": None,
             }

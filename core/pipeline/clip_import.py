@@ -41,7 +41,7 @@ def import_clip_set(
         except InputError as error:
             if needed is not None:
                 raise
-            progress.warn(f"A clip is left out: {error}")
+            progress.leave_out(f"A clip is left out: {error}")
             continue
         if problem := find_fault(made, made.pose):
             progress.warn(f"{path}: {problem}")

@@ -71,6 +71,13 @@ def test_a_file_in_the_way_is_named_before_any_slow_work(capsys, line, name):
     assert names(".") == ["a.png", "a.tonguetip", "clips"] and names("clips") == [name]
 
 
+def test_a_new_lesson_that_lacks_one_of_its_clips_has_status_3(capsys):
+    Path("own").mkdir()
+    Path("own", "P.mp4").write_text("not a video")
+    assert run("new a.tonguetip --clips own") == 3
+    assert "P.mp4" in capsys.readouterr().err and Path("a.tonguetip").exists()
+
+
 def test_stale_clips_go_but_another_format_and_a_left_out_item_keep_theirs():
     save("a", "b", "c")
     line = "export a.tonguetip -o clips/ --names {number}"

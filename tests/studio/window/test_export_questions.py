@@ -24,7 +24,7 @@ def test_the_window_asks_before_it_replaces_a_file(user, tmp_path):
     user.export("folder", tmp_path)
     assert "01 a.mp4" in user.dialog.informativeText()
     user.answer_next_file_dialog(elsewhere)
-    user.click_dialog_button("Choose Another Place…")
+    user.click_dialog_button("Save Elsewhere…")
     assert mine.read_text() == "mine" and (elsewhere / mine.name).exists()
     user.export("folder", tmp_path)
     user.click_dialog_button("Replace")
