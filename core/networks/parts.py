@@ -1,0 +1,65 @@
+"""The U-Net that sorts a drawing's pixels into the parts of the head."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+STRIDE = 16  # the sides of a picture must be multiples of this
+GUIDE_STRIDE = 4  # pixels of the picture to one cell of the guides
+
+
+def _block(before: int, after: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(before, after, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.block = _block(width, width)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.block(features)  # type: ignore[no-any-return]
+
+
+class PartsNet(nn.Module):
+    """Reads a picture, and guides that say roughly where its articulators lie.
+
+    The finest features are at half size; each cell gives the logits of its four pixels.
+    """
+
+    def __init__(self, guides: int, parts: int) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(_block(3, 32, 4, 2), _block(32, 32))
+        self.shrink = _block(32, 48, 2, 2)
+        self.guides = _block(guides, 48, 1)
+        self.encoders = nn.ModuleList(
+            [
+                _block(48, 48),
+                nn.Sequential(_block(48, 64, 3, 2), _Residual(64)),
+                nn.Sequential(_block(64, 96, 3, 2), _Residual(96), _Residual(96), _Residual(96)),
+            ]
+        )
+        self.laterals = nn.ModuleList(
+            nn.Conv2d(before, after, 1) for before, after in ((96, 64), (64, 48), (48, 32))
+        )
+        self.decoders = nn.ModuleList(
+            [
+                nn.Sequential(_block(64, 64), _Residual(64)),
+                nn.Sequential(_block(48, 48), _Residual(48)),
+                _block(32, 32),
+            ]
+        )
+        self.logits = nn.Conv2d(32, 4 * parts, 1)
+
+    def forward(self, pictures: Tensor, guides: Tensor) -> Tensor:
+        """Maps pictures (n, 3, h, w) from 0 to 1 to logits (n, parts, h, w)."""
+        pictures = (4 * pictures - 2).contiguous(memory_format=torch.channels_last)
+        skips = [self.stem(pictures)]
+        features = self.shrink(skips[0]) + self.guides(guides)
+        for encoder in self.encoders:
+            features = encoder(features)
+            skips.append(features)
+        for lateral, decoder, skip in zip(self.laterals, self.decoders, skips[-2::-1], strict=True):
+            features = decoder(skip + functional.interpolate(lateral(features), scale_factor=2))
+        return functional.pixel_shuffle(self.logits(features), 2)
