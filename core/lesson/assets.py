@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from core.lesson.media import Media
 from core.media.box import Box
-from core.render.options import CssColour, RendererName
+from core.render.options import CssColour, LabelMode, RendererName
 from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.pose import Pose
 
@@ -71,6 +71,8 @@ class UserStyle:
     detected: Keypoints | None = None
     corrected: Keypoints = NO_KEYPOINTS
     strokes: tuple[BrushStroke, ...] = ()
+    # Labels, by layer name, that are shown otherwise than the lesson's look says.
+    label_modes: tuple[tuple[str, LabelMode], ...] = ()
     reshapes: tuple[Reshape, ...] = ()
     renderer: RendererName = "auto"
     weights: Media | None = None  # the learned renderer's, fine-tuned, as safetensors

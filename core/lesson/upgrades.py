@@ -21,11 +21,14 @@ def _from_format_1(kind: str, content: Any) -> None:
 def _from_format_2(kind: str, content: Any) -> None:
     """A lesson's id comes from its content, so that each opening of one file gives the same.
 
-    Format 2 stored no dictionary, and followed that of the computer.
+    Format 2 stored no dictionary, and followed that of the computer. Its labels kept still.
     """
     if kind == "lesson":
         content["id"] = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
         content["speech"]["dictionary"] = None
+        content["appearance"]["picture_labels"] = "keep"
+    for style in _styles(kind, content):
+        style["label_modes"] = []
 
 
 # Each step changes the content of a file of that format into the next format's, in place.

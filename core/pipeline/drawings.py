@@ -1,6 +1,6 @@
 """Decode a picture file into its pixels and the layers that the artist named."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -9,7 +9,7 @@ from core.media.layers import decode_layers
 from core.media.picture import Picture
 from core.media.picture_reading import decode_picture
 from core.media.svg import is_svg
-from core.rigging.layers import LAYERS, stack_layers
+from core.rigging.layers import LABEL_PREFIX, PARTS, LayerStack
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,14 +17,16 @@ class Drawing:
     """`redraw(scale)` rasterises a vector drawing's layers again at a multiple of its size."""
 
     picture: Picture
-    layers: Mapping[str, Picture]
-    redraw: Callable[[float], Mapping[str, Picture]] | None
+    layers: LayerStack | None  # None for a flat picture
+    redraw: Callable[[float], LayerStack] | None
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def decode_drawing(file: Media) -> Drawing:
     data = file.contents()
-    draw = partial(decode_layers, data, file.name, LAYERS)
-    if layers := draw():
-        return Drawing(stack_layers(layers), layers, draw if is_svg(data) else None)
-    return Drawing(decode_picture(data, file.name), {}, None)
+    draw = partial(decode_layers, data, file.name, PARTS, separate_prefixes=(LABEL_PREFIX,))
+    if not (layers := draw()):
+        return Drawing(decode_picture(data, file.name), None, None)
+    stack = LayerStack.of(layers)
+    redraw = (lambda scale: LayerStack.of(draw(scale))) if is_svg(data) else None
+    return Drawing(stack.composite(), stack, redraw)

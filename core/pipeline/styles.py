@@ -1,25 +1,23 @@
 """Turn a style as a lesson stores it into the style that the renderer draws."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
-from PySide6.QtGui import QColor
 
-from core.lesson.assets import BrushStroke, UserStyle
+from core.lesson.assets import UserStyle
 from core.lesson.lesson import Lesson
 from core.lesson.media import read_media
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.pipeline.drawings import Drawing, decode_drawing
-from core.render.look import rgba
 from core.render.style import STYLES, RendererSettings, Style, built_in_styles
-from core.rigging.repairs import Repair
+from core.rigging.layered_files import complete_layers
+from core.rigging.layers import LayerStack
 from core.runtime.errors import InputError
 from core.tract.anatomy import align_head
 from core.tract.curves import Points
-from core.tract.keypoints import Facing, Keypoints
+from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.mapping import Affine
 from core.tract.points_file import read_points
 
@@ -41,7 +39,7 @@ def build_style(style: UserStyle) -> Style:
 
 def keypoints_of(style: UserStyle) -> Keypoints:
     """The detected keypoints with a person's corrections, in the original picture's pixels."""
-    found = style.detected or (_built_in(style.name).keypoints if style.picture is None else None)
+    found = style.detected or (None if style.picture else _built_in_files(style.name)[1].frames[0])
     return found.overridden_by(style.corrected) if found else style.corrected
 
 
@@ -54,7 +52,8 @@ def renderer_of(style: UserStyle) -> RendererSettings:
 
 def shown_picture(style: UserStyle) -> Picture:
     """The picture after its crop and flip."""
-    return _crop_and_flip(style, _original(style).picture)
+    picture = _original(style).picture[_crop_box(style).area]
+    return np.ascontiguousarray(picture[:, :: -1 if style.flipped else 1])
 
 
 def shown_transform(style: UserStyle) -> Affine:
@@ -79,63 +78,63 @@ def flip_facing(facing: Facing, flipped: bool) -> Facing:
 @lru_cache(maxsize=3)
 def _build(style: UserStyle) -> Style:
     original, transform = _original(style), shown_transform(style)
-    facing = flip_facing(
-        style.facing if style.picture else _built_in(style.name).facing, style.flipped
-    )
+    facing = flip_facing(_facing(style), style.flipped)
     keypoints = keypoints_of(style).moved(transform)
     try:
         align_head(keypoints, facing)
     except InputError as error:
         raise InputError(f"{style.name}: {error}") from error
 
-    def layers(whole: Mapping[str, Picture], scale: float = 1) -> dict[str, Picture]:
-        return {name: _crop_and_flip(style, layer, scale) for name, layer in whole.items()}
+    box, layers, redraw = _crop_box(style), _own_layers(style), original.redraw
 
-    redraw = original.redraw
+    def redrawn(scale: float) -> LayerStack:
+        assert redraw
+        scaled = keypoints_of(style).moved(Affine.resizing(scale))
+        stack = complete_layers(redraw(scale), scaled, _facing(style))
+        edges = (scale * edge for edge in (box.x, box.y, box.right, box.bottom))
+        return stack.cropped(Box.between(*edges).within(stack.box), style.flipped)
+
     return Style(
         shown_picture(style),
         keypoints,
         facing,
-        layers(original.layers),
+        layers and layers.cropped(box, style.flipped),
         name="" if style.picture else style.name,
-        repairs=tuple(_repair(stroke, transform) for stroke in style.strokes if stroke.points),
-        redraw=(lambda scale: layers(redraw(scale), scale)) if redraw else None,
+        redraw=redrawn if redraw else None,
         renderer=renderer_of(style),
     )
 
 
+def _own_layers(style: UserStyle) -> LayerStack | None:
+    """The layers in the original picture's pixels, or None for a flat picture."""
+    layers = _original(style).layers
+    return layers and complete_layers(layers, keypoints_of(style), _facing(style))
+
+
+def _facing(style: UserStyle) -> Facing:
+    return style.facing if style.picture else _built_in_files(style.name)[1].facing
+
+
 @cache
 def _built_in(name: str) -> Style:
+    return _build(UserStyle(name))
+
+
+@cache
+def _built_in_files(name: str) -> tuple[Drawing, Track]:
     # The name may come from a stranger's project file, so it is checked before it joins a path.
     if name not in built_in_styles():
         raise InputError(
             f"The lesson's style, {name}, is not in it; choose {', '.join(built_in_styles())}."
         )
     drawing = decode_drawing(read_media(STYLES / name / "side.svg"))
-    track = read_points(STYLES / name / "points.json")
-    return Style(
-        drawing.picture, track.frames[0], track.facing, drawing.layers, name, redraw=drawing.redraw
-    )
+    return drawing, read_points(STYLES / name / "points.json")
 
 
 def _original(style: UserStyle) -> Drawing:
-    if style.picture:
-        return decode_drawing(style.picture)
-    built_in = _built_in(style.name)
-    return Drawing(built_in.picture, built_in.layers, built_in.redraw)
+    return decode_drawing(style.picture) if style.picture else _built_in_files(style.name)[0]
 
 
 def _crop_box(style: UserStyle) -> Box:
     whole = Box(0, 0, *size_of(_original(style).picture))
     return style.crop.within(whole) if style.crop else whole
-
-
-def _crop_and_flip(style: UserStyle, picture: Picture, scale: float = 1) -> Picture:
-    box = _crop_box(style)
-    box = Box.between(*(scale * edge for edge in (box.x, box.y, box.right, box.bottom)))
-    return np.ascontiguousarray(picture[box.area][:, :: -1 if style.flipped else 1])
-
-
-def _repair(stroke: BrushStroke, transform: Affine) -> Repair:
-    points = tuple((x, y) for x, y in transform(np.array(stroke.points)).tolist())
-    return Repair(stroke.part, stroke.mode, stroke.radius, points, rgba(QColor(stroke.colour)))

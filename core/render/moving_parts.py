@@ -3,22 +3,24 @@
 import cv2
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QTransform
+from PySide6.QtGui import QBrush, QPainter, QTransform
 
 from core.media.picture import Picture, as_qimage, size_of
-from core.render.lattice import Lattice, backward_warp, invert_flow
+from core.render.lattice import FlowField, Lattice, backward_warp, invert_flow
 from core.render.qt import pixel_polygon
-from core.rigging.soft_tissue import PartTexture
-from core.tract.curves import Points, distances_along, normals
+from core.rigging.outlines import outward_normals, signed_area
+from core.tract.curves import Points, distances_along, smoothstep
 from core.tract.jaw import Jaw
 from core.tract.mapping import Affine, ThinPlateSpline
 from core.tract.skinning import JawMotion
+from core.tract.underside import Complex
 
-_CELLS = {"jaw": 2.5, "throat": 2.5, "upper_lip": 1.0, "lower_lip": 1.0}  # millimetres
-_DEFORMABLE_CELL = 3.0
-_HANDLE_SPACING = 4.0  # millimetres between the outline's points that stretch the texture
-_END_LENGTH = 3.0  # millimetres at each end of an outline that lie over the adjoining part
-_CAP = np.exp(1j * np.linspace(0, np.pi, 7)[1:-1])
+# Lengths are in millimetres.
+_CELLS = {"jaw": 2.5, "upper_lip": 1.0, "lower_lip": 1.0}
+_FINE_CELL = 0.8  # of the lattice on which the band along an outline is worked out
+_COARSENESS = 4  # how many such cells lie along one of the spline's lattice
+_HANDLE_SPACING = 4.0  # between the outline's points that stretch the inside
+_RIGID_BAND, _BAND_FADE = 0.7, 3.0  # the band's depth beyond the line, and that of its fading
 
 
 class WarpedPart:
@@ -52,52 +54,79 @@ class WarpedPart:
 
 
 class DeformablePart:
-    """A part that changes shape, such as the tongue. It is stretched, and its outline redrawn."""
+    """A part that changes shape, such as the tongue.
+
+    Its inside is stretched by a thin-plate spline. A band along its outline is only bent and
+    lengthened, so the artist's line keeps its width, colour and dashes.
+    """
 
     def __init__(
-        self, artwork: PartTexture, place: Affine, free: Points, hidden: Points, skirt: int
+        self, picture: Picture, place: Affine, free: Points, joined: Points, line_width: float
     ) -> None:
-        """`free` is the outline. The last `skirt` of the `hidden` points close the shape."""
-        self._artwork, self._place, self._skirt = artwork, place, skirt
-        self._cell, self._widths = _DEFORMABLE_CELL * place.scale, artwork.widths * place.scale
+        """`free` is the outline that moves, and `joined` closes it."""
+        self._picture, self._place = picture, place
+        self._cell = max(2, round(_FINE_CELL * place.scale))
+        self._rigid = (line_width / 2 + _RIGID_BAND) * place.scale
+        self._fade = _BAND_FADE * place.scale
+        outline = place(np.vstack([free, joined]))
+        self._outside = np.sign(signed_area(outline)) * (self._rigid + 1)
         along = distances_along(free)
         handles = np.searchsorted(along, np.arange(0, along[-1], _HANDLE_SPACING))
-        self._handles = np.union1d(handles, [len(free) - 1])
-        self._drawn = place(np.vstack([free[self._handles], hidden]))
+        self._handles = np.union1d(handles, np.arange(len(free) - 1, len(outline)))
+        self._drawn = outline[self._handles]
+        self._centres, self._directions = _frames(outline[: len(free)])
 
-    def draw(self, painter: QPainter, free: Points, hidden: Points) -> None:
-        free, hidden = self._place(free), self._place(hidden)
-        outline = np.vstack([free, hidden[-self._skirt :]])
-        lattice = Lattice.around(outline, self._cell)
-        posed = np.vstack([free[self._handles], hidden])
-        offsets = ThinPlateSpline(posed, self._drawn - posed, slack=2e-4)(lattice.nodes())
-        inside = lattice.warp(self._artwork.texture, lattice.field(offsets))
-        brush = QBrush(as_qimage(inside))
+    def draw(self, painter: QPainter, free: Points, joined: Points) -> None:
+        outline = self._place(np.vstack([free, joined]))
+        clip = outline + self._outside * outward_normals(outline)
+        coarse = Lattice.around(clip, _COARSENESS * self._cell)
+        posed = outline[self._handles]
+        stretch = ThinPlateSpline(posed, self._drawn - posed, slack=2e-4)(coarse.nodes())
+        offsets = cv2.resize(coarse.field(stretch), None, fx=_COARSENESS, fy=_COARSENESS)
+        lattice = Lattice(coarse.x, coarse.y, offsets.shape[1], len(offsets), self._cell)
+        self._bend_band(offsets, lattice, outline[: len(free)])
+        brush = QBrush(as_qimage(inside := lattice.warp(self._picture, offsets)))
         brush.setTransform(QTransform.fromTranslate(lattice.x, lattice.y))
-        _fill(painter, outline, brush)
-        draw_line(painter, free, self._widths, self._artwork.colour)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(brush)
+        painter.drawPolygon(pixel_polygon(clip), Qt.FillRule.WindingFill)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        del inside  # the brush does not own its pixels, so they are kept until here
 
-    def draw_ends(self, painter: QPainter, free: Points) -> None:
-        """Draw the outline's ends again, on top of the adjoining part."""
-        along = distances_along(free)
-        for end in (along < _END_LENGTH, along > along[-1] - _END_LENGTH):
-            draw_line(painter, self._place(free[end]), self._widths[end], self._artwork.colour)
+    def _bend_band(self, offsets: FlowField, lattice: Lattice, curve: Points) -> None:
+        """Near the curve, set each offset so that a point keeps its distance from the curve."""
+        cells = ((curve - (lattice.x, lattice.y) + 0.5) // lattice.cell).astype(int)
+        indices = np.full(offsets.shape[:2], -1)
+        indices[cells[:, 1], cells[:, 0]] = np.arange(len(curve))
+        apart, nearest = cv2.distanceTransformWithLabels(
+            (indices < 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+        )
+        rows, columns = np.nonzero(apart * lattice.cell < self._rigid + self._fade + lattice.cell)
+        nodes = (columns + 1j * rows + 0.5 + 0.5j) * lattice.cell - 0.5 - 0.5j
+        nodes += complex(lattice.x, lattice.y)
+        centres, directions = _frames(curve)
+        steps, spacing = np.arange(len(curve)), np.abs(np.gradient(centres)) + 1e-6
+        # The fractional index of the nearest point is refined from that of the nearest cell.
+        at = indices[indices >= 0][np.asarray(nearest, int)[rows, columns] - 1].astype(float)
+        for _ in range(3):
+            direction = _unit(np.interp(at, steps, directions))
+            local = (nodes - np.interp(at, steps, centres)) * direction.conj()
+            before = at
+            at = np.clip(at + np.clip(local.real / spacing[at.astype(int)], -2, 2), 0, steps[-1])
+        source = np.interp(before, steps, self._centres)
+        source += local * _unit(np.interp(before, steps, self._directions))
+        inward = local.imag * np.sign(self._outside)
+        weight = smoothstep(self._rigid + self._fade, self._rigid, inward)
+        weight *= smoothstep(self._fade, 0.3 * self._fade, np.abs(local.real))
+        field = offsets.view(np.complex64)[..., 0]
+        field[rows, columns] += weight * (source - nodes - field[rows, columns])
 
 
-def draw_line(painter: QPainter, pixels: Points, widths: Points, colour: tuple[int, ...]) -> None:
-    """Draw a line of varying width with round ends. `colour` is premultiplied BGRA."""
-    blue, green, red, alpha = colour
-    if not alpha or len(pixels) < 2:
-        return
-    middle, side = pixels @ (1, 1j), normals(pixels) @ (1, 1j) * widths / 2
-    caps = middle[-1] + side[-1] * _CAP, middle[0] - side[0] * _CAP
-    outline = np.concatenate([middle + side, caps[0], (middle - side)[::-1], caps[1]])
-    red, green, blue = (min(255, value * 255 // alpha) for value in (red, green, blue))
-    _fill(painter, outline.view(float).reshape(-1, 2), QBrush(QColor(red, green, blue, alpha)))
+def _frames(curve: Points) -> tuple[Complex, Complex]:
+    """Each point of a curve and the curve's direction there, as complex numbers."""
+    centres = curve @ (1, 1j)
+    return centres, _unit(np.gradient(centres))
 
 
-def _fill(painter: QPainter, outline: Points, brush: QBrush) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
-    painter.drawPolygon(pixel_polygon(outline), Qt.FillRule.WindingFill)
-    painter.setBrush(Qt.BrushStyle.NoBrush)  # the brush's pixels are about to be freed
+def _unit(values: Complex) -> Complex:
+    return values / (np.abs(values) + 1e-12)

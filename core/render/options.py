@@ -11,6 +11,7 @@ from msgspec import Meta
 from core.phonetics.notation import Notation
 
 RendererName = Literal["auto", "layers", "learned"]
+LabelMode = Literal["keep", "follow", "hide"]
 ViewName = Literal["both", "side", "front"]
 FrameSide = Annotated[int, Meta(ge=16, le=8192)]  # pixels
 CssColour = Annotated[str, Meta(pattern=r"^#?\w{1,30}\Z")]  # "#rrggbb" or a name
@@ -51,6 +52,7 @@ class LookOptions:
     ground: CssColour | None = None  # the background, or "transparent"; None: DEFAULT_GROUND
     ink: CssColour | None = None  # of the text; None: dark or light to suit the background
     highlight: CssColour | None = None  # of the current sound; None: DEFAULT_HIGHLIGHT
+    picture_labels: LabelMode = "follow"  # the labels and arrows on the user's picture
     bare: bool = False  # the side view alone, which overrules all but `mirrored` and `ground`
 
     @property

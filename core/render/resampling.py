@@ -1,9 +1,15 @@
 """Resample a style's picture into a frame."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import reduce
+
 import cv2
 import numpy as np
 
-from core.media.picture import Picture, Size, clamp_to_alpha, size_of
+from core.media.box import Box
+from core.media.picture import Picture, Size, blank, clamp_to_alpha, size_of
+from core.rigging.layers import Layer, LayerStack
 from core.rigging.metric_image import downscale
 from core.tract.curves import Points
 from core.tract.mapping import Affine
@@ -41,3 +47,37 @@ def resample_view(picture: Picture, view: Affine, size: Size) -> Picture:
         frame = clamp_to_alpha(frame)
     frame[:top] = frame[bottom:] = frame[:, :left] = frame[:, right:] = 0
     return frame
+
+
+@dataclass(frozen=True, eq=False)
+class LayerView:
+    """A stack of layers as it is seen in a frame of `size`."""
+
+    stack: LayerStack
+    view: Affine  # from the stack's pixels to the frame's
+    size: Size
+
+    def layer(self, names: Collection[str]) -> Layer | None:
+        """The named layers as one, in the frame's pixels. None if none of them is in the frame."""
+        boxes = [self.stack[name].box for name in names if name in self.stack]
+        if not boxes:
+            return None
+        margin = 3 / min(self.view.scale, 1)  # transparent pixels for the edge to blend with
+        seen = self.view.inverse()(np.array([(0, 0), self.size], float))
+        source = reduce(Box.union, boxes).within(Box.between(*seen[0], *seen[1]).inset(-margin))
+        if not min(source.size):
+            return None
+        source = source.inset(-margin).within(self.stack.box)
+        placed = Affine.zoom(1, source[:2]).then(self.view)
+        box = Box.between(*picture_bounds(source.size, placed, self.size))
+        view = placed.then(Affine.zoom(1, (-box.x, -box.y)))
+        return Layer(
+            box.x, box.y, resample_view(self.stack.composite(names, source), view, box.size)
+        )
+
+    def picture(self, names: Collection[str]) -> Picture:
+        """The named layers as one picture of the frame's size."""
+        picture = blank(self.size)
+        if layer := self.layer(names):
+            picture[layer.box.area] = layer.pixels
+        return picture

@@ -1,17 +1,16 @@
-"""A picture of the mouth with its keypoints: what an artist supplies."""
+"""A picture of the mouth with its keypoints and its layers: what an artist supplies."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.media.picture import Picture
 from core.render.options import RendererName
-from core.rigging.region_of_interest import RegionOfInterest, crop_region_of_interest
-from core.rigging.repairs import Repair
+from core.rigging.layered_files import complete_layers
+from core.rigging.layers import LayerStack
 from core.rigging.sharpness import has_clean_parts
-from core.rigging.tracing import Tracing, trace
+from core.rigging.tracing import Tracing, trace_keypoints, trace_layers
 from core.runtime.folders import RESOURCES
-from core.tract.anatomy import estimate_anatomy
 from core.tract.head import Head
 from core.tract.keypoints import Facing, Keypoints
 
@@ -34,25 +33,27 @@ class Style:
     picture: Picture
     keypoints: Keypoints
     facing: Facing
-    layers: Mapping[str, Picture] = field(default_factory=dict)  # the artist's own, by name
+    # The layers that the artist drew or accepted. Without them they are proposed when needed.
+    own_layers: LayerStack | None = None
     name: str = ""
-    repairs: tuple[Repair, ...] = ()
     # Draws the layers of a vector drawing afresh, at a multiple of its size.
-    redraw: Callable[[float], Mapping[str, Picture]] | None = None
+    redraw: Callable[[float], LayerStack] | None = None
     renderer: RendererSettings = field(default_factory=RendererSettings)
+
+    @classmethod
+    def from_layers(cls, stack: LayerStack, keypoints: Keypoints, facing: Facing) -> "Style":
+        """The style of layers in which any part may be left unnamed."""
+        return cls(stack.composite(), keypoints, facing, complete_layers(stack, keypoints, facing))
 
     @cached_property
     def is_learned(self) -> bool:
         """Whether the learned renderer draws this style.
 
-        "auto" chooses it for a style with its own weights, or one with no layers, repairs or sharp
-        edges.
+        "auto" chooses it for a style with its own weights, or with no layers and no sharp edges.
         """
         if self.renderer.name != "auto":
             return self.renderer.name == "learned"
-        if self.renderer.weights is not None:
-            return True
-        return not (self.layers or self.repairs or self.is_sharp)
+        return self.renderer.weights is not None or not (self.own_layers or self.is_sharp)
 
     @cached_property
     def is_sharp(self) -> bool:
@@ -60,24 +61,24 @@ class Style:
 
     @property
     def is_soft(self) -> bool:
-        """Whether the picture is too blurred to trace.
-
-        Its points are then used as given, and nothing in it is taken for a label.
-        """
-        return self.is_learned and not self.layers and not self.is_sharp
+        """Whether the picture is too blurred to cut. Its points are then used as they are given."""
+        return self.is_learned and not self.own_layers and not self.is_sharp
 
     @cached_property
-    def region_of_interest(self) -> RegionOfInterest:
-        layers = {"head": self.picture} if self.is_soft else self.layers
-        return crop_region_of_interest(self.picture, layers, self.keypoints, self.facing)
+    def layers(self) -> LayerStack:
+        if self.own_layers:
+            return self.own_layers
+        if self.is_soft:
+            return LayerStack.of({"head": self.picture})
+        from core.rigging.proposal import propose_layers
+
+        return propose_layers(self.picture, self.keypoints, self.facing)
 
     @cached_property
     def tracing(self) -> Tracing:
-        tracing = trace(self.region_of_interest, self.keypoints, self.facing)
-        if not self.is_soft:
-            return tracing
-        anatomy = estimate_anatomy(self.keypoints.moved(tracing.place.inverse()))
-        return replace(tracing, anatomy=anatomy)
+        if self.is_soft:
+            return trace_keypoints(self.keypoints, self.facing)
+        return trace_layers(self.layers, self.keypoints, self.facing)
 
     @cached_property
     def head(self) -> Head:

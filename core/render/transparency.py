@@ -1,13 +1,11 @@
 """Make a layered style's page transparent, for a transparent background."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from core.media.picture import Picture
 from core.render.style import Style
-from core.rigging.layers import stack_layers
+from core.rigging.layers import Layer, LayerStack
 
 # Air that differs from the page by this many levels stays opaque.
 DISTINCT = 48
@@ -16,22 +14,23 @@ DISTINCT = 48
 def without_page(style: Style) -> Style:
     """Return the style with a transparent page.
 
-    Only the layer "air" tells the page from the head, so a flat picture is returned unchanged.
+    That needs a layer "air" that holds the whole page. Any other style is returned unchanged.
     """
-    if "air" not in style.layers:
+    layers, redraw = style.own_layers, style.redraw
+    if not layers or "air" not in layers or layers["air"].box != layers.box:
         return style
-    layers, redraw = _clear_page(style.layers), style.redraw
+    layers = _clear_page(layers)
     return replace(
         style,
-        picture=stack_layers(layers),
-        layers=layers,
+        picture=layers.composite(),
+        own_layers=layers,
         redraw=redraw and (lambda scale: _clear_page(redraw(scale))),
     )
 
 
-def _clear_page(layers: Mapping[str, Picture]) -> Mapping[str, Picture]:
-    air = layers["air"].astype(np.float32)
+def _clear_page(layers: LayerStack) -> LayerStack:
+    air = layers["air"].pixels.astype(np.float32)
     page = air[1, 1]
     opacity = np.clip(np.abs(air - page).max(axis=2, keepdims=True) / DISTINCT, 0, 1)
     cleared = np.clip(air - page * (1 - opacity), 0, 255 * opacity)
-    return {**layers, "air": cleared.round().astype(np.uint8)}
+    return layers.changed({"air": Layer.trimmed(cleared.round().astype(np.uint8))})

@@ -64,5 +64,9 @@ def mask_above(values: NDArray[Any], level: Any) -> Mask:
     return cv2.compare(values, level, cv2.CMP_GT)
 
 
+def mask_equal(values: NDArray[Any], level: Any) -> Mask:
+    return cv2.compare(values, level, cv2.CMP_EQ)
+
+
 def mask_below(values: NDArray[Any], level: Any) -> Mask:
     return cv2.compare(values, level, cv2.CMP_LT)

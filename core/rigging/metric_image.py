@@ -1,5 +1,7 @@
 """Images and pixel grids that are addressed in the head's millimetres."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -11,6 +13,7 @@ from core.rigging.masks import Mask
 from core.tract.curves import Points
 from core.tract.mapping import Affine
 
+_SUPERSAMPLED_DENSITY = 14.0  # pixels to a millimetre
 _SHIFT = 4  # OpenCV draws at sixteenths of a pixel
 
 
@@ -47,6 +50,26 @@ class MetricGrid:
             mask, [self._fixed(c) for c in curves], False, 255, pixels, cv2.LINE_8, _SHIFT
         )
         return mask
+
+    def soft_polygons(self, outlines: list[Points]) -> Mask:
+        """The anti-aliased mask of outlines, of which any that lies within another is a hole."""
+        return self._anti_aliased(
+            lambda grid, mask: cv2.fillPoly(
+                mask, [grid._fixed(outline) for outline in outlines], 255, cv2.LINE_8, _SHIFT
+            )
+        )
+
+    def soft_stroke(self, outlines: list[Points], width: float) -> Mask:
+        """The anti-aliased mask of a line along closed outlines."""
+        closed = [np.vstack([outline, outline[:1]]) for outline in outlines]
+        return self._anti_aliased(lambda grid, _: grid.stroke(closed, width))
+
+    def _anti_aliased(self, draw: Callable[["MetricGrid", Mask], Mask]) -> Mask:
+        """OpenCV's own anti-aliasing widens a shape by most of a pixel, so supersample instead."""
+        zoom = math.ceil(_SUPERSAMPLED_DENSITY / self.place.scale)
+        size = self.size[0] * zoom, self.size[1] * zoom
+        finer = MetricGrid(size, self.place.then(Affine.resizing(zoom)))
+        return cv2.resize(draw(finer, finer.blank()), self.size, interpolation=cv2.INTER_AREA)
 
     def grow(self, mask: Mask, reach: float) -> Mask:
         """Dilate the mask by `reach` millimetres, or erode it if that is negative."""

@@ -1,195 +1,246 @@
-"""Trace a picture from its keypoints, to get exact outlines, line styles and regions."""
+"""Read a head's outlines from its layers. The keypoints only say where along them things lie."""
 
-from collections.abc import Mapping
+import math
 from dataclasses import dataclass, replace
+from typing import Any
 
-import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from core.rigging.air import estimate_air, page_between_lips
-from core.rigging.edges import (
-    BOLD_WIDTH,
-    SNAP_REACH,
-    LineStyle,
-    OutlineStroke,
-    index_near,
-    offsets_to_edge,
-    snap_to_edge,
-)
-from core.rigging.lips import trace_lips
-from core.rigging.masks import Mask, connected_components, mask_above
-from core.rigging.matting import estimate_alpha
-from core.rigging.metric_image import MetricGrid, MetricImage
-from core.rigging.occluded_edges import exposed_gum_stroke, occluded_lip_strokes
-from core.rigging.pockets import Pocket, find_pocket
-from core.rigging.region_of_interest import RegionOfInterest
-from core.rigging.roof import trace_roof
-from core.rigging.throat import find_epiglottis, is_shaded, trim_tongue_root
-from core.tract.anatomy import Anatomy, align_head, estimate_anatomy, moving_bounds
+from core.rigging.edges import measure_line, snap_to_edge
+from core.rigging.layers import ON_JAW, PARTS, LayerStack
+from core.rigging.outlines import between, nearest_index, outward_normals, runs, to_millimetres
+from core.tract.anatomy import Anatomy, align_head, estimate_anatomy
 from core.tract.curves import (
     Points,
     at_fractions,
     distances,
-    distances_along,
     gaussian_smooth,
     nearest,
+    normals,
     resample_by_step,
-    smoothstep,
-    unit,
 )
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
 
-_SPECK = 1.5  # square millimetres
-_DENSITY = 4.0  # pixels to a millimetre, for regions; edges are found on the picture itself
+_STEP = 0.5  # millimetres between the points of an outline
+_DENSITY = 6.0  # pixels to a millimetre at which outlines are found
+_REACH = 6.5  # millimetres that a contour of the keypoints may lie from its edge
+_UNDERSIDE = (4.0, 14.0, 45.0)  # the shortest, usual and longest underside of a tongue
+_LEAST_NASAL_SIDE = 5.0  # millimetres of a soft palate's back that must face air for it to move
+_ROOF = ("head", "upper_teeth")
 
 
 @dataclass(frozen=True, eq=False)
 class Tracing:
-    """All that is known of a picture, whatever the size at which it is shown."""
+    """All that is known of a head's shape, whatever the size at which it is shown."""
 
     place: Affine  # millimetres to the picture's pixels
     anatomy: Anatomy
-    air: MetricImage
-    lines: Mapping[str, LineStyle]  # tongue, palate, velum, wall
-    # `lower` (all that moves with the jaw), `lower_lip`, `upper_lip`, `seam` (what shut lips share)
-    # and `parting` (the page between open lips).
-    regions: Mapping[str, MetricImage]
-    shut_lip_edges: Mapping[str, Points]  # empty unless the lips were drawn shut
-    # By part, a line that it lacks because something hid it.
-    missing_strokes: Mapping[str, OutlineStroke]
 
 
-def trace(region: RegionOfInterest, keypoints: Keypoints, facing: Facing) -> Tracing:
-    """Trace a region of interest. `keypoints` are in the pixels of the whole picture."""
+def trace_keypoints(keypoints: Keypoints, facing: Facing) -> Tracing:
+    """The tracing that the keypoints alone give."""
     to_head = align_head(keypoints, facing)
-    place = to_head.inverse()
     anatomy = estimate_anatomy(keypoints.moved(to_head))
-    anatomy = replace(anatomy, blur_margin=float(np.clip(2 * to_head.scale - 0.6, 0, 1.5)))
-    low, high = moving_bounds(anatomy)
-    image = MetricImage(region.picture, place.then(region.to_style.inverse()))
-    if "air" in region.layers:
-        air = MetricImage(region.layers["air"], image.place)
-    else:
-        # The colour of a narrow airway and its sides depend on each other, so estimate twice.
-        air = estimate_air(image, anatomy, low, high)
-        tongue = anatomy.tongue + offsets_to_edge(image, air, anatomy.tongue, SNAP_REACH)
-        palate = (
-            anatomy.palate + offsets_to_edge(image, air, anatomy.palate[::-1], SNAP_REACH)[::-1]
+    blur_margin = float(np.clip(2 * to_head.scale - 0.6, 0, 1.5))
+    return Tracing(to_head.inverse(), replace(anatomy, blur_margin=blur_margin))
+
+
+def trace_layers(stack: LayerStack, keypoints: Keypoints, facing: Facing) -> Tracing:
+    """Where a layer is missing, its outline stays as the keypoints give it."""
+    rough = trace_keypoints(keypoints, facing)
+    layers, anatomy = PlacedLayers(stack, rough.place), rough.anatomy
+    for step in (_trace_teeth, _trace_lips, _trace_soft_palate, _trace_roof, _trace_tongue):
+        anatomy = step(layers, anatomy)
+    return Tracing(rough.place, _trace_jaw(layers, anatomy))
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedLayers:
+    """A stack of layers that is addressed in the head's millimetres."""
+
+    stack: LayerStack
+    place: Affine
+
+    def outlines(self, name: str) -> list[Points]:
+        if name not in self.stack:
+            return []
+        zoom = 2.0 ** round(math.log2(_DENSITY / self.place.scale))
+        return [to_millimetres(o, self.place, _STEP) for o in self.stack[name].outlines(zoom)[:4]]
+
+    def outline(self, name: str, near: Points) -> Points | None:
+        """The layer's outline that passes nearest to a point. Larger ones count as nearer."""
+        return min(
+            self.outlines(name),
+            key=lambda outline: np.hypot(*(outline - near).T).min() + 200 / len(outline),
+            default=None,
         )
-        air = estimate_air(image, replace(anatomy, tongue=tongue, palate=palate), low, high)
-    grid = MetricGrid.over(low, high, _DENSITY)
-    blur = max(1.0, 1.2 * _DENSITY / place.scale)
-    seen = image.downsample(1.5 * _DENSITY).on(grid)
-    parting = page_between_lips(seen, grid, air, anatomy)
-    tissue = MetricImage(
-        _despeckle(estimate_alpha(seen, air.on(grid), blur)) & ~parting, grid.place
+
+    def opacity(self, names: tuple[str, ...], points: Points) -> NDArray[Any]:
+        return self.stack.colours_at(names, self.place(points))[..., 3] / 255
+
+    def covers(self, names: tuple[str, ...], outline: Points, offset: float) -> NDArray[np.bool_]:
+        """Whether the layers are opaque this far outside each point of an outline."""
+        return self.opacity(names, outline + offset * outward_normals(outline)) > 0.5
+
+    def snap(self, names: tuple[str, ...], curve: Points) -> Points:
+        snapped = snap_to_edge(lambda at: self.opacity(names, at), curve, _REACH)
+        return resample_by_step(snapped, 1)
+
+    def line_width(self, names: tuple[str, ...], edge: Points) -> float:
+        return measure_line(
+            lambda at: self.stack.colours_at(names, self.place(at)), edge[::3], normals(edge)[::3]
+        ).width
+
+
+def _centre_line(edge: Points, width: float) -> Points:
+    """The middle of a line of this width that lies just inside the edge."""
+    return resample_by_step(edge - width / 2 * normals(gaussian_smooth(edge, 1)), 1)
+
+
+def _facing_edge(outline: Points, point: Points, reach: float, direction: int) -> Points | None:
+    """The stretch of an outline near a point that faces down (`direction` 1) or up (-1)."""
+    apart = outline - point
+    near = (np.abs(apart[:, 0]) < reach) & (np.abs(apart[:, 1]) < 6)
+    facing = near & (direction * outward_normals(outline)[:, 1] > 0.15)
+    best = min(runs(facing), key=lambda run: np.hypot(*apart[run].T).min(), default=None)
+    return outline[best] if best is not None and len(best) > 1 else None
+
+
+def _trace_teeth(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
+    points, edges = dict(anatomy.points), dict(anatomy.edges)
+    for teeth, base, direction in (("upper_teeth", "head", 1), ("lower_teeth", "jaw", -1)):
+        outline = layers.outline(teeth if teeth in layers.stack else base, points[teeth])
+        if outline is None:
+            continue
+        # The cutting edge is the point near the keypoint that stands out furthest.
+        apart = np.hypot(*(outline - points[teeth]).T)
+        tip = outline[np.argmin(apart - 1.1 * direction * outline[:, 1] * (apart < 7))]
+        edge = _facing_edge(outline, tip, 3, direction)
+        if edge is not None and np.hypot(*(tip - points[teeth])) < 7:
+            points[teeth], edges[teeth] = tip, edge
+    return replace(anatomy, points=points, edges=edges)
+
+
+def _trace_lips(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
+    points, edges, joints = dict(anatomy.points), dict(anatomy.edges), dict(anatomy.lip_joints)
+    for lip, base, direction in (("upper_lip", "head", 1), ("lower_lip", "jaw", -1)):
+        outline = layers.outline(lip, points[lip])
+        if outline is None:
+            continue
+        points[lip] = outline[nearest_index(outline, points[lip])]
+        if (edge := _facing_edge(outline, points[lip], 7, direction)) is not None:
+            edges[lip] = edge
+        # A lip hinges where it overlaps the face. One that only abuts it hinges along that edge.
+        for offset in (-0.5, 0.6):
+            joined = layers.covers((base,), outline, offset)
+            joined &= np.hypot(*(outline - points[lip]).T) > 3
+            if joined.sum() > 4:
+                joints[lip] = outline[joined][::2]
+                break
+    return replace(anatomy, points=points, edges=edges, lip_joints=joints)
+
+
+def _trace_soft_palate(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
+    outline = layers.outline("soft_palate", at_fractions(anatomy.velum, 0.5))
+    if outline is None or len(outline) * _STEP < 30:
+        return replace(anatomy, has_nose=False)
+    x, y = outline.T
+    hinge = np.where(x < x.min() + 5, x, np.inf)
+    oral, nasal = int(np.argmin(hinge - y)), int(np.argmin(hinge + y))
+    # The uvula is the end that lies furthest from the hinge, unless the keypoint says otherwise.
+    from_hinge = np.hypot(*(outline - outline[oral]).T)
+    uvula = int(np.argmax(from_hinge - 0.5 * np.hypot(*(outline - anatomy.points["uvula"]).T)))
+    front, back = between(outline, uvula, oral), between(outline, nasal, uvula)
+    if min(len(front), len(back)) < 12 or len(front) + len(back) > len(outline) + 2:
+        return replace(anatomy, has_nose=False)
+    width = layers.line_width(("soft_palate",), front)
+    whole = _centre_line(np.vstack([back, front[1:]]), width)[::-1]
+    tip = int(np.clip(nearest_index(whole, outline[uvula]), 4, len(whole) - 4))
+    open_above = layers.opacity(("head",), back + 1.2 * normals(back)) < 0.5
+    return replace(
+        anatomy,
+        velum=whole[: tip + 1],
+        velum_back=whole[tip:],
+        points={**anatomy.points, "palate_end": whole[0], "uvula": whole[tip]},
+        has_nose=bool(open_above.sum() * _STEP > _LEAST_NASAL_SIDE),
+        roof_line_width=width,
     )
 
-    anatomy, lines = trace_roof(image, air, tissue, anatomy)
-    anatomy, lines["tongue"], gum_line = _trace_tongue(image, air, tissue, anatomy)
-    margin = max(lines["tongue"].width, lines["wall"].width) / 2 + 0.8
-    anatomy = replace(anatomy, epiglottis=find_epiglottis(tissue, anatomy, margin))
-    shaded = is_shaded(MetricImage(cv2.blur(seen, (4, 4)), grid.place), anatomy, margin)
-    anatomy = replace(anatomy, shaded_throat=shaded and "jaw" not in region.layers)
-    anatomy, regions, lip_edges = trace_lips(image, tissue, anatomy, lines)
-    regions["parting"] = MetricImage(parting, grid.place)
-    missing_strokes = {"jaw": exposed_gum_stroke(anatomy, gum_line)}
-    if "labels" in region.layers:
-        missing_strokes |= occluded_lip_strokes(
-            image, MetricImage(region.layers["labels"], image.place), anatomy, lines["palate"]
-        )
-    return Tracing(place, anatomy, air, lines, regions, lip_edges, missing_strokes)
+
+def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
+    """Trace the hard palate, from the teeth to the soft palate, and the wall of the throat."""
+    teeth, hinge = anatomy.points["upper_teeth"], anatomy.velum[0]
+    guess = np.vstack([anatomy.palate, anatomy.velum])[3:]
+    guess = guess[: max(nearest_index(guess, hinge - (3, 0)), 2)]
+    guess = guess[guess[:, 0] < hinge[0] - 2]
+    edge = layers.snap(_ROOF, resample_by_step(np.vstack([teeth, guess, hinge]), 1)[::-1])
+    width = layers.line_width(_ROOF, edge)
+    palate = _centre_line(edge, width)[::-1]
+    palate = palate[2:][palate[2:, 0] < hinge[0] - 2]
+    palate = resample_by_step(np.vstack([teeth - (0, width / 2), palate, hinge]), 1)
+    ridge = nearest(anatomy.points["alveolar_ridge"][None], palate)[0][0]
+    anatomy = replace(
+        anatomy,
+        palate=palate,
+        points={**anatomy.points, "alveolar_ridge": ridge},
+        roof_line_width=min(width, anatomy.roof_line_width or width),
+    )
+    if "soft_palate" not in layers.stack:
+        edge = layers.snap(_ROOF, anatomy.velum[::-1])
+        anatomy = replace(anatomy, velum=_centre_line(edge, width)[::-1])
+    wall = layers.snap(("head",), anatomy.wall[::-1])
+    beside = wall[(wall[:, 1] > anatomy.velum[0, 1]) & (wall[:, 1] < anatomy.tongue[-1, 1])]
+    if len(beside) < 8 or layers.opacity(("head",), beside - normals(beside)).mean() < 0.5:
+        return replace(anatomy, has_wall=False)
+    wall = _centre_line(wall, layers.line_width(("head",), beside))[::-1]
+    wall[:, 1] = np.maximum.accumulate(wall[:, 1])
+    return replace(anatomy, wall=resample_by_step(wall, 1), has_wall=True)
 
 
-def _despeckle(alpha: Mask) -> Mask:
-    """Remove small specks, since stipple and the grain of a scan count as air."""
-    components = connected_components(mask_above(alpha, 100))[1]
-    specks = np.bincount(components.ravel()) < _SPECK * _DENSITY**2
-    return alpha * ~specks[components]
+def _trace_tongue(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
+    outline = layers.outline("tongue", anatomy.points["tongue_body"])
+    if outline is None or len(outline) * _STEP < 80:
+        return anatomy
+    outline = np.roll(outline, -nearest_index(outline, anatomy.tongue[0]), axis=0)
+    shortest, usual, longest = (round(length / _STEP) for length in _UNDERSIDE)
+    # The underside ends where the tongue passes under the jaw.
+    hidden = layers.covers(ON_JAW, outline, -0.9)[::-1][shortest:longest]
+    under = shortest + int(hidden.argmax()) if hidden.any() else usual
+    floor = len(outline) - min(under, len(outline) // 4)
+    root = int(np.clip(nearest_index(outline, anatomy.tongue[-1]), floor // 3, floor - 12))
+    width = layers.line_width(("tongue",), outline[: 2 * root // 3])
+    free = _centre_line(gaussian_smooth(between(outline, floor, root), 1.2), width)
+    tip = int(np.clip(nearest_index(free, outline[0]), 3, len(free) - 4))
+    tongue, teeth = free[tip:], anatomy.points["lower_teeth"]
+    gum = layers.snap(ON_JAW, resample_by_step(np.array([teeth, free[0]]), 1))
+    points = {"tongue_tip": tongue[0], "tongue_root": tongue[-1]}
+    return replace(
+        anatomy,
+        tongue=tongue,
+        underside=free[: tip + 1],
+        tongue_base=resample_by_step(outline[root:floor], 5)[1:-1],
+        gum=resample_by_step(np.vstack([teeth, _centre_line(gum, width)[2:-2], free[0]]), 1),
+        points={**anatomy.points, **points, "tongue_body": at_fractions(tongue, 0.5)},
+        line_width=width,
+    )
 
 
-def _trace_tongue(
-    image: MetricImage, air: MetricImage, tissue: MetricImage, anatomy: Anatomy
-) -> tuple[Anatomy, LineStyle, LineStyle]:
-    """The anatomy with its tongue traced, the tongue's line style, and the gum's missing line.
-
-    The gum lacks a line only where the tongue lay against it.
-    """
-    top, line = snap_to_edge(image, air, anatomy.tongue, SNAP_REACH)
-    teeth, tip = _snap_to_tooth(tissue, anatomy, top, line), anatomy.points["tongue_tip"]
-    pocket, start = _pocket_under(tissue, teeth, tip, top, line.width or 2 / image.place.scale)
-    if pocket is None:
-        underside, gum = anatomy.underside + top[0] - anatomy.underside[-1], anatomy.gum
-    else:
-        gum = resample_by_step(np.vstack([teeth, pocket.front[min(2, len(pocket.front) - 1) :]]), 1)
-        whole = _trace_round_tip(image, air, top[start:], pocket, line)
-        apex = index_near(whole, tip)
-        underside, top = whole[: apex + 1], whole[apex:]
-
-    top = trim_tongue_root(tissue, top, line)
-    points = {**anatomy.points, "tongue_tip": top[0], "tongue_root": top[-1]}
-    points |= {"tongue_body": at_fractions(top, 0.5), "lower_teeth": teeth}
-    anatomy = replace(anatomy, tongue=top, underside=underside, gum=gum, points=points)
-    return replace(anatomy, line_width=line.width), line, LineStyle() if pocket else line
-
-
-def _snap_to_tooth(
-    tissue: MetricImage, anatomy: Anatomy, tongue: Points, line: LineStyle
-) -> Points:
-    """The keypoint of the lower teeth, moved onto them if it lies in the air."""
-    point = anatomy.points["lower_teeth"]
-    moves = np.mgrid[-4:4:33j, -0.75:6:28j].reshape(2, -1).T
-    solid = tissue.at(point + moves)[:, 0] > 128
-    costs = np.hypot(*(moves * (1.3, 1)).T)
-    if costs[solid].min(initial=9) < 1.5:
-        return point
-    solid &= (distances(point + moves, tongue) > line.width + 2) & (costs < 6)
-    solid &= point[0] + moves[:, 0] < tongue[0, 0] + 1
-    return point + moves[solid][costs[solid].argmin()] if solid.any() else point
-
-
-def _pocket_under(
-    tissue: MetricImage, teeth: Points, tip: Points, top: Points, width: float
-) -> tuple[Pocket | None, int]:
-    """The pocket under the tip, and the point of `top` at which it opens.
-
-    Detected points miss by a millimetre or two, and a line may have pinholes, or a gap
-    where a label was.
-    """
-    for dilation in (0, 0.5, 1.1):
-        image = MetricImage(tissue.grid.grow(tissue.pixels, dilation), tissue.place)
-        for start, front, back in ((0, teeth, tip), (3, teeth + (-1.5, 1.5), top[3])):
-            pocket = find_pocket(image, front, back, 1)
-            if pocket and distances_along(pocket.back)[-1] >= 2 and pocket.bottom[0] > teeth[0]:
-                return pocket.centre_line(width + 2 * dilation), start
-    return None, 0
-
-
-def _trace_round_tip(
-    image: MetricImage, air: MetricImage, top: Points, pocket: Pocket, line: LineStyle
-) -> Points:
-    """The tongue's whole outline, from the floor of the mouth."""
-    whole = gaussian_smooth(resample_by_step(np.vstack([pocket.back[:1:-1], top[1:]]), 0.7), 1.2)
-    whole = snap_to_edge(image, air, whole, 0.8 + line.width / 2, line)[0]
-    # Snapping cuts the tight bend at the floor, where the pocket's own contour is more exact.
-    along, depth = distances_along(whole), min(distances_along(pocket.back)[-1], 10)
-    contour = nearest(whole, pocket.back)[0]
-    whole += (contour - whole) * smoothstep(depth, depth / 2, along)[:, None]
-    floor = _line_junction(image, pocket, line)
-    if not line.width:
-        return resample_by_step(np.vstack([floor, whole[1:]]), 1)
-    return whole + (floor - whole[0]) * smoothstep(1.5 * line.width + 0.5, 0, along)[:, None]
-
-
-def _line_junction(image: MetricImage, pocket: Pocket, line: LineStyle) -> Points:
-    """The point at which the centres of the pocket's two lines meet.
-
-    Two bold lines that close a slit overlap for some way before their centres do.
-    """
-    above = (pocket.front[-5:][0] + pocket.back[-5:][0]) / 2
-    steps = np.linspace(0, 1.5 * line.width, 16)
-    path = pocket.bottom + np.outer(steps, unit(pocket.bottom - above))
-    apart = np.abs(image.at(path) - line.colour).max(axis=1)
-    inked = steps[np.argmax(np.append(apart[:-1] > 0.5 * apart.max(), True))]
-    return path[np.searchsorted(steps, inked - line.width / 2) * (line.width > BOLD_WIDTH)]
+def _trace_jaw(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
+    """Find the tip of the epiglottis, and how far the chin can drop before it leaves the page."""
+    root, chin = anatomy.tongue[-1], anatomy.points["chin"]
+    outlines = [outline for name in ON_JAW[:2] for outline in layers.outlines(name)]
+    if not outlines:
+        return anatomy
+    edge = np.vstack(outlines)
+    behind = edge[(edge[:, 0] > root[0] - 2) & (np.abs(edge[:, 1] - root[1] + 12) < 18)]
+    behind = behind[distances(behind, anatomy.wall) > 1] if len(behind) else behind
+    if len(behind):
+        anatomy = replace(anatomy, epiglottis=behind[behind[:, 1].argmin()])
+    below = chin + np.array([12, 0]) + np.outer(np.arange(0, 45), (0, 1))
+    on_page = layers.place(below)[:, 1] < layers.stack.size[1] - 1
+    in_jaw = layers.opacity(PARTS[3:7], below) > 0.5
+    room = np.count_nonzero(on_page & ~np.maximum.accumulate(in_jaw[::-1])[::-1])
+    # A chin that is cut off as it is drawn can go as far as it likes.
+    return anatomy if on_page.all() or not room else replace(anatomy, chin_room=float(room))

@@ -41,12 +41,13 @@ class Anatomy:
     epiglottis: Points  # its tip, estimated if none is drawn
     # The edge that each lip or row of teeth turns to the opposite one, by keypoint name.
     edges: Mapping[str, Points]
-    # The labial sulcus of each lip, where it joins its gum, by keypoint name.
-    sulci: Mapping[str, Points]
+    # Points along which each lip joins its gum and the face, by keypoint name.
+    lip_joints: Mapping[str, Points]
+    tongue_base: Points  # where the tongue joins the jaw, from its root to the floor of the mouth
     line_width: float = 0.0  # of the tongue's outline; a narrower gap cannot be seen
     roof_line_width: float = 0.0  # of the palate's outline, which may differ
     blur_margin: float = 0.0  # the extra width of a gap that a coarse picture hides
-    shaded_throat: bool = False  # if so, the pharynx's air cannot be told from tissue
+    chin_room: float = np.inf  # how far the chin can drop before it leaves the page
     has_wall: bool = True  # if not, `wall` is an estimate
     has_nose: bool = True  # if not, no nasal cavity is drawn behind the soft palate
 
@@ -141,10 +142,11 @@ def estimate_anatomy(keypoints: Keypoints) -> Anatomy:
                 ("lower_teeth", 0.8, 1),
             )
         },
-        sulci={
-            "upper_lip": np.array([-1.5, min(points["upper_lip"][1], 0) - 4]),
-            "lower_lip": np.array([teeth[0] - 2, max(points["lower_lip"][1], teeth[1]) + 4]),
+        lip_joints={
+            "upper_lip": _gum_line((-1.5, min(points["upper_lip"][1], 0) - 4), -1),
+            "lower_lip": _gum_line((teeth[0] - 2, max(points["lower_lip"][1], teeth[1]) + 4), 1),
         },
+        tongue_base=_estimate_tongue_base(tongue[-1], floor),
     )
 
 
@@ -177,6 +179,16 @@ def rounded_edge(apex: Points, radius: float, downward: int) -> Points:
     """An arc through `apex` that stands in for the edge of a lip or tooth."""
     angles = np.linspace(-1.2, 1.2, 25)
     return apex + radius * np.stack([np.sin(angles), downward * (1 - np.cos(angles))], axis=1)
+
+
+def _gum_line(sulcus: tuple[float, float], downward: int) -> Points:
+    return sulcus + np.outer(np.arange(25), (0.3, downward))
+
+
+def _estimate_tongue_base(root: Points, floor: Points) -> Points:
+    middle = (root + floor) / 2
+    sag = np.clip(0.9 * max(root[1], floor[1]) + 4 - middle[1], 4, 11)
+    return spline([root, middle + sag * unit(floor - root)[::-1] * (1, -1), floor], 14)[1:-1]
 
 
 def _estimate_velum_back(velum: Points) -> Points:

@@ -18,6 +18,7 @@ _GLIDE = 0.15  # the hinge slides forward by this fraction of a wide opening
 _RIGID_RADIUS = 11.0  # tissue this near the line from lip to under the chin moves rigidly
 _NECK_LENGTH = 24.0  # the length of neck below the jaw that stretches as the jaw moves
 _MIN_PHARYNX_GAP = 7.0  # the least gap between the epiglottis and the pharynx wall
+_WIDEST = 20.0  # the opening of the most open vowel
 _FIRST_GAP_OPENING = 2.5  # the opening at which the reference head's teeth first show a gap
 
 
@@ -53,7 +54,7 @@ class Jaw:
         self._spare, self._lips_meet = apart - Pose().lip_gap, relaxed - apart
 
     def skin(self, points: Points, part: str = "jaw") -> SkinnedPoints:
-        """Bind drawn points to a part: `jaw`, `throat`, `lower_lip` or `upper_lip`."""
+        """Bind drawn points to a part: `jaw`, `lower_lip` or `upper_lip`."""
         if part == "upper_lip":
             return SkinnedPoints(points, upper_lip=self._lips.weights(points, part))
         named, beside = self._anatomy.points, points - self._epiglottis
@@ -66,19 +67,13 @@ class Jaw:
         def around(centre: Points, reach: float) -> SkinWeights:
             return np.exp(-(((centred - centre) / reach) ** 2).sum(axis=1)) * soft
 
-        root, tip, free = named["tongue_root"][1], self._epiglottis[1], np.ones(len(points))
-        above_root = smoothstep(20, 4, centred[:, 1] - root)
-        # A shaded pharynx is stretched: it stays still at the wall and above the epiglottis.
-        if self._anatomy.shaded_throat:
-            above_root *= smoothstep(0, 6, to_still)
-        if part == "throat":
-            free = smoothstep(tip - 6, max(root, tip), points[:, 1])
+        above_root = smoothstep(20, 4, centred[:, 1] - named["tongue_root"][1])
         return SkinnedPoints(
             points,
-            jaw=free * smoothstep(0.1, 1, to_still / (to_still + to_bone + 1e-9)),
+            jaw=smoothstep(0.1, 1, to_still / (to_still + to_bone + 1e-9)),
             lower_lip=self._lips.weights(points, part) if part == "lower_lip" else 0.0,
-            larynx=free * around(named["vocal_folds"], 28) * smoothstep(0, 9, to_still),
-            root=free * around(self._epiglottis + (4, 0), 24) * above_root,
+            larynx=around(named["vocal_folds"], 28) * smoothstep(0, 9, to_still),
+            root=around(self._epiglottis + (4, 0), 24) * above_root,
         )
 
     def jaw_motion(self, pose: Pose, room: float = 0.0) -> JawMotion:
@@ -122,10 +117,12 @@ class Jaw:
 
     def _opening(self, jaw: float) -> float:
         """`jaw` as an opening of this head: thick or edge-to-edge teeth need a wider one."""
-        return float(
-            jaw
-            + max(self._first_gap - _FIRST_GAP_OPENING, 0) * smoothstep(16, _FIRST_GAP_OPENING, jaw)
-        )
+        extra = max(self._first_gap - _FIRST_GAP_OPENING, 0)
+        opening = float(jaw + extra * smoothstep(16, _FIRST_GAP_OPENING, jaw))
+        # Wide openings are scaled down, so that the chin stays on the page.
+        usual = max(self._first_gap, reference.JAW)
+        share = (self.drawn + self._anatomy.chin_room - 1 - usual) / (_WIDEST - usual)
+        return opening - max(opening - usual, 0) * (1 - min(max(share, 0.4), 1))
 
     def _rotation(self, jaw: float) -> complex:
         return complex(np.exp(-1j * (jaw - (self.drawn + reference.JAW) / 2) / _HINGE_TO_TEETH))

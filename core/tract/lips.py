@@ -6,7 +6,7 @@ import numpy as np
 
 from core.tract.anatomy import Anatomy
 from core.tract.constriction import clearance
-from core.tract.curves import Points, distances, smoothstep
+from core.tract.curves import Points, smoothstep
 from core.tract.pose import Pose
 from core.tract.skinning import JawMotion, SkinWeights, rotate_about_hinge
 
@@ -26,13 +26,18 @@ class LipPair:
         self.press = _PRESS + 0.5 * anatomy.line_width
         self.teeth_apart = _TEETH_APART + anatomy.blur_margin
         # Lips drawn with no pocket behind them have less tissue that can move.
-        free = [np.hypot(*(anatomy.points[lip] - sulcus)) for lip, sulcus in anatomy.sulci.items()]
-        self.flexibility = float(np.clip(np.mean(free) / _FULL_LENGTH, 0.6, 1))
+        self._free_length = {
+            lip: float(_distances(anatomy.points[lip][None], joint)[0])
+            for lip, joint in anatomy.lip_joints.items()
+        }
+        self.flexibility = float(
+            np.clip(np.mean([*self._free_length.values()]) / _FULL_LENGTH, 0.6, 1)
+        )
         # The widest gap that the lips can close without the jaw.
         self.reach = _FULL_LENGTH * smoothstep(0.45, 1, self.flexibility)
         upper, lower = anatomy.edges["upper_lip"], anatomy.edges["lower_lip"]
         self._upper_weights = self.weights(upper, "upper_lip")[:, None]
-        # A lip cannot move near its sulcus, so that part of its edge must not set the gap.
+        # A lip cannot move near its joint, so that part of its edge must not set the gap.
         weights = self.weights(lower, "lower_lip")
         moving = weights >= 0.55 * weights.max()
         self._lower, self._lower_weights = lower[moving], weights[moving, None]
@@ -40,15 +45,13 @@ class LipPair:
     def weights(self, points: Points, lip: str) -> SkinWeights:
         """How much of a lip's movement each point takes, from 0 to 1.
 
-        A lip swings from its sulcus, so its lines stretch lengthwise and keep their width.
+        A lip swings from its joint, so its lines stretch lengthwise and keep their width.
         """
-        tip, sulcus = self._anatomy.points[lip], self._anatomy.sulci[lip]
-        direction = 1 if lip == "lower_lip" else -1
-        to_gum = distances(points, np.array([sulcus, sulcus + np.array([15, 50 * direction])]))
-        reach = np.clip(0.85 * np.linalg.norm(tip - sulcus), 6.5, 15)
-        depth = (points[:, 1] - tip[1]) * direction
-        fade = smoothstep(max(22, (sulcus[1] - tip[1]) * direction + 4), 5, depth)
-        return smoothstep(0.3, reach, to_gum) * fade
+        tip, length = self._anatomy.points[lip], self._free_length[lip]
+        depth = (points[:, 1] - tip[1]) * (1 if lip == "lower_lip" else -1)
+        reach = np.clip(0.85 * length, 6.5, 15)
+        fade = smoothstep(max(22, length + 4), 5, depth)
+        return smoothstep(0.3, reach, _distances(points, self._anatomy.lip_joints[lip])) * fade
 
     def apply_pose(self, jaw: JawMotion, pose: Pose, tuck: float, spare: float) -> JawMotion:
         """Add the lips' movements to the jaw's.
@@ -98,3 +101,8 @@ class LipPair:
         under_teeth = points["upper_teeth"][0] - 2 * self.flexibility**3 - lip[0]
         lower[0] += tuck * (min(max(under_teeth, -4), 7) - lower[0])
         return upper, lower
+
+
+def _distances(points: Points, others: Points) -> SkinWeights:
+    """The distance from each point to the nearest of the others."""
+    return np.abs((points @ (1, 1j))[:, None] - others @ (1, 1j)).min(axis=1)

@@ -24,8 +24,6 @@ from core.tract.curves import (
     normals,
     resample,
     smoothstep,
-    spline,
-    unit,
 )
 from core.tract.dorsum import (
     FRACTIONS,
@@ -87,8 +85,7 @@ class Tongue:
     """The tongue of one head. Lengths are in millimetres.
 
     `drawn` runs from the floor of the mouth to the tip and on to the root, as `outline` does.
-    `hidden` holds the base, where the tongue joins the jaw, and then the skirt, a margin that lies
-    under the jaw. Both move with the jaw.
+    `base` closes that outline, and moves with the jaw.
     """
 
     def __init__(self, anatomy: Anatomy, jaw: Jaw, raised_roof: Points) -> None:
@@ -121,8 +118,7 @@ class Tongue:
         self._open_gap = OPEN_GAP * float(np.clip(palate_height**1.5, 0.55, 1))
         self.drawn = np.vstack([underside[:-1], top])
         self._root = jaw.skin(top[-ROOT_POINTS:])
-        self.base, skirt = _base(top[-1], underside[0], 0.7 + anatomy.blur_margin)
-        self.hidden = jaw.skin(np.vstack([self.base, skirt]))
+        self.base = jaw.skin(anatomy.tongue_base)
 
     def from_reference(self, pose: Pose) -> Points:
         """The pose's tongue in this head, before it is fitted between floor and roof."""
@@ -234,12 +230,3 @@ def _wanted_gaps(pose: Pose) -> Points:
 
 def _between_teeth(pose: Pose) -> float:
     return smoothstep(7, 1, float(pose.tongue[0, 0]))
-
-
-def _base(root: Points, floor: Points, margin: float) -> tuple[Points, Points]:
-    """The curve on which the tongue joins the jaw, from root to floor, and a margin under it."""
-    middle = (root + floor) / 2
-    sag = np.clip(0.9 * max(root[1], floor[1]) + 4 - middle[1], 4, 11)
-    base = spline([root, middle + sag * unit(floor - root)[::-1] * (1, -1), floor], 14)
-    depth = np.minimum(margin + 8 * np.sin(np.linspace(0, np.pi, len(base))), 3)[:, None]
-    return base[1:-1], base + depth * normals(base)

@@ -8,15 +8,15 @@ import torch
 from torch import Tensor
 
 from core.media.box import Box
-from core.media.picture import Picture, Size, lay_over, resize, size_of
+from core.media.picture import Picture, Size, resize, size_of
 from core.networks.motion.model import fill_colours
 from core.render.learned.clip_driver import ClipDriver, register_clip
 from core.render.learned.compositor import Compositor
 from core.render.learned.network import batch_of, colours_for, shared_motion
-from core.render.resampling import bounds_around, picture_bounds, resample_view
+from core.render.resampling import LayerView, bounds_around, picture_bounds
 from core.render.rig import Rig
 from core.render.style import Style
-from core.rigging.layers import LAYERS, stack_layers
+from core.rigging.layers import PARTS
 from core.rigging.metric_image import MetricImage
 from core.rigging.network_square import SIDE, cut_square, in_square, square_over
 from core.tract.anatomy import box_corners
@@ -32,8 +32,8 @@ class LearnedRig(Rig):
     def __init__(self, style: Style, size: Size, view: Affine) -> None:
         super().__init__(style, size, view)
         self._style, self._model = style, shared_motion(style.renderer)
-        self._square, region = square_over(self._head.anatomy), style.region_of_interest
-        image = MetricImage(region.picture, style.tracing.place.then(region.to_style.inverse()))
+        self._square = square_over(self._head.anatomy)
+        image = MetricImage(style.layers.composite(PARTS), style.tracing.place)
         square = cut_square(image, self._square)
         with torch.inference_mode():
             control_points = batch_of(
@@ -45,31 +45,24 @@ class LearnedRig(Rig):
             fills = fill_colours(batch_of(square, self._model).permute(0, 3, 1, 2), self._source)
         self._driver_for = lru_cache(2)(self._make_driver)
 
-        layers, to_style = self._prepare_layers(style, view)
-        picture = stack_layers(layers, LAYERS[:-1])
         to_frame = self._square.place.inverse().then(self._place)
-        page = picture_bounds(size_of(picture), to_style.then(view), size)
+        page = picture_bounds(size_of(style.picture), view, size)
         self.moving = bounds_around(to_frame(box_corners(np.zeros(2), np.full(2, SIDE))), page)
         # A frame coarser than the square is drawn larger and then shrunk, as in training.
         box, zoom = Box.between(*self.moving), math.ceil(0.9 / to_frame.scale)
         to_work, work = Affine.resizing(zoom, box[:2]), (box.width * zoom, box.height * zoom)
-        to_canvas = to_style.then(view).then(to_work)
+        layers = LayerView(self._layers.stack, self._layers.view.then(to_work), work)
         self._compositor = Compositor(
-            resample_view(picture, to_canvas, work),
+            layers.picture(PARTS),
             to_frame.then(to_work).inverse(),
             fills[0].cpu().numpy(),
         )
-        self._labels = (
-            resample_view(layers["labels"], to_canvas, work) if "labels" in layers else None
-        )
 
-    def draw_moving(self, pose: Pose, *, labelled: bool = True) -> Picture:
+    def _draw_parts(self, pose: Pose) -> Picture:
         with torch.inference_mode():
             output = self._model(self._source, *self._driving_points(pose))
         fields, shares, light = (part[0].cpu().numpy() for part in output)
         picture = self._compositor.compose(fields, shares, 255 * light)
-        if labelled and self._labels is not None:
-            lay_over(picture, self._labels)
         return resize(picture, Box.between(*self.moving).size)
 
     def _driving_points(self, pose: Pose) -> tuple[Tensor, Tensor | None]:

@@ -1,35 +1,24 @@
 """Split a flat drawing into the head and the labels on top of it."""
 
-import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from core.media.box import Box
 from core.media.picture import Picture, flatten, resize, size_of
 from core.rigging.labels.inpainting import extract_labels, inpaint_labels
 from core.rigging.labels.network import DENSITY_RANGE, LabelPrediction, predict_labels
 from core.rigging.labels.postprocessing import find_label_inks, label_mask, remove_head_strokes
+from core.rigging.layers import Layer
 from core.rigging.masks import Mask
-from core.rigging.metric_image import MetricGrid, MetricImage
-from core.tract.anatomy import Anatomy
+from core.rigging.metric_image import MetricGrid
+from core.rigging.tracing import Tracing
+from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.mapping import Affine
 
-
-@dataclass(frozen=True)
-class _ArrayKey:
-    """An array as a cache key, compared by content: each drag of a point crops a new copy."""
-
-    values: Picture = field(compare=False)
-    content: tuple[object, ...]
-
-    @classmethod
-    def of(cls, values: Picture) -> "_ArrayKey":
-        values = np.ascontiguousarray(values)
-        return cls(values, (values.shape, zlib.crc32(values.data), zlib.adler32(values.data)))
+_MARGIN = 10.0  # millimetres round all that moves
 
 
 class LabelDetection(NamedTuple):
@@ -38,17 +27,27 @@ class LabelDetection(NamedTuple):
     inked: Mask  # pixels in a colour that only labels have
 
 
-def separate_labels(image: MetricImage, density: float, anatomy: Anatomy) -> Mapping[str, Picture]:
-    """The layers `head` and `labels`, or no layers if nothing is written on the picture.
-
-    `density` is roughly the picture's pixels per millimetre.
-    """
-    drawing, direction = _ArrayKey.of(image.pixels), 1 if image.place.matrix[0, 0] > 0 else -1
-    _, mask, inked = _detect_cached(drawing, density, direction)
-    view = Affine.resizing(mask.shape[1] / image.pixels.shape[1])
-    grid = MetricGrid(size_of(mask), image.place.then(view))
-    mask = remove_head_strokes(mask, inked, grid, anatomy)
-    return _separate_cached(drawing, _ArrayKey.of(mask), density, direction) if mask.any() else {}
+def lift_labels(picture: Picture, tracing: Tracing) -> tuple[Picture, Mapping[str, Layer]]:
+    """The picture with its labels painted out, and the labels as layers."""
+    low, high = moving_bounds(tracing.anatomy)
+    corners = tracing.place(box_corners(low - _MARGIN, high + _MARGIN))
+    box = Box.between(*corners.min(axis=0), *corners.max(axis=0)).within(
+        Box(0, 0, *size_of(picture))
+    )
+    region, density = np.ascontiguousarray(picture[box.area]), tracing.place.scale
+    working = float(np.clip(density, *DENSITY_RANGE))
+    direction = 1 if tracing.place.matrix[0, 0] > 0 else -1
+    prediction, mask, inked = detect_labels(_rescale(region, working / density), working, direction)
+    view = Affine.resizing(mask.shape[1] / box.width, box[:2])
+    grid = MetricGrid(size_of(mask), tracing.place.then(view))
+    mask = remove_head_strokes(mask, inked, grid, tracing.anatomy)
+    if not mask.any():
+        return picture, {}
+    head = inpaint_labels(region, prediction, mask, working)
+    labels = Layer.trimmed(extract_labels(head, region, prediction, mask), box.x, box.y)
+    picture = picture.copy()
+    picture[box.area] = head
+    return picture, {"labels": labels} if labels else {}
 
 
 def detect_labels(picture: Picture, density: float, direction: int = 1) -> LabelDetection:
@@ -72,23 +71,6 @@ def detect_labels(picture: Picture, density: float, direction: int = 1) -> Label
         label_mask(probability, inked, density),
         inked,
     )
-
-
-@lru_cache(2)
-def _detect_cached(drawing: _ArrayKey, density: float, direction: int) -> LabelDetection:
-    working = float(np.clip(density, *DENSITY_RANGE))
-    return detect_labels(_rescale(drawing.values, working / density), working, direction)
-
-
-@lru_cache(2)
-def _separate_cached(
-    drawing: _ArrayKey, mask: _ArrayKey, density: float, direction: int
-) -> Mapping[str, Picture]:
-    picture, prediction = drawing.values, _detect_cached(drawing, density, direction).prediction
-    head = inpaint_labels(
-        picture, prediction, mask.values, density * mask.values.shape[1] / picture.shape[1]
-    )
-    return {"head": head, "labels": extract_labels(head, picture, prediction, mask.values)}
 
 
 def _rescale(picture: Picture, scale: float) -> Picture:

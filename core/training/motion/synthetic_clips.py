@@ -39,7 +39,7 @@ def animate_style(
         for pose in poses
     ]
     control_points = [posed_control_points(head, pose) for pose in poses]
-    if "labels" not in style.region_of_interest.layers:
+    if not style.layers.labels:
         frames[0] = cut_square(MetricImage(style.picture, place), square)
         control_points[0] = control_points_of(head.anatomy)
     return TrainingClip(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.media.picture import Picture, blank, lay_over
 from core.render.style import Style
-from core.rigging.layers import stack_layers
+from core.rigging.layers import LayerStack
 from core.rigging.masks import Mask, mask_bounds
 from core.rigging.metric_image import MetricGrid
 from core.tract.curves import Points, at_fractions, normals
@@ -100,7 +100,9 @@ def random_style(random: Generator, density: float = 2.6) -> tuple[Style, bool]:
         **_tongue_and_jaw_layers(head, painter),
     }
     keypoints = _keypoints(head).moved(painter.grid.place)
-    return Style(stack_layers(layers), keypoints, "left", layers), painter.palette.kind == "scan"
+    return Style.from_layers(
+        LayerStack.of(layers), keypoints, "left"
+    ), painter.palette.kind == "scan"
 
 
 def _keypoints(head: SyntheticHead) -> Keypoints:

@@ -1,0 +1,127 @@
+"""Paint in the page and the airway where the head hides them."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from core.media.picture import Picture, is_opaque, resize, size_of
+from core.rigging.masks import Mask, blend, mask_above
+from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
+from core.rigging.metric_image import MetricImage
+from core.tract.anatomy import Anatomy
+from core.tract.curves import Points, spline
+
+_DENSITY = 2.0  # pixels to a millimetre at which colours are spread
+_MARK = 2.2  # millimetres: a mark thinner than this is not spread into what is painted in
+_GRAIN_PATCH = 3.0  # millimetres
+_GRAIN_SAMPLES = 150
+_FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
+Colours = NDArray[Any]  # float32
+
+
+def smooth_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> Picture:
+    """The air's colour everywhere, without its marks and grain, from where it is `visible`.
+
+    The page and the airway are spread separately, so neither tints the other.
+    """
+    scale = min(1, _DENSITY / picture.place.scale)
+    size = tuple(max(1, round(side * scale)) for side in size_of(picture.pixels))
+    weights = cv2.resize(visible, size, interpolation=cv2.INTER_AREA) / np.float32(255)
+    seen = cv2.copyTo(picture.pixels, visible)
+    colours = cv2.resize(seen, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    colours /= np.maximum(weights, 1e-3)[..., None]
+    weights *= weights > 0.2
+    window = 2 * round(_MARK * scale * picture.place.scale) + 1
+    median = cv2.medianBlur(_to_bytes(_spread(colours, weights)), window)
+    colours = median.astype(np.float32)
+    inside = _airway(picture, anatomy)
+    zone = cv2.resize(inside, size, interpolation=cv2.INTER_AREA) / np.float32(255)
+    # Colours near the border between the two may belong to either.
+    sure = cv2.blur(zone, (2 * window + 1,) * 2)
+    page, airway = (
+        resize(_to_bytes(_spread(colours, weights * (near + 1e-4))), size_of(picture.pixels))
+        for near in (np.float32(sure < 0.02), np.float32(sure > 0.98))
+    )
+    air = blend(page, airway, cv2.blur(inside, (max(1, round(picture.place.scale)),) * 2))
+    local = resize(median, size_of(picture.pixels))
+    return blend(air, local, _widen(visible, picture.place.scale))
+
+
+def inpaint_air(picture: MetricImage, visible: Mask, smooth: Picture, anatomy: Anatomy) -> Picture:
+    """The picture where the air is `visible`, and elsewhere `smooth` with the air's own grain."""
+    painted, inside = smooth, _airway(picture, anatomy)
+    for zone in (inside, ~inside):
+        side = max(4, round(_GRAIN_PATCH * picture.place.scale))
+        if (grain := _tile_grain(picture.pixels, smooth, visible & zone, side)) is not None:
+            painted = cv2.add(smooth, grain, painted.copy(), zone, cv2.CV_8U)
+    return cv2.copyTo(picture.pixels, visible, painted.copy())
+
+
+def marks_on(picture: Picture, smooth: Picture) -> Mask:
+    return mask_above(colour_difference(picture, smooth), 1.5 * COLOUR_TOLERANCE)
+
+
+def _widen(mask: Mask, reach: float) -> Mask:
+    """The mask, with a soft edge that fades out over about `reach` pixels beyond it."""
+    side = 2 * max(1, round(reach)) + 1
+    return cv2.max(mask, cv2.convertScaleAbs(cv2.blur(mask, (side, side)), alpha=2))
+
+
+def _airway(picture: MetricImage, anatomy: Anatomy) -> Mask:
+    """All that lies behind the face. Its border stays hidden in the lips, chin and neck."""
+    points = anatomy.points
+    upper, lower, teeth = points["upper_lip"], points["lower_lip"], points["lower_teeth"]
+    nose, base = points["nose_tip"], points["jaw_base"]
+    under_teeth = np.array([teeth[0] + 3, max(teeth[1], lower[1]) + 24])
+    neck = np.array([max(base[0] + 6, under_teeth[0] + 15), max(base[1] - 6, under_teeth[1] + 5)])
+    folds = points["vocal_folds"]
+    face: list[Points] = [nose + (16, -60), nose + (7, 0), upper + (2, -16), upper + (1, 0)]
+    face += [lower + (2.5, 2), under_teeth, neck]
+    border = np.vstack([spline(face, 60), (min(neck[0] + 8, folds[0] - 10), 250)])
+    return picture.grid.polygon(np.vstack([border, (300, 250), (300, border[0, 1])]))
+
+
+def _spread(colours: Colours, weights: Colours) -> Colours:
+    """Fill in colours whose weight is below 1 from those around them, by pull-push."""
+    if min(weights.shape) <= 2:
+        mean = (colours * weights[..., None]).sum(axis=(0, 1)) / max(float(weights.sum()), 1e-12)
+        return np.broadcast_to(mean, colours.shape).astype(np.float32)
+    fewer = cv2.pyrDown(weights)
+    coarse = cv2.pyrDown(colours * weights[..., None]) / np.maximum(fewer, 1e-12)[..., None]
+    coarse = _spread(coarse, np.minimum(2.5 * fewer, 1))
+    filled = cv2.pyrUp(coarse, dstsize=weights.shape[::-1])
+    return np.asarray(filled + (colours - filled) * weights[..., None], np.float32)
+
+
+def _to_bytes(colours: Colours) -> Picture:
+    return colours.round().clip(0, 255).astype(np.uint8)
+
+
+def _tile_grain(
+    picture: Picture, air: Picture, sampled: Mask, side: int
+) -> NDArray[np.int16] | None:
+    """A picture tiled with patches of grain from `sampled`, or None if it has no even grain."""
+    whole = cv2.erode(sampled, np.ones((side, side), np.uint8), anchor=(0, 0), borderValue=(0,))
+    origins = cv2.findNonZero(whole)
+    if origins is None or not is_opaque(air):
+        return None
+    random = np.random.default_rng(0)
+    corners = random.choice(origins.reshape(-1, 2), _GRAIN_SAMPLES)
+    boxes = [np.s_[y : y + side, x : x + side] for x, y in corners]
+    patches = np.array([picture[box].astype(np.int16) - air[box] for box in boxes])
+    patches[..., 3] = 0
+    shades = patches[..., 1]
+    spreads, means = shades.std(axis=(1, 2)), shades.mean(axis=(1, 2))
+    # Lines and teeth lie in some patches, and a gradient in all; a grain crosses its mean often.
+    rough = np.abs(np.diff(np.sign(shades - means[:, None, None]))).mean(axis=(1, 2)) * side > 3
+    usual = np.quantile(spreads, 0.35)
+    plain = patches[rough & (spreads < 1.6 * usual)]
+    if usual < _FAINTEST_GRAIN or len(plain) < _GRAIN_SAMPLES / 4:
+        return None
+    rows, columns = -(-np.array(picture.shape[:2]) // side)
+    tiles = plain[random.integers(len(plain), size=(rows, columns))].swapaxes(1, 2)
+    return np.ascontiguousarray(
+        tiles.reshape(rows * side, -1, 4)[: len(picture), : picture.shape[1]]
+    )

@@ -1,0 +1,117 @@
+"""Propose the layers of a flat picture. The artist may change any of them afterwards."""
+
+import cv2
+import numpy as np
+
+from core.media.box import Box
+from core.media.picture import Picture, size_of
+from core.rigging import segmentation
+from core.rigging.cutting import complete_outline, cut_part, line_of
+from core.rigging.inpainting import inpaint_air, marks_on, smooth_air
+from core.rigging.labels.separation import lift_labels
+from core.rigging.layers import PARTS, Layer, LayerStack
+from core.rigging.masks import Mask, connected_to, mask_above, mask_equal
+from core.rigging.metric_image import MetricImage
+from core.rigging.part_map import map_parts
+from core.rigging.part_outlines import PartOutline, outline_parts
+from core.rigging.tracing import trace_keypoints
+from core.tract.anatomy import box_corners, moving_bounds
+from core.tract.keypoints import Facing, Keypoints
+from core.tract.mapping import Affine
+
+_FRINGE = 0.5  # millimetres outside an outline, and a pixel more, that belong to its part
+_STRAY = 2.5  # a mark in the air that lies wholly this near a part is a piece of its line
+_MARGIN = 4.0  # millimetres round a part's outline that hold all of its pixels
+
+
+def propose_layers(
+    picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool = True
+) -> LayerStack:
+    tracing = trace_keypoints(keypoints, facing)
+    anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
+    picture, labels = lift_labels(picture, tracing) if find_labels else (picture, {})
+    found = segmentation.segment(picture, keypoints, facing)
+    parts = map_parts(
+        {
+            name: MetricImage(np.ascontiguousarray(found.pixels[..., index]), found.place)
+            for index, name in enumerate(segmentation.PARTS)
+        },
+        anatomy,
+    )
+    box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
+    image = _within(MetricImage(picture, tracing.place), box)
+    owners = parts.on(image.grid, cv2.INTER_NEAREST)
+    rough_air = _clear_of(mask_above(owners, 0), image, 1)
+    smooth = smooth_air(image, rough_air, anatomy)
+    outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
+    owners, visible = _assign_pixels(outlines, image, smooth)
+    air = inpaint_air(image, visible, smooth_air(image, visible, anatomy), anatomy)
+    layers = {"air": Layer.trimmed(air, box.x, box.y)}
+    for part in PARTS[1:]:
+        layer = _cut_layer(part, outlines, image, air, owners)
+        layers[part] = layer and Layer(layer.x + box.x, layer.y + box.y, layer.pixels)
+    stack = LayerStack(canvas.size, {}).changed(layers)
+    # Nothing moves outside the box, so all that lies there stays with the head.
+    head = picture.copy()
+    head[box.area] = stack.composite(["head"], box)
+    return stack.changed({"head": Layer.trimmed(head), **labels})
+
+
+def _box_around(points: np.ndarray, place: Affine, margin: float, within: Box) -> Box:
+    pixels = place(points)
+    low, high = pixels.min(axis=0), pixels.max(axis=0) + 1
+    reach = margin * place.scale
+    return Box.between(*(low - reach), *(high + reach)).within(within)
+
+
+def _within(image: MetricImage, box: Box) -> MetricImage:
+    pixels = np.ascontiguousarray(image.pixels[box.area])
+    return MetricImage(pixels, image.place.then(Affine.zoom(1, (-box.x, -box.y))))
+
+
+def _clear_of(tissue: Mask, image: MetricImage, margin: float) -> Mask:
+    """The pixels at least `margin` from the tissue, or along the middle of a narrower gap."""
+    apart = cv2.distanceTransform(~tissue, cv2.DIST_L2, 5)
+    far = margin * image.place.scale + 1
+    widest = cv2.dilate(apart, np.ones((2 * round(far) + 1,) * 2, np.uint8))
+    least = max(0.5 * far, 1.5)
+    return np.uint8(255) * (apart > np.clip(0.75 * widest, least, max(far, least)))
+
+
+def _assign_pixels(
+    outlines: list[PartOutline], image: MetricImage, smooth: Picture
+) -> tuple[Mask, Mask]:
+    """Each pixel's index in `PARTS`, counting soft edges, and the mask of the visible air."""
+    grid = image.grid
+    owners = grid.blank()
+    for index, part in enumerate(PARTS):
+        if shapes := [outline.points for outline in outlines if outline.part == part]:
+            owners[grid.soft_polygons(shapes) > 127] = index
+    tissue = mask_above(owners, 0)
+    visible = _clear_of(tissue, image, _FRINGE)
+    marks = marks_on(image.pixels, smooth) & visible
+    visible &= ~grid.grow(marks & ~connected_to(marks, ~grid.grow(tissue, _STRAY)), 0.4)
+    if tissue.any():
+        each = cv2.DIST_LABEL_PIXEL
+        nearest = cv2.distanceTransformWithLabels(~tissue, cv2.DIST_L2, 5, labelType=each)[1]
+        owners = owners[tissue > 0][nearest - 1] & ~visible
+    return owners, visible
+
+
+def _cut_layer(
+    part: str, outlines: list[PartOutline], image: MetricImage, air: Picture, owners: Mask
+) -> Layer | None:
+    own = [outline for outline in outlines if outline.part == part]
+    if not own:
+        return None
+    # A part that shows little of its own line takes that of the whole head.
+    shown = sum(outline.free.sum() for outline in own) > 25
+    line = line_of(own if shown else outlines, image)
+    completed = [complete_outline(outline, line) for outline in own]
+    points = np.vstack([outline.points for outline in completed])
+    box = _box_around(points, image.place, _MARGIN, Box(0, 0, *image.grid.size))
+    if not min(box.size):
+        return None
+    fringe = mask_equal(owners[box.area], PARTS.index(part))
+    behind = np.ascontiguousarray(air[box.area])
+    return Layer.trimmed(cut_part(_within(image, box), behind, completed, line, fringe), *box[:2])
