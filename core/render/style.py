@@ -1,11 +1,11 @@
 """A picture of the mouth with its keypoints and its layers: what an artist supplies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.media.picture import Picture
-from core.render.options import RendererName
+from core.render.options import LabelMode, RendererName
 from core.rigging.layered_files import complete_layers
 from core.rigging.layers import LayerStack
 from core.rigging.sharpness import has_clean_parts
@@ -39,6 +39,8 @@ class Style:
     # Draws the layers of a vector drawing afresh, at a multiple of its size.
     redraw: Callable[[float], LayerStack] | None = None
     renderer: RendererSettings = field(default_factory=RendererSettings)
+    # Labels, by layer name, that are shown otherwise than the look says.
+    label_modes: Mapping[str, LabelMode] = field(default_factory=dict)
 
     @classmethod
     def from_layers(cls, stack: LayerStack, keypoints: Keypoints, facing: Facing) -> "Style":
