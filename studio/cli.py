@@ -22,6 +22,7 @@ COMMANDS = {
     "say": "animate a sound, word or sentence",
     "transfer": "make a picture move as a clip does",
     "detect": "find the articulators in a picture or clip",
+    "rig": "cut a picture into layers, or draw it afresh",
     "phones": "show the sounds of a text and their times",
     "lipsync": "make a portrait or face video speak a recording",
     "new": "start a lesson from a word list",

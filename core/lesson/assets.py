@@ -6,19 +6,19 @@ survive a new crop and a new detection. These fields are the project file's form
 
 import uuid
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from core.lesson.media import Media
 from core.media.box import Box
-from core.render.options import CssColour, LabelMode, RendererName
+from core.render.options import LabelMode, RendererName
+from core.rigging.edits import Edit
+from core.rigging.selection import PixelPoint
 from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.pose import Pose
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
-Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
-PixelPoint = tuple[Pixels, Pixels]
 
 NO_KEYPOINTS = Keypoints({}, {})
 
@@ -41,14 +41,25 @@ class CropBox:
 
 
 @dataclass(frozen=True)
-class BrushStroke:
-    """A brush stroke that adds to a part's mask, erases from it, or paints the fill behind it."""
+class StoredLayer:
+    """A part or a label as a PNG, and where its top left pixel lies."""
 
-    part: str
-    mode: Literal["add", "erase", "fill"]
-    radius: Annotated[float, Meta(gt=0, le=4000)]
-    points: tuple[PixelPoint, ...]
-    colour: CssColour = "#ffffff"
+    name: str
+    x: Index
+    y: Index
+    picture: Media
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The layers that a picture was cut into, and the points from which it was cut.
+
+    A file whose artist named the parts holds its own layers, so none are stored for it.
+    """
+
+    keypoints: Keypoints
+    facing: Facing
+    layers: Annotated[tuple[StoredLayer, ...], Meta(max_length=1000)]
 
 
 @dataclass(frozen=True)
@@ -70,7 +81,8 @@ class UserStyle:
     facing: Facing = "left"
     detected: Keypoints | None = None
     corrected: Keypoints = NO_KEYPOINTS
-    strokes: tuple[BrushStroke, ...] = ()
+    cut: Cut | None = None  # None: the picture is cut when its layers are needed
+    edits: tuple[Edit, ...] = ()  # applied to the layers in order
     # Labels, by layer name, that are shown otherwise than the lesson's look says.
     label_modes: tuple[tuple[str, LabelMode], ...] = ()
     reshapes: tuple[Reshape, ...] = ()

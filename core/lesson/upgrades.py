@@ -28,7 +28,33 @@ def _from_format_2(kind: str, content: Any) -> None:
         content["speech"]["dictionary"] = None
         content["appearance"]["picture_labels"] = "keep"
     for style in _styles(kind, content):
-        style["label_modes"] = []
+        edits = [edit for stroke in style.pop("strokes") for edit in _edits_of_stroke(stroke)]
+        style.update(label_modes=[], cut=None, edits=edits)
+
+
+def _edits_of_stroke(stroke: Json) -> list[Json]:
+    """A stroke made an area move with a part, made it stay still, or painted behind the parts."""
+    area = {"selection": {"paths": [stroke["points"]], "radius": stroke["radius"], "filled": False}}
+    if not stroke["points"]:
+        return []
+    if stroke["mode"] == "fill":
+        paint = {"edit": "paint", **area, "colour": _hex_colour(stroke["colour"])}
+        return [paint | {"layer": layer, "inside": layer == "head"} for layer in ("air", "head")]
+    part = stroke["part"]
+    group = ["larynx", "jaw", "lower_teeth"] if part == "jaw" else [part]
+    parts = ["air", "head", "soft_palate", "tongue", "larynx", "jaw", "lower_teeth"]
+    parts += ["upper_teeth", "upper_lip", "lower_lip"]
+    sources, target = {
+        "add": ([name for name in parts if name not in group], part),
+        "erase": (group, "head"),
+    }[stroke["mode"]]
+    return [{"edit": "move", **area, "sources": sources, "target": target, "overlap": 2.0}]
+
+
+def _hex_colour(colour: str) -> str:
+    from PIL.ImageColor import getrgb
+
+    return f"#{bytes(min(value, 255) for value in getrgb(colour)).hex()}"
 
 
 # Each step changes the content of a file of that format into the next format's, in place.

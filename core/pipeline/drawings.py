@@ -9,6 +9,7 @@ from core.media.layers import decode_layers
 from core.media.picture import Picture
 from core.media.picture_reading import decode_picture
 from core.media.svg import is_svg
+from core.pipeline.style_notes import StyleNotes, read_style_notes
 from core.rigging.layers import LABEL_PREFIX, PARTS, LayerStack
 
 
@@ -19,6 +20,7 @@ class Drawing:
     picture: Picture
     layers: LayerStack | None  # None for a flat picture
     redraw: Callable[[float], LayerStack] | None
+    notes: StyleNotes | None = None  # of a file that Tonguetip wrote
 
 
 @lru_cache(maxsize=4)
@@ -29,4 +31,12 @@ def decode_drawing(file: Media) -> Drawing:
         return Drawing(decode_picture(data, file.name), None, None)
     stack = LayerStack.of(layers)
     redraw = (lambda scale: LayerStack.of(draw(scale))) if is_svg(data) else None
-    return Drawing(stack.composite(), stack, redraw)
+    return Drawing(stack.composite(), stack, redraw, _notes(file, stack))
+
+
+def _notes(file: Media, stack: LayerStack) -> StyleNotes | None:
+    if b"tonguetip" not in file.data:
+        return None
+    from core.media.psd_writing import read_notes  # psd-tools is slow to import
+
+    return read_style_notes(read_notes(file.data, file.name), stack)

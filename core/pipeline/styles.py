@@ -2,24 +2,27 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.lesson.assets import UserStyle
+from core.lesson.assets import Cut, UserStyle
 from core.lesson.lesson import Lesson
-from core.lesson.media import read_media
+from core.lesson.media import Media, read_media
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.pipeline.drawings import Drawing, decode_drawing
+from core.pipeline.style_layers import cut_drawing, edited_layers, layers_of_cut
 from core.render.style import STYLES, RendererSettings, Style, built_in_styles
-from core.rigging.layered_files import complete_layers
-from core.rigging.layers import LayerStack
+from core.rigging.layers import Layer, LayerStack
 from core.runtime.errors import InputError
 from core.tract.anatomy import align_head
 from core.tract.curves import Points
 from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.mapping import Affine
 from core.tract.points_file import read_points
+
+_cropped: WeakKeyDictionary[Layer, tuple[tuple[Box, bool], Layer | None]] = WeakKeyDictionary()
 
 
 def current_style(lesson: Lesson) -> UserStyle:
@@ -75,40 +78,90 @@ def flip_facing(facing: Facing, flipped: bool) -> Facing:
     return "left" if (facing == "left") != flipped else "right"
 
 
+def with_notes(style: UserStyle) -> UserStyle:
+    """The style with the points and label modes that Tonguetip noted in its file, if any."""
+    if not (notes := _original(style).notes):
+        return style
+    modes = tuple(notes.label_modes.items())
+    return replace(style, detected=notes.keypoints, facing=notes.facing, label_modes=modes)
+
+
+def with_cut(style: UserStyle, even_if_soft: bool = False) -> UserStyle:
+    """The style with its layers stored. A soft picture for the learned renderer needs none."""
+    if style.cut or not style.picture or not (even_if_soft or _needs_layers(style, _uncut(style))):
+        return style
+    return replace(style, cut=_cut_of(style))
+
+
+def layers_of(style: UserStyle) -> LayerStack:
+    """The corrected layers in the original picture's pixels. The picture is cut if it must be."""
+    return edited_layers(layers_of_cut(_original(style), _cut_of(style)), style.edits)
+
+
 @lru_cache(maxsize=3)
 def _build(style: UserStyle) -> Style:
-    original, transform = _original(style), shown_transform(style)
+    built = _uncut(style)
+    if not _needs_layers(style, built):
+        return built
+    original, box, cut = _original(style), _crop_box(style), _cut_of(style)
+
+    def redrawn(scale: float) -> LayerStack:
+        stack = edited_layers(layers_of_cut(original, cut, scale), style.edits, scale)
+        edges = (scale * edge for edge in (box.x, box.y, box.right, box.bottom))
+        return stack.cropped(Box.between(*edges).within(stack.box), style.flipped)
+
+    return replace(
+        built,
+        own_layers=_shown_layers(layers_of(style), box, style.flipped),
+        redraw=redrawn if original.redraw and not cut.layers else None,
+    )
+
+
+def _uncut(style: UserStyle) -> Style:
     facing = flip_facing(_facing(style), style.flipped)
-    keypoints = keypoints_of(style).moved(transform)
+    keypoints = keypoints_of(style).moved(shown_transform(style))
     try:
         align_head(keypoints, facing)
     except InputError as error:
         raise InputError(f"{style.name}: {error}") from error
-
-    box, layers, redraw = _crop_box(style), _own_layers(style), original.redraw
-
-    def redrawn(scale: float) -> LayerStack:
-        assert redraw
-        scaled = keypoints_of(style).moved(Affine.resizing(scale))
-        stack = complete_layers(redraw(scale), scaled, _facing(style))
-        edges = (scale * edge for edge in (box.x, box.y, box.right, box.bottom))
-        return stack.cropped(Box.between(*edges).within(stack.box), style.flipped)
-
     return Style(
         shown_picture(style),
         keypoints,
         facing,
-        layers and layers.cropped(box, style.flipped),
         name="" if style.picture else style.name,
-        redraw=redrawn if redraw else None,
         renderer=renderer_of(style),
+        label_modes=dict(style.label_modes),
     )
 
 
-def _own_layers(style: UserStyle) -> LayerStack | None:
-    """The layers in the original picture's pixels, or None for a flat picture."""
-    layers = _original(style).layers
-    return layers and complete_layers(layers, keypoints_of(style), _facing(style))
+def _needs_layers(style: UserStyle, uncut: Style) -> bool:
+    return bool(style.cut or style.edits or _original(style).layers) or not uncut.is_soft
+
+
+def _cut_of(style: UserStyle) -> Cut:
+    if not style.picture:
+        return Cut(_built_in_files(style.name)[1].frames[0], _facing(style), ())
+    return style.cut or _cut(style.picture, style.detected, style.corrected, style.facing)
+
+
+@lru_cache(maxsize=3)
+def _cut(picture: Media, detected: Keypoints | None, corrected: Keypoints, facing: Facing) -> Cut:
+    keypoints = keypoints_of(UserStyle("", picture, detected=detected, corrected=corrected))
+    return cut_drawing(decode_drawing(picture), keypoints, facing)
+
+
+def _shown_layers(stack: LayerStack, box: Box, flipped: bool) -> LayerStack:
+    """Each layer is cropped once, so that what was worked out from it outlasts other changes."""
+    if box == stack.box and not flipped:
+        return stack
+    layers = {}
+    for name, layer in stack.layers.items():
+        view, shown = _cropped.get(layer, (None, None))
+        if view != (box, flipped):
+            shown = LayerStack(stack.size, {name: layer}).cropped(box, flipped).layers.get(name)
+            _cropped[layer] = (box, flipped), shown
+        layers[name] = shown
+    return LayerStack(box.size, {}).changed(layers)
 
 
 def _facing(style: UserStyle) -> Facing:

@@ -1,0 +1,19 @@
+"""Hand a style's layers to a painting program, or draw the style afresh as layered vectors."""
+
+from pathlib import Path
+
+from core.lesson.assets import UserStyle
+from core.pipeline.style_notes import write_style_notes
+from core.pipeline.styles import build_style, with_cut
+from core.runtime.progress import QUIET, Progress
+
+
+def write_layers(style: UserStyle, path: Path, progress: Progress = QUIET) -> None:
+    """Write the layers, as they are cropped, flipped and corrected, as a PSD with its points."""
+    from core.media.psd_writing import write_psd
+
+    progress.report("Cutting the picture into layers", 0)
+    built = build_style(with_cut(style, even_if_soft=True))
+    progress.report(f"Writing {path.name}", 0.7)
+    pictures = {name: built.layers.composite([name]) for name in built.layers.names}
+    write_psd(pictures, path, notes=write_style_notes(built))

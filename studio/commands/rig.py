@@ -1,0 +1,37 @@
+"""`tonguetip rig`: cut a picture into layers, or draw it afresh as layered vectors."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from core.runtime.errors import InputError
+from core.runtime.files import check_writable
+from core.runtime.progress import Progress
+from studio.commands.options import add_device, add_output, refuse_overwriting
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("picture", metavar="PICTURE", help="a drawing, or any other style")
+    add_output(parser, "the layers to write, ending in .psd, or in .svg with --redraw")
+    parser.add_argument(
+        "--points", metavar="POINTS.json", type=Path, help="corrected points of the picture"
+    )
+    parser.add_argument(
+        "--redraw", action="store_true", help="draw it afresh in its own shapes and colours"
+    )
+    add_device(parser)
+
+
+def run(args: Namespace, progress: Progress) -> None:
+    from core.pipeline.layered_export import write_layers
+    from core.pipeline.style_import import import_style
+
+    out, ending = Path(args.out), ".svg" if args.redraw else ".psd"
+    if out.suffix.lower() != ending:
+        raise InputError(
+            f"{args.out} does not end in {ending}; the layers of a picture are written as .psd, "
+            "and with --redraw as .svg."
+        )
+    refuse_overwriting(out, args.picture, args.points)
+    check_writable(out)
+    style = import_style(args.picture, args.points, progress)
+    write_layers(style, out, progress)
