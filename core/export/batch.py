@@ -22,6 +22,7 @@ from core.export.scene_files import write_scenes
 from core.lesson.lesson import SILENT, Item, Lesson
 from core.media.scene import Scene
 from core.pipeline.appearance import font_warnings, stage_for
+from core.pipeline.style_check import style_warnings
 from core.pipeline.synthesis import NoVoice
 from core.runtime.errors import Cancelled, InputError
 from core.runtime.files import atomic_write, temporary_path
@@ -150,6 +151,8 @@ class ExportBatch:
                 raise OmissionsNotAgreed(sentences)
         for sentence in damaged:
             self._leave_out(sentence)
+        for warning in style_warnings(self.lesson):
+            self._warn(warning)
 
     def _not_agreed(self, sentences: list[str]) -> list[str]:
         agreed = self._agreed

@@ -1,4 +1,4 @@
-"""A grid of every phoneme in the current style, which flags any that misses its contact."""
+"""A grid of every phoneme in the current style, which says what to mend in any that is wrong."""
 
 from dataclasses import replace
 from functools import partial
@@ -20,10 +20,12 @@ from studio.shell.controls import column, heading, label, set_role
 from studio.shell.icons import icon
 from studio.shell.job_queue import JobQueue
 from studio.shell.rows import ModelIndex
-from studio.style.thumbnails import THUMBNAIL_SIZE, PhonemeThumbnail, draw_thumbnails
+from studio.style.thumbnails import THUMBNAIL_SIZE, PhonemeThumbnail, SoundSheet, draw_sheet
 
 _MIN_CELL_WIDTH = 86
 _REDRAW_DELAY_MS = 500
+_MOST_SENTENCES = 2
+_ALL_WELL = "Every sound opens and shuts where it should."
 
 
 class _ThumbnailDelegate(QStyledItemDelegate):
@@ -99,14 +101,26 @@ class PhonemeGrid(QWidget):
     def _request_thumbnails(self) -> None:
         assert self._requested
         self.jobs.submit_and_cancel_older(
-            partial(draw_thumbnails, self._requested),
-            self._show_thumbnails,
-            partial(self._show_thumbnails, []),
+            partial(draw_sheet, self._requested), self._show_sheet, self._show_error
         )
 
-    def _show_thumbnails(
-        self, thumbnails: list[PhonemeThumbnail], message: str = "Every contact is made."
-    ) -> None:
+    def _show_sheet(self, sheet: SoundSheet) -> None:
+        self._show_thumbnails(sheet.thumbnails)
+        notes, faults = sheet.check.notes(), sheet.check.sentences(len(sheet.check.faults))
+        shown = [*faults[:_MOST_SENTENCES], *notes]
+        if len(faults) > _MOST_SENTENCES:
+            shown.append("Point at a marked sound to see its other faults.")
+        self.summary.setText("\n".join(shown) or _ALL_WELL)
+        self.summary.setToolTip("\n".join(faults))
+        set_role(self.summary, "flag" if faults or sheet.check.lacks else "hint")
+
+    def _show_error(self, message: str) -> None:
+        self._show_thumbnails([])
+        self.summary.setText(message)
+        self.summary.setToolTip("")
+        set_role(self.summary, "hint")
+
+    def _show_thumbnails(self, thumbnails: list[PhonemeThumbnail]) -> None:
         if len(thumbnails) != len(self.thumbnails):
             self.grid.clear()
             self.grid.addItems([""] * len(thumbnails))
@@ -115,6 +129,3 @@ class PhonemeGrid(QWidget):
             self.grid.item(number).setText(thumbnail.symbol)
             self.grid.item(number).setToolTip(thumbnail.fault or f"Reshape /{thumbnail.symbol}/")
         self.grid.viewport().update()
-        faulty = " ".join(f"/{thumbnail.symbol}/" for thumbnail in thumbnails if thumbnail.fault)
-        self.summary.setText(f"Check {faulty}" if faulty else message)
-        set_role(self.summary, "flag" if faulty else "hint")

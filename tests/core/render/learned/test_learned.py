@@ -4,20 +4,20 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
+from core.rigging.repairs import Repair
 
 from core.animation.built_in import built_in_clip
 from core.media.picture import resize
 from core.pipeline.style_import import load_style
-from core.render.airway_check import check_airway
 from core.render.layered import LayeredRig
 from core.render.learned.rig import LearnedRig
 from core.render.rig_factory import build_rig
 from core.render.style import RendererSettings, Style
 from core.render.transparency import without_page
-from core.rigging.repairs import Repair
 from core.runtime.errors import InputError
 from core.tract.driving_clip import DrivingClip, DrivingFrame
 from core.tract.keypoints import Keypoints, Track
+from tests.airway import check_airway
 
 LEARNED = RendererSettings("learned", device="cpu")
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -8,9 +8,9 @@ from core.animation.built_in import built_in_clip, symbols
 from core.animation.timing import plan_timeline
 from core.pipeline.performance import animate
 from core.pipeline.style_import import load_style
-from core.render.airway_check import check_airway
 from core.render.rig_factory import build_rig
 from core.render.style import DEFAULT_STYLE, built_in_styles
+from tests.airway import check_airway
 
 FPS = 25
 VOWELS = ["IY", "IH", "EY", "EH", "AE", "AA", "AO", "AH", "OW", "UH", "UW", "ER", "AY", "AW", "OY"]

@@ -1,4 +1,4 @@
-"""Check from a drawn frame's pixels whether air from the throat can reach the lips and the nose."""
+"""Tell from the colours of a frame, in a plainly drawn style, where air from the throat can go."""
 
 from dataclasses import dataclass
 
