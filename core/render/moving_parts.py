@@ -1,5 +1,7 @@
 """The layered renderer's moving parts, and the two ways in which they are drawn in a new pose."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from PySide6.QtCore import Qt
@@ -8,17 +10,19 @@ from PySide6.QtGui import QBrush, QPainter, QTransform
 from core.media.picture import Picture, as_qimage, size_of
 from core.render.lattice import FlowField, Lattice, backward_warp, invert_flow
 from core.render.qt import pixel_polygon
+from core.rigging.masks import nearest_pixels
+from core.rigging.metric_image import MetricGrid, MetricImage
 from core.rigging.outlines import outward_normals, signed_area
 from core.tract.curves import Points, distances_along, smoothstep
 from core.tract.jaw import Jaw
-from core.tract.mapping import Affine, ThinPlateSpline
+from core.tract.mapping import Affine, mean_value_weights
 from core.tract.skinning import JawMotion
 from core.tract.underside import Complex
 
 # Lengths are in millimetres.
 _CELLS = {"jaw": 2.5, "upper_lip": 1.0, "lower_lip": 1.0}
 _FINE_CELL = 0.8  # of the lattice on which the band along an outline is worked out
-_COARSENESS = 4  # how many such cells lie along one of the spline's lattice
+_COARSENESS = 4  # how many such cells lie along one of the inside's lattice
 _HANDLE_SPACING = 4.0  # between the outline's points that stretch the inside
 _RIGID_BAND, _BAND_FADE = 0.7, 3.0  # the band's depth beyond the line, and that of its fading
 
@@ -56,7 +60,7 @@ class WarpedPart:
 class DeformablePart:
     """A part that changes shape, such as the tongue.
 
-    Its inside is stretched by a thin-plate spline. A band along its outline is only bent and
+    Its inside is stretched by mean value coordinates. A band along its outline is only bent and
     lengthened, so the artist's line keeps its width, colour and dashes.
     """
 
@@ -74,6 +78,7 @@ class DeformablePart:
         handles = np.searchsorted(along, np.arange(0, along[-1], _HANDLE_SPACING))
         self._handles = np.union1d(handles, np.arange(len(free) - 1, len(outline)))
         self._drawn = outline[self._handles]
+        self._to_inside = _way_inside(outline, outline[: len(free)], self._rigid, self._cell)
         self._centres, self._directions = _frames(outline[: len(free)])
 
     def draw(self, painter: QPainter, free: Points, joined: Points) -> None:
@@ -81,7 +86,9 @@ class DeformablePart:
         clip = outline + self._outside * outward_normals(outline)
         coarse = Lattice.around(clip, _COARSENESS * self._cell)
         posed = outline[self._handles]
-        stretch = ThinPlateSpline(posed, self._drawn - posed, slack=2e-4)(coarse.nodes())
+        nodes = coarse.nodes()
+        sources = mean_value_weights(nodes, posed) @ self._drawn
+        stretch = sources + self._to_inside(sources) - nodes
         offsets = cv2.resize(coarse.field(stretch), None, fx=_COARSENESS, fy=_COARSENESS)
         lattice = Lattice(coarse.x, coarse.y, offsets.shape[1], len(offsets), self._cell)
         self._bend_band(offsets, lattice, outline[: len(free)])
@@ -120,6 +127,24 @@ class DeformablePart:
         weight *= smoothstep(self._fade, 0.3 * self._fade, np.abs(local.real))
         field = offsets.view(np.complex64)[..., 0]
         field[rows, columns] += weight * (source - nodes - field[rows, columns])
+
+
+def _way_inside(
+    outline: Points, free: Points, depth: float, cell: int
+) -> Callable[[Points], Points]:
+    """For any points, the moves that bring them inside the outline and `depth` from `free`.
+
+    Without them, stretching could bring the part's own line, or a hole, into its middle.
+    """
+    lattice = Lattice.around(outline, cell)
+    place = Affine.resizing(1 / cell, (lattice.x, lattice.y))
+    grid = MetricGrid((lattice.columns, lattice.rows), place)
+    inside = grid.polygon(outline) & ~grid.stroke([free], 2 * depth + cell)
+    moves = np.zeros((lattice.rows, lattice.columns, 2), np.float32)
+    if inside.any():
+        nearest = np.argwhere(inside)[nearest_pixels(inside)][..., ::-1]
+        moves[:] = (nearest - np.indices(inside.shape)[::-1].transpose(1, 2, 0)) * cell
+    return MetricImage(moves, place).at
 
 
 def _frames(curve: Points) -> tuple[Complex, Complex]:

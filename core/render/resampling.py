@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import cv2
 import numpy as np
 
 from core.media.box import Box
-from core.media.picture import Picture, Size, blank, clamp_to_alpha, size_of
+from core.media.picture import Picture, Size, blank, clamp_to_alpha, is_opaque, size_of
 from core.rigging.layers import Layer, LayerStack
 from core.rigging.metric_image import downscale
 from core.tract.curves import Points
@@ -42,9 +42,14 @@ def resample_view(picture: Picture, view: Affine, size: Size) -> Picture:
     flags = cv2.INTER_CUBIC if view.scale > 1.01 else cv2.INTER_LINEAR
     if np.allclose(view.matrix, Affine.zoom(1, view.matrix[:, 2].round()).matrix, atol=1e-6):
         flags = cv2.INTER_NEAREST
-    frame = cv2.warpAffine(picture, view.matrix, size, None, flags, cv2.BORDER_REPLICATE)
-    if flags == cv2.INTER_CUBIC:  # cubic interpolation overshoots
-        frame = clamp_to_alpha(frame)
+    warp = partial(cv2.warpAffine, M=view.matrix, dsize=size, borderMode=cv2.BORDER_REPLICATE)
+    if flags == cv2.INTER_CUBIC and not is_opaque(picture):
+        # Cubic interpolation overshoots. Clipping the alpha alone would leave a light rim.
+        exact = warp(picture.astype(np.float32), flags=flags)
+        exact *= 255 / np.maximum(exact[..., 3:], 255)
+        frame = clamp_to_alpha(cv2.convertScaleAbs(cv2.max(exact, np.zeros_like(exact))))
+    else:
+        frame = warp(picture, flags=flags)
     frame[:top] = frame[bottom:] = frame[:, :left] = frame[:, right:] = 0
     return frame
 

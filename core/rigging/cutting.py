@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from core.media.picture import Picture
-from core.rigging.edges import LineStyle, measure_line
+from core.rigging.edges import LineStyle
 from core.rigging.layers import PARTS
 from core.rigging.masks import Mask, apply_mask, blend, fill_from_nearest, mask_above
 from core.rigging.matting import estimate_alpha, extract_foreground
@@ -27,24 +27,18 @@ class CompletedOutline:
     redrawn: list[Points]  # the stretches whose edge was hidden, and has to be painted
 
 
-def line_of(outlines: Sequence[PartOutline], picture: MetricImage) -> LineStyle:
-    """The line along the free stretches of these outlines."""
-    free = [(o.points[o.free], outward_normals(o.points)[o.free]) for o in outlines]
-    edge, outward = (np.vstack(values)[::3] for values in zip(*free, strict=True))
-    return measure_line(picture.at, edge, outward)
-
-
-def complete_outline(outline: PartOutline, line: LineStyle) -> CompletedOutline:
+def complete_outline(outline: PartOutline) -> CompletedOutline:
     """Run the outline on under its joints, and round it off where it only touches a neighbour."""
     touching = smooth_outline(outline.touching.astype(float), 0.8 / STEP)
     rounded = smooth_outline(outline.points, _ROUNDING / STEP)
     points = outline.points + np.minimum(2.5 * touching, 1)[:, None] * (rounded - outline.points)
     behind = outline.neighbours > PARTS.index(outline.part)
     # A line that two parts share was split down its middle, so each takes the other half too.
-    growth = touching * line.width / 2
+    growth = touching * outline.line.width / 2
     growth += smooth_outline(np.where(behind, _UNDERLAP, _OVERLAP) * outline.joined, 0.5 / STEP)
     points = points + growth[:, None] * outward_normals(smooth_outline(points, 1 / STEP))
-    redrawn = runs((touching > 0.08) & ~outline.joined)
+    hidden = outline.touching | outline.damaged
+    redrawn = runs((smooth_outline(1.0 * hidden, 0.8 / STEP) > 0.08) & ~outline.joined)
     return CompletedOutline(points, [points[run] for run in redrawn if len(run) > 2])
 
 

@@ -29,8 +29,7 @@ def offsets_to_edge(
 ) -> NDArray[np.float64]:
     """How far outward each point must move to lie on the smoothest edge within `reach`.
 
-    `solid` is 0 in the air and 1 in ink or tissue, and its edges are `blur` wide. The path is
-    found by dynamic programming over cross-sections of the curve.
+    `solid` is 0 in the air and 1 in ink or tissue, and its edges are `blur` wide.
     """
     step = reach / _SEARCH_STEPS
     side = max(1, round(blur / step))
@@ -39,21 +38,30 @@ def offsets_to_edge(
     count = 2 * _SEARCH_STEPS + 1
     inside, outside, beyond = (profiles[:, n * side :][:, :count] for n in (0, 2, 4))
     offsets = offsets[side:][:count]
-    score = inside - outside - 0.3 * np.minimum(beyond, inside) - 0.25 * (offsets / reach) ** 2
-    jump = np.abs(offsets[:, None] - offsets) / np.sqrt(reach)
-    bend = (1.2 * jump**2 + 0.15 * jump).astype(np.float32)
-    totals = np.asarray(score, np.float32)
-    for row in range(1, len(totals)):
-        totals[row] += (totals[row - 1] - bend).max(axis=1)
-    path = [int(totals[-1].argmax())]
-    for row in totals[-2::-1]:
-        path.append(int((row - bend[path[-1]]).argmax()))
+    score = inside - outside - 0.3 * np.minimum(beyond, inside)
+    chosen = np.arange(len(curve)), best_path(score, offsets)
     # The edge lies where the profile has fallen half way, which is finer than the steps.
-    chosen = np.arange(len(curve)), np.array(path[::-1])
     middle = profiles[:, side:][chosen]
     fall = inside[chosen] - outside[chosen]
     finer = side * step * (2 * (middle - outside[chosen]) / np.maximum(fall, 0.2) - 1)
     return offsets[chosen[1]] + np.where(fall > 0.2, finer.clip(-side * step, side * step), 0) / 2
+
+
+def best_path(score: NDArray[Any], offsets: NDArray[Any]) -> NDArray[np.intp]:
+    """For each cross-section of a curve, the index of the offset on the best smooth path.
+
+    Scores run from 0 to 1, and small offsets are preferred. It is found by dynamic programming.
+    """
+    reach = offsets[-1]
+    jump = np.abs(offsets[:, None] - offsets) / np.sqrt(reach)
+    bend = (1.2 * jump**2 + 0.15 * jump).astype(np.float32)
+    totals = np.asarray(score - 0.25 * (offsets / reach) ** 2, np.float32)
+    for row in range(1, len(totals)):
+        totals[row] += (totals[row - 1] - bend).max(axis=1)
+    path = [int(totals[-1].argmax())]
+    for before in totals[-2::-1]:
+        path.append(int((before - bend[path[-1]]).argmax()))
+    return np.array(path[::-1])
 
 
 def snap_to_edge(solid: Sampler, curve: Points, reach: float) -> Points:

@@ -1,5 +1,6 @@
 """Paint in the page and the airway where the head hides them."""
 
+import math
 from typing import Any
 
 import cv2
@@ -15,6 +16,8 @@ from core.tract.curves import Points, spline
 
 _DENSITY = 2.0  # pixels to a millimetre at which colours are spread
 _MARK = 2.2  # millimetres: a mark thinner than this is not spread into what is painted in
+_OBJECT = 8.0  # nor is a thing that differs from the air within about this distance
+_BORDER = 4.0
 _GRAIN_PATCH = 3.0  # millimetres
 _GRAIN_SAMPLES = 150
 _FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
@@ -33,20 +36,21 @@ def smooth_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> Picture
     colours = cv2.resize(seen, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     colours /= np.maximum(weights, 1e-3)[..., None]
     weights *= weights > 0.2
-    window = 2 * round(_MARK * scale * picture.place.scale) + 1
-    median = cv2.medianBlur(_to_bytes(_spread(colours, weights)), window)
-    colours = median.astype(np.float32)
+    density = scale * picture.place.scale
     inside = _airway(picture, anatomy)
     zone = cv2.resize(inside, size, interpolation=cv2.INTER_AREA) / np.float32(255)
     # Colours near the border between the two may belong to either.
-    sure = cv2.blur(zone, (2 * window + 1,) * 2)
+    zone = cv2.blur(zone, (round(2 * _BORDER * density) | 1,) * 2)
     page, airway = (
-        resize(_to_bytes(_spread(colours, weights * (near + 1e-4))), size_of(picture.pixels))
-        for near in (np.float32(sure < 0.02), np.float32(sure > 0.98))
+        _spread(colours, _without_objects(colours, weights * (sure + 1e-4), density))
+        for sure in (np.float32(zone < 0.02), np.float32(zone > 0.98))
     )
-    air = blend(page, airway, cv2.blur(inside, (max(1, round(picture.place.scale)),) * 2))
-    local = resize(median, size_of(picture.pixels))
-    return blend(air, local, _widen(visible, picture.place.scale))
+    window = round(2 * _MARK * density) | 1
+    page, airway = (
+        resize(cv2.medianBlur(_to_bytes(each), max(window, 3)), size_of(picture.pixels))
+        for each in (page, airway)
+    )
+    return blend(page, airway, cv2.blur(inside, (max(1, round(picture.place.scale)),) * 2))
 
 
 def inpaint_air(picture: MetricImage, visible: Mask, smooth: Picture, anatomy: Anatomy) -> Picture:
@@ -63,23 +67,30 @@ def marks_on(picture: Picture, smooth: Picture) -> Mask:
     return mask_above(colour_difference(picture, smooth), 1.5 * COLOUR_TOLERANCE)
 
 
-def _widen(mask: Mask, reach: float) -> Mask:
-    """The mask, with a soft edge that fades out over about `reach` pixels beyond it."""
-    side = 2 * max(1, round(reach)) + 1
-    return cv2.max(mask, cv2.convertScaleAbs(cv2.blur(mask, (side, side)), alpha=2))
+def _without_objects(colours: Colours, weights: Colours, density: float) -> Colours:
+    """Lower the weights of whatever stands out from the air round it, such as a row of teeth."""
+    kept, levels = weights, max(0, round(math.log2(_OBJECT * density)) - 1)
+    for tolerance in (5, 3, 2):
+        pyramid = [np.dstack([colours * kept[..., None], kept])]
+        for _ in range(levels):
+            pyramid.append(cv2.pyrDown(pyramid[-1]))
+        sums = cv2.resize(cv2.GaussianBlur(pyramid[-1], (0, 0), 2), weights.shape[::-1])
+        apart = np.abs(colours - sums[..., :4] / (sums[..., 4:] + 1e-12)).max(axis=2)
+        kept = weights * (np.exp(-((apart / (tolerance * COLOUR_TOLERANCE)) ** 4)) + 1e-4)
+    return np.asarray(kept, np.float32)
 
 
 def _airway(picture: MetricImage, anatomy: Anatomy) -> Mask:
     """All that lies behind the face. Its border stays hidden in the lips, chin and neck."""
     points = anatomy.points
     upper, lower, teeth = points["upper_lip"], points["lower_lip"], points["lower_teeth"]
-    nose, base = points["nose_tip"], points["jaw_base"]
-    under_teeth = np.array([teeth[0] + 3, max(teeth[1], lower[1]) + 24])
-    neck = np.array([max(base[0] + 6, under_teeth[0] + 15), max(base[1] - 6, under_teeth[1] + 5)])
-    folds = points["vocal_folds"]
+    nose, root, folds = points["nose_tip"], points["tongue_root"], points["vocal_folds"]
+    under_teeth = np.array([teeth[0] + 5, max(teeth[1], lower[1]) + 22])
+    under_root = np.array([root[0] - 8, max(root[1] + 10, under_teeth[1] + 8)])
     face: list[Points] = [nose + (16, -60), nose + (7, 0), upper + (2, -16), upper + (1, 0)]
-    face += [lower + (2.5, 2), under_teeth, neck]
-    border = np.vstack([spline(face, 60), (min(neck[0] + 8, folds[0] - 10), 250)])
+    face += [lower + (2.5, 2), under_teeth, under_root]
+    below = max(folds[1], under_root[1] + 10)
+    border = np.vstack([spline(face, 60), (folds[0] - 8, below), (folds[0] + 12, 250)])
     return picture.grid.polygon(np.vstack([border, (300, 250), (300, border[0, 1])]))
 
 

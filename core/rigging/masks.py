@@ -55,9 +55,14 @@ def fill_from_nearest(picture: Picture, known: Mask) -> Picture:
     """Give each pixel the colour of the nearest `known` one."""
     if not known.any():
         return picture.copy()
+    return picture.view(np.uint32)[known > 0][nearest_pixels(known)].view(np.uint8)
+
+
+def nearest_pixels(mask: Mask) -> NDArray[np.int32]:
+    """For each pixel, the nearest one of the mask, as an index among those in row order."""
     each = cv2.DIST_LABEL_PIXEL
-    nearest = cv2.distanceTransformWithLabels(~known, cv2.DIST_L2, 3, labelType=each)[1]
-    return picture.view(np.uint32)[known > 0][np.asarray(nearest, np.int32) - 1].view(np.uint8)
+    nearest = cv2.distanceTransformWithLabels(~mask, cv2.DIST_L2, 5, labelType=each)[1]
+    return np.asarray(nearest, np.int32) - 1
 
 
 def mask_above(values: NDArray[Any], level: Any) -> Mask:

@@ -10,9 +10,18 @@ from core.rigging.metric_image import MetricGrid, MetricImage
 from core.tract.anatomy import Anatomy
 
 DENSITY = 4.0  # pixels to a millimetre
-# Each of these is one piece. Of the other parts, only specks are removed.
-_ONE_PIECE = ("tongue", "soft_palate", "upper_lip", "lower_lip")
-_SPECK = 6.0  # square millimetres
+# Each of these is one piece: the one with the most area near the keypoint that is named.
+_ONE_PIECE = {
+    "tongue": "tongue_body",
+    "soft_palate": "uvula",
+    "jaw": "chin",
+    "upper_lip": "upper_lip",
+    "lower_lip": "lower_lip",
+    "upper_teeth": "upper_teeth",
+    "lower_teeth": "lower_teeth",
+}
+_SPECK = 8.0  # square millimetres: of the other parts, smaller pieces are removed
+_NEAR = 25.0  # millimetres
 
 
 def map_parts(probabilities: dict[str, MetricImage], anatomy: Anatomy) -> MetricImage:
@@ -24,10 +33,10 @@ def map_parts(probabilities: dict[str, MetricImage], anatomy: Anatomy) -> Metric
     parts = scores.argmax(axis=0).astype(np.uint8)
     for _ in range(2):  # an island that goes to the next likeliest part may be one of that too
         for index, name in enumerate(PARTS):
-            stray = _stray_pieces(parts == index, name)
+            stray = _stray_pieces(parts == index, name, grid, anatomy)
             scores[index][stray] = 0
             parts[stray] = np.where(scores[:, stray].any(0), scores[:, stray].argmax(0), 0)
-    for name in _ONE_PIECE:
+    for name in ("tongue", "soft_palate", "upper_lip", "lower_lip"):
         parts[_filled(parts == PARTS.index(name)) > 0] = PARTS.index(name)
     # Tissue between the mouth and the throat goes with the jaw, whatever it looks like.
     points = anatomy.points
@@ -37,11 +46,18 @@ def map_parts(probabilities: dict[str, MetricImage], anatomy: Anatomy) -> Metric
     return MetricImage(parts, grid.place)
 
 
-def _stray_pieces(mask: NDArray[np.bool_], name: str) -> NDArray[np.bool_]:
-    components = connected_components(mask.view(np.uint8), 4)[1]
-    areas = np.bincount(components.ravel())[1:] / DENSITY**2
-    least = areas.max(initial=0) if name in _ONE_PIECE else _SPECK / (3 if "teeth" in name else 1)
-    return np.append(False, areas < least)[components]
+def _stray_pieces(
+    mask: NDArray[np.bool_], name: str, grid: MetricGrid, anatomy: Anatomy
+) -> NDArray[np.bool_]:
+    count, components = connected_components(mask.view(np.uint8), 4)
+    pieces = components[mask]
+    kept = np.bincount(pieces, minlength=count) > _SPECK * DENSITY**2
+    if name in _ONE_PIECE and count > 2:
+        apart = np.hypot(*(grid.points_in(mask) - anatomy.points[_ONE_PIECE[name]]).T)
+        kept = np.arange(count) == np.bincount(pieces, np.exp(-apart / _NEAR)).argmax()
+    elif name in _ONE_PIECE:
+        kept[:] = True
+    return mask & ~kept[components]
 
 
 def _filled(mask: NDArray[np.bool_]) -> Mask:

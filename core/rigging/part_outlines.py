@@ -1,19 +1,21 @@
 """The outlines of a flat picture's parts, and what each stretch of them borders on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.rigging.edges import offsets_to_edge
+from core.rigging.edges import LineStyle, best_path, measure_line, offsets_to_edge
 from core.rigging.layers import PARTS
 from core.rigging.masks import mask_equal
 from core.rigging.matting import COLOUR_TOLERANCE
 from core.rigging.metric_image import MetricImage
 from core.rigging.outlines import (
+    between,
     find_outlines,
+    nearest_index,
     outward_normals,
     runs,
     smooth_outline,
@@ -24,7 +26,7 @@ from core.tract.curves import Points
 
 STEP = 0.4  # millimetres between an outline's points
 _SNAP_REACH = 1.5
-_UNDERSIDE = 13.0  # the tongue is free of the jaw for at least this far from its tip
+UNDERSIDE = 13.0  # the tongue is free of the jaw for at least this far from its tip
 _HINGE = 9.0  # the soft palate is joined to the head for this far behind its front end
 # These pairs grow into each other. Any other two parts only touch, and can move apart.
 _JOINED = {
@@ -42,6 +44,8 @@ _JOINED = {
         ("larynx", "tongue"),
     )
 }
+_UPPER = ("head", "soft_palate", "upper_lip", "upper_teeth")
+_LOWER = ("jaw", "larynx", "lower_lip", "lower_teeth")
 Flags = NDArray[np.bool_]
 
 
@@ -53,6 +57,8 @@ class PartOutline:
     points: Points
     neighbours: NDArray[np.uint8]  # the index in `PARTS` of what lies outside each point
     joined: Flags
+    line: LineStyle = field(default_factory=LineStyle)  # what the part is outlined with
+    damaged: Flags | bool = False  # where its edge has to be painted again
 
     @property
     def free(self) -> Flags:
@@ -75,10 +81,24 @@ def outline_parts(
         for pair, points in separate:
             if outline.part in pair and len(points):
                 other = PARTS.index(pair[outline.part == pair[0]])
-                near = np.hypot(*(outline.points[:, None] - points[::2]).T).min(axis=0) < 2 * STEP
-                joined &= ~(near & (outline.neighbours == other))
-        outlines.append(_snapped(replace(outline, joined=joined), picture, air))
-    return outlines
+                bordering = np.flatnonzero(outline.neighbours == other)
+                near = np.hypot(*(outline.points[bordering, None] - points).T) < 2 * STEP
+                joined[bordering[near.any(axis=0)]] = False
+        outlines.append(_snap_free_stretches(replace(outline, joined=joined), picture, air))
+    # A part that shows little of its own line takes that of the whole head.
+    usual = _line_of(outlines, picture)
+    lines = {
+        part: _line_of(own, picture) if sum(o.free.sum() for o in own) * STEP > 10 else usual
+        for part in PARTS[1:]
+        if (own := [outline for outline in outlines if outline.part == part])
+    }
+    return [_snap_contacts(replace(o, line=lines[o.part]), picture) for o in outlines]
+
+
+def _line_of(outlines: list[PartOutline], picture: MetricImage) -> LineStyle:
+    free = [(o.points[o.free], outward_normals(o.points)[o.free]) for o in outlines]
+    edge, outward = (np.vstack(values)[::3] for values in zip(*free, strict=True))
+    return measure_line(picture.at, edge, outward)
 
 
 def _rough_outlines(parts: MetricImage) -> Iterator[PartOutline]:
@@ -103,9 +123,9 @@ def _separable_stretches(
     for outline in outlines:
         points = outline.points
         if outline.part == "tongue":
-            tip, root = anatomy.tongue[[0, -1]]
-            back = (points[:, 0] > (tip[0] + root[0]) / 2) & (points[:, 1] < root[1] - 3)
-            free = points[back | (np.hypot(*(points - tip).T) < _UNDERSIDE)]
+            tip, root = (nearest_index(points, end) for end in anatomy.tongue[[0, -1]])
+            start, end = tip - round(UNDERSIDE / STEP), root - round(3 / STEP)
+            free = between(points, start % len(points), end % len(points))
             found += [(("tongue", "jaw"), free), (("tongue", "larynx"), free)]
         elif outline.part == "soft_palate":
             front = points[:, 0] < points[:, 0].min() + _HINGE
@@ -115,7 +135,9 @@ def _separable_stretches(
     return found
 
 
-def _snapped(outline: PartOutline, picture: MetricImage, air: MetricImage) -> PartOutline:
+def _snap_free_stretches(
+    outline: PartOutline, picture: MetricImage, air: MetricImage
+) -> PartOutline:
     def solid(at: Points) -> NDArray[np.float64]:
         apart = np.abs(picture.at(at) - air.at(at)).max(axis=-1)
         # Relative to the strongest ink nearby, so that the edge lies half way up its slope.
@@ -127,7 +149,41 @@ def _snapped(outline: PartOutline, picture: MetricImage, air: MetricImage) -> Pa
     offsets = np.zeros(len(points))
     for run in runs(outline.free):
         offsets[run] = offsets_to_edge(solid, points[run], outward[run], _SNAP_REACH, blur)
-    # The offsets fade out along the stretches that were not snapped.
-    weight = smooth_outline(outline.free.astype(float), 2)
-    offsets = np.where(outline.free, offsets, smooth_outline(offsets, 2) / np.maximum(weight, 0.4))
-    return replace(outline, points=smooth_outline(points + offsets[:, None] * outward, 1))
+    return _moved(outline, offsets, outline.free)
+
+
+def _snap_contacts(outline: PartOutline, picture: MetricImage) -> PartOutline:
+    """Move each touching stretch onto the line or the change of colour between the two parts.
+
+    Where the picture shows neither, parts on the same bone are taken to be joined.
+    """
+    line, outward = outline.line, outward_normals(smooth_outline(outline.points, 1.5))
+    steps = np.linspace(-_SNAP_REACH, _SNAP_REACH, 21)
+    side = line.width / 2 + max(0.35, 1 / picture.place.scale)
+    offsets, joined = np.zeros(len(outward)), outline.joined.copy()
+    bone = _UPPER if outline.part in _UPPER else _LOWER if outline.part in _LOWER else ()
+    for run in runs(outline.touching):
+        inside, middle, outside = (
+            picture.at(outline.points[run, None] + (steps[:, None] + shift) * outward[run, None])
+            for shift in (-side, 0, side)
+        )
+        change = np.abs(inside - outside).max(axis=2)
+        if line.width:
+            ink = [
+                np.abs(colours - line.colour).max(axis=2) for colours in (inside, middle, outside)
+            ]
+            change = np.maximum((ink[0] + ink[2]) / 2 - ink[1], 0) + 0.2 * change
+        score = change / (change + 3 * COLOUR_TOLERANCE)
+        path = best_path(score, steps)
+        offsets[run] = steps[path]
+        unseen = score[np.arange(len(run)), path] < 0.25
+        joined[run] = unseen & np.isin(outline.neighbours[run], [*map(PARTS.index, bone)])
+    return replace(_moved(outline, offsets, outline.touching), joined=joined)
+
+
+def _moved(outline: PartOutline, offsets: NDArray[np.float64], given: Flags) -> PartOutline:
+    """Move the `given` points outward. The offsets fade out along the stretches beside them."""
+    weight = smooth_outline(given.astype(float), 2)
+    offsets = np.where(given, offsets, smooth_outline(offsets, 2) / np.maximum(weight, 0.4))
+    outward = outward_normals(smooth_outline(outline.points, 1.5))
+    return replace(outline, points=smooth_outline(outline.points + offsets[:, None] * outward, 1))

@@ -6,11 +6,12 @@ import numpy as np
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.rigging import segmentation
-from core.rigging.cutting import complete_outline, cut_part, line_of
+from core.rigging.cutting import complete_outline, cut_part
 from core.rigging.inpainting import inpaint_air, marks_on, smooth_air
 from core.rigging.labels.separation import lift_labels
 from core.rigging.layers import PARTS, Layer, LayerStack
-from core.rigging.masks import Mask, connected_to, mask_above, mask_equal
+from core.rigging.masks import Mask, connected_to, mask_above, mask_equal, nearest_pixels
+from core.rigging.mending import mend_outline
 from core.rigging.metric_image import MetricImage
 from core.rigging.part_map import map_parts
 from core.rigging.part_outlines import PartOutline, outline_parts
@@ -21,6 +22,7 @@ from core.tract.mapping import Affine
 
 _FRINGE = 0.5  # millimetres outside an outline, and a pixel more, that belong to its part
 _STRAY = 2.5  # a mark in the air that lies wholly this near a part is a piece of its line
+_OPEN_AIR = 2.2  # air that is this far from any tissue is no mere pocket
 _MARGIN = 4.0  # millimetres round a part's outline that hold all of its pixels
 
 
@@ -44,6 +46,7 @@ def propose_layers(
     rough_air = _clear_of(mask_above(owners, 0), image, 1)
     smooth = smooth_air(image, rough_air, anatomy)
     outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
+    outlines = [mend_outline(outline, image, anatomy) for outline in outlines]
     owners, visible = _assign_pixels(outlines, image, smooth)
     air = inpaint_air(image, visible, smooth_air(image, visible, anatomy), anatomy)
     layers = {"air": Layer.trimmed(air, box.x, box.y)}
@@ -75,7 +78,9 @@ def _clear_of(tissue: Mask, image: MetricImage, margin: float) -> Mask:
     far = margin * image.place.scale + 1
     widest = cv2.dilate(apart, np.ones((2 * round(far) + 1,) * 2, np.uint8))
     least = max(0.5 * far, 1.5)
-    return np.uint8(255) * (apart > np.clip(0.75 * widest, least, max(far, least)))
+    clear = np.uint8(255) * (apart > np.clip(0.75 * widest, least, max(far, least)))
+    # A small enclosed pocket may be a mistake, so it says nothing of the air's colour.
+    return connected_to(~tissue, mask_above(apart, _OPEN_AIR * image.place.scale)) & clear
 
 
 def _assign_pixels(
@@ -92,9 +97,7 @@ def _assign_pixels(
     marks = marks_on(image.pixels, smooth) & visible
     visible &= ~grid.grow(marks & ~connected_to(marks, ~grid.grow(tissue, _STRAY)), 0.4)
     if tissue.any():
-        each = cv2.DIST_LABEL_PIXEL
-        nearest = cv2.distanceTransformWithLabels(~tissue, cv2.DIST_L2, 5, labelType=each)[1]
-        owners = owners[tissue > 0][nearest - 1] & ~visible
+        owners = owners[tissue > 0][nearest_pixels(tissue)] & ~visible
     return owners, visible
 
 
@@ -104,14 +107,13 @@ def _cut_layer(
     own = [outline for outline in outlines if outline.part == part]
     if not own:
         return None
-    # A part that shows little of its own line takes that of the whole head.
-    shown = sum(outline.free.sum() for outline in own) > 25
-    line = line_of(own if shown else outlines, image)
-    completed = [complete_outline(outline, line) for outline in own]
+    completed = [complete_outline(outline) for outline in own]
     points = np.vstack([outline.points for outline in completed])
     box = _box_around(points, image.place, _MARGIN, Box(0, 0, *image.grid.size))
     if not min(box.size):
         return None
     fringe = mask_equal(owners[box.area], PARTS.index(part))
     behind = np.ascontiguousarray(air[box.area])
-    return Layer.trimmed(cut_part(_within(image, box), behind, completed, line, fringe), *box[:2])
+    return Layer.trimmed(
+        cut_part(_within(image, box), behind, completed, own[0].line, fringe), *box[:2]
+    )

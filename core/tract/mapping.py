@@ -66,3 +66,13 @@ class ThinPlateSpline:
         )
         squared *= np.log(squared + 1e-12)
         return np.hstack([squared, scaled, ones])
+
+
+def mean_value_weights(points: Points, polygon: Points) -> NDArray[np.float64]:
+    """Each point as a weighted mean of a polygon's corners (Hormann and Floater 2006)."""
+    spokes = polygon @ (1, 1j) - (points @ (1, 1j))[:, None]
+    lengths = np.abs(spokes) + 1e-6
+    turns = np.roll(spokes, -1, axis=1) * spokes.conj()
+    halves = turns.imag / (np.abs(turns) + turns.real + 1e-6)  # tangents of half the angles
+    weights = (halves + np.roll(halves, 1, axis=1)) / lengths
+    return weights / weights.sum(axis=1, keepdims=True)

@@ -1,0 +1,63 @@
+"""Find where a part's edge is damaged, as by a lifted label or by something that lies against it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.rigging.metric_image import MetricImage
+from core.rigging.outlines import nearest_index, outward_normals, runs, smooth_outline
+from core.rigging.part_outlines import STEP, UNDERSIDE, Flags, PartOutline
+from core.tract.anatomy import Anatomy
+from core.tract.curves import Points, gaussian_smooth, smoothstep
+
+_LONGEST_GAP = 8.0  # millimetres: a longer gap in a line is taken to be meant
+_SOLID = 0.75  # a line with ink along less than this share of its length is dashed
+_BLADE, _VALLECULA = 7.0, 4.0  # millimetres at each end of a tongue that may curve tightly
+_SMOOTHING = 3.0  # millimetres
+_BUMP = 0.6  # millimetres from the smooth curve
+
+
+def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -> PartOutline:
+    """The outline with its `damaged` stretches marked, and a tongue's without bumps or notches."""
+    points, count = outline.points, len(outline.points)
+    damaged, surface = np.zeros(count, bool), np.zeros(count, bool)
+    if outline.part == "tongue":
+        tip, root = (nearest_index(points, end) for end in anatomy.tongue[[0, -1]])
+        length = (root - tip) % count
+        surface[(tip + np.arange(-round(UNDERSIDE / STEP), length)) % count] = True
+        back = (tip + np.arange(round(_BLADE / STEP), length - round(_VALLECULA / STEP))) % count
+        if len(back) > 50:
+            points = points.copy()
+            points[back], damaged[back] = _without_bumps(points[back])
+    outline = replace(outline, points=points)
+    if outline.line.width:
+        damaged |= _gaps_in_line(outline, picture, surface)
+    return replace(outline, damaged=damaged & ~outline.joined)
+
+
+def _without_bumps(curve: Points) -> tuple[Points, Flags]:
+    """The curve with its outliers moved onto a smooth fit, and which points those are."""
+    fit, sigma = curve, _SMOOTHING / STEP
+    for _ in range(8):
+        outlier = smoothstep(0.5 * _BUMP, 1.5 * _BUMP, np.hypot(*(curve - fit).T))
+        outlier = np.minimum(2 * gaussian_smooth(outlier, 2), 1)[:, None]
+        trusted = curve + outlier * (fit - curve)
+        fit = gaussian_smooth(trusted, sigma)
+        fit += gaussian_smooth(trusted - fit, sigma)  # undoes the shrinking of a round curve
+    return trusted, outlier[:, 0] > 0.3
+
+
+def _gaps_in_line(outline: PartOutline, picture: MetricImage, surface: Flags) -> Flags:
+    """Short gaps in a solid line, and gaps of any length in `surface`, which must be closed."""
+    line, outward = outline.line, outward_normals(smooth_outline(outline.points, 1.5))
+    depths = np.linspace(-line.width - 0.4, 0.4, 9)
+    colours = picture.at(outline.points[:, None] + depths[:, None] * outward[:, None])
+    apart = np.abs(colours - line.colour).max(axis=2)
+    inked = apart.min(axis=1) < 0.55 * np.median(apart.max(axis=1))
+    judged = outline.free & (surface if surface.any() else True)
+    gaps = np.zeros(len(inked), bool)
+    if judged.any() and inked[judged].mean() > _SOLID:
+        for run in runs(~inked & outline.free):
+            ends = inked[run[0] - 1] and inked[(run[-1] + 1) % len(inked)]
+            gaps[run] = surface[run] | (ends and len(run) * STEP < _LONGEST_GAP)
+    return gaps
