@@ -1,14 +1,14 @@
 """Piper voices, and what a language must tell the synthesiser about its own."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from core.languages.accent import AccentCode
 from core.phonetics.words import PauseKind, Phone, Segment
-from core.runtime.downloads import Download
+from core.runtime.downloads import Download, hub_address
 
-HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
+HUB = hub_address()
+PIPER_VOICES = f"{HUB}/rhasspy/piper-voices/resolve/787e2bde51f316fdd6727dbe37b765f37c766413"
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def piper_voice(
     """The voice that Piper's hub calls `key`. `model` and `settings` are (size, SHA-256)."""
     locale, name, quality = key.split("-")
     language = locale.partition("_")[0]
-    folder = f"{HUB}/rhasspy/piper-voices/resolve/main/{language}/{locale}/{name}/{quality}"
+    folder = f"{PIPER_VOICES}/{language}/{locale}/{name}/{quality}"
     files = (
         Download(f"{folder}/{key}{ending}", sha256, size, f"voices/{key}{ending}")
         for ending, (size, sha256) in ((".onnx", model), (".onnx.json", settings))

@@ -20,7 +20,7 @@ from core.speech.features import STEPS_PER_FRAME, log_mel, mel_power, speech_act
 from core.vision.faces.outline import MEASURED_FIELDS, correct_for_teeth
 
 WHISPER = Download(
-    f"{HUB}/openai/whisper-tiny/resolve/main/model.safetensors",
+    f"{HUB}/openai/whisper-tiny/resolve/169d4a4341b33bc18d8881c4b69c2e104e1cc0af/model.safetensors",
     "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
     151_061_672,
     "faces/whisper-tiny.safetensors",

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from core.runtime.files import atomic_write
+from core.runtime.cache import cached_file
 from core.speech.piper import HOP, Floats, PiperModel
 
 BANDS = (80, 1000, 3500, 9000)  # Hz: voicing, the upper formants, friction
@@ -29,9 +29,7 @@ class LevelMeter:
 def load_meter(model: PiperModel, calibration_text: str) -> LevelMeter:
     """The voice's meter, which is fitted on the text the first time and kept beside the voice."""
     path = model.path.with_suffix(".meter.npy")
-    if not path.is_file():
-        with atomic_write(path) as draft:
-            np.save(draft, _fit(model, calibration_text))
+    cached_file(path, lambda draft: np.save(draft, _fit(model, calibration_text)))
     return LevelMeter(np.load(path))
 
 

@@ -8,7 +8,7 @@ Arrays of frames are (channels, frames); a frame is `HOP` samples.
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.languages.voice import Voice
+from core.runtime.cache import is_intact, store
 from core.runtime.downloads import fetch
-from core.runtime.files import atomic_write
 from core.runtime.progress import QUIET, Progress
 
 Floats = NDArray[Any]
@@ -90,19 +90,21 @@ class PiperModel:
         return self.stages[stage].run(None, dict(zip(STAGES[stage][0], inputs, strict=True)))
 
 
+_opened: dict[Path, PiperModel] = {}
+
+
 def load_model(voice: Voice, progress: Progress = QUIET) -> PiperModel:
     """Open the voice, after downloading and splitting it the first time. Raises `Offline`."""
-    settings, model = fetch(voice.settings), fetch(voice.model, progress)
-    from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf, NoSuchFile
+    model = voice.model.path
+    if model not in _opened:
+        settings = fetch(voice.settings)
+        # The download is read, and so checked, only when its stages have to be made.
+        if not all(is_intact(_stage_file(model, stage)) for stage in STAGES):
+            _split_into_stages(fetch(voice.model, progress), progress)
+        _opened[model] = _open_stages(model, settings)
+    return _opened[model]
 
-    try:
-        return _open_stages(model, settings)
-    except (NoSuchFile, InvalidProtobuf, Fail):
-        _split_into_stages(model, progress)
-        return _open_stages(model, settings)
 
-
-@cache
 def _open_stages(model: Path, settings: Path) -> PiperModel:
     import onnxruntime
 
@@ -120,7 +122,6 @@ def _split_into_stages(model: Path, progress: Progress) -> None:
     """Write each stage's optimised graph beside the download, since making them takes seconds."""
     import onnx
     import onnx.utils
-    import onnxruntime
 
     whole = onnx.load(model)
     whole.graph.value_info.extend(
@@ -132,11 +133,16 @@ def _split_into_stages(model: Path, progress: Progress) -> None:
         progress.report("Preparing the voice", done / len(STAGES))
         part = extractor.extract_model(inputs, outputs)
         del part.graph.value_info[:]
-        options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-        with atomic_write(_stage_file(model, stage)) as draft:
-            options.optimized_model_filepath = str(draft)
-            _session(part.SerializeToString(), options)
+        store(_stage_file(model, stage), partial(_write_optimised, part.SerializeToString()))
+
+
+def _write_optimised(graph: bytes, path: Path) -> None:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(path)
+    _session(graph, options)
 
 
 def _session(graph: Path | bytes, options: Any) -> Any:

@@ -1,6 +1,7 @@
 """A toy voice with the shape of a Piper graph. Its latent frames are the levels of a hum, a
 formant and a hiss, and like a real voice it closes a stop one token early."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -81,7 +82,10 @@ def voice(own_cache):
         "toy.onnx": toy_graph().SerializeToString(),
         "toy.json": json.dumps(settings).encode(),
     }
-    files = [Download("", "", len(content), name) for name, content in contents.items()]
+    files = [
+        Download("", hashlib.sha256(content).hexdigest(), len(content), name)
+        for name, content in contents.items()
+    ]
     for file in files:
         file.path.write_bytes(contents[file.name])
     return Voice("toy", "us", "A toy", *files)

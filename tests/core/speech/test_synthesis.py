@@ -115,14 +115,18 @@ def test_a_long_phrase_is_spoken_to_its_end_a_piece_at_a_time(voice, monkeypatch
     assert longest["encoder"] < 500 and longest["decoder"] < 500
 
 
-def test_a_damaged_preparation_is_made_again(voice):
+@pytest.mark.parametrize("pattern", ["toy.encoder-*.onnx", "toy.decoder-*.onnx", "toy.meter.npy"])
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_a_damaged_preparation_is_made_again(voice, pattern, kept):
     timeline = plan_timeline("see")
     before = speak(timeline, voice).samples
-    prepared = list(voice.model.path.parent.glob("toy.*.onnx"))
-    assert len(prepared) == 3
-    piper._open_stages.cache_clear()
-    prepared[0].write_bytes(b"damaged")
+    (prepared,) = voice.model.path.parent.glob(pattern)
+    whole = prepared.read_bytes()
+    damaged = whole[: int(kept * len(whole))].ljust(len(whole) if kept else 0, b"\0")
+    prepared.write_bytes(damaged)
+    piper._opened.clear()
     assert np.array_equal(speak(timeline, voice).samples, before)
+    assert prepared.read_bytes() != damaged
 
 
 def test_each_accent_has_a_default_voice_and_refuses_others():

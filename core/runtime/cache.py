@@ -1,0 +1,46 @@
+"""Files that are kept in the cache, and made again if they are missing or damaged.
+
+A checksum is stored beside each, because a damaged file often loads without an error.
+"""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from core.runtime.files import atomic_write
+
+BLOCK_BYTES = 1 << 18
+
+
+def cached_file(path: Path, write: Callable[[Path], object]) -> Path:
+    """Return `path`, after calling `write` with a draft of it unless it is intact."""
+    if not is_intact(path):
+        store(path, write)
+    return path
+
+
+def is_intact(path: Path) -> bool:
+    """Whether the file holds exactly what `store` put there."""
+    try:
+        return _checksum_file(path).read_bytes() == _checksum(path)
+    except OSError:
+        return False
+
+
+def store(path: Path, write: Callable[[Path], object]) -> None:
+    """Call `write` with a draft, and keep that as `path` with its checksum."""
+    with atomic_write(_checksum_file(path)) as checksum, atomic_write(path) as draft:
+        write(draft)
+        checksum.write_bytes(_checksum(draft))
+
+
+def _checksum_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.crc32")
+
+
+def _checksum(path: Path) -> bytes:
+    value = 0
+    with path.open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            value = zlib.crc32(block, value)
+        return f"{value:08x} {file.tell()}".encode()
