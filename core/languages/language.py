@@ -90,8 +90,17 @@ class PhoneAlphabet:
     sound_code: Callable[[str], str | None]  # for a symbol on its own, as in a clip's file name
     symbol_for_code: Callable[[str, AccentCode], str | None]
     is_transcription: Callable[[str], bool]  # whether a text without braces is plainly in codes
-    is_used_in: Callable[[Sequence[str]], bool]  # whether these labels of a TextGrid are codes
-    parse_label: Callable[[str], Pronunciation]  # reads one such label; raises `InputError`
+
+
+@dataclass(frozen=True)
+class LabelAlphabet:
+    """A way in which aligners or phoneticians label the phones of a TextGrid."""
+
+    name: str
+    # Reads a label, given the next one in its word or "". A label that gives no sounds is the
+    # first part of the next. Raises `InputError`.
+    parse: Callable[[str, str, AccentCode], Pronunciation]
+    approximate: Collection[str] = ()  # labels that have no clip, and are read as their phoneme
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,7 @@ class Language:
     prosody: Prosody
     phonology: Phonology = field(default_factory=Phonology)
     alphabet: PhoneAlphabet | None = None
+    label_alphabets: tuple[LabelAlphabet, ...] = ()  # besides its IPA, the likeliest first
     voice_set: VoiceSet | None = None
     acoustic_model: AcousticModel | None = None
 

@@ -1,30 +1,26 @@
-"""Praat TextGrids: a tier of words, a tier of phones in IPA or a phone alphabet, or both."""
+"""Timelines to and from Praat TextGrids, which have a tier of words, of phones, or both."""
 
-import re
-from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from praatio import textgrid
-from praatio.utilities.constants import Interval
-from praatio.utilities.errors import PraatioException
 
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
 from core.languages.accent import AccentCode
-from core.languages.registry import language_of
-from core.media.limits import read_file
-from core.phonetics.words import Pronunciation, Word
+from core.languages.registry import DEFAULT_ACCENT, language_of
+from core.phonetics.words import Pronunciation, Segment, Word
 from core.runtime.errors import InputError
 from core.runtime.files import atomic_write
 from core.runtime.progress import QUIET, Progress
-from core.speech.timed_labels import SHORTEST_GAP, TimedLabel, timeline_from_words, word_from_labels
-
-# What aligners and people call each tier, and write for a silence.
-PHONE_TIER = re.compile("phon|seg|ipa", re.IGNORECASE)
-WORD_TIER = re.compile("word|ort", re.IGNORECASE)
-SILENCE = re.compile(r"sil|sp|spn|pau|h#|<.*>|[#_.*?-]*")
+from core.speech.labels import dictionary_readings, phones_by_word, with_following
+from core.speech.textgrid_file import Interval, read_interval_tiers
+from core.speech.tier_choice import TierChoice, choose_tiers
+from core.speech.timed_labels import TimedLabel, timeline_from_words, word_from_labels
 
 
 def write_textgrid(timeline: Timeline, path: Path) -> None:
@@ -43,96 +39,115 @@ def write_textgrid(timeline: Timeline, path: Path) -> None:
 
 def read_tiers(path: Path) -> tuple[list[Interval], list[Interval], float]:
     """The words and the phones, without silences, and the duration."""
-    read_file(path)
-    broken = InputError(
-        f"{path} is not a whole TextGrid; save it again from Praat as a text file in UTF-8."
-    )
-    try:
-        grid = textgrid.openTextgrid(str(path), True, "silence", "rename")
-    except (PraatioException, ValueError, LookupError, AttributeError, TypeError) as error:
-        raise broken from error
-    tiers = {
-        tier.name: [
-            Interval(max(start, 0.0), end, label.partition("\n")[0].strip())
-            for start, end, label in tier.entries
-            if end > 0 and not SILENCE.fullmatch(label.lower())
-        ]
-        for tier in grid.tiers
-        if isinstance(tier, textgrid.IntervalTier)
-    }
-    names = [name for name, intervals in tiers.items() if intervals]
-    if not names:
-        raise InputError(f"{path} has no labelled intervals; label a tier of words or of phones.")
-    phones = next(filter(PHONE_TIER.search, names), None)
-    words = next(filter(WORD_TIER.search, names), names[0] if phones is None else None)
-    # Praat fills a tier to its end, and the parser silently accepts a file that stops sooner.
-    last = grid.tiers[-1]
-    if words and last.name in tiers and PHONE_TIER.search(last.name):
-        reach = last.entries[-1].end if last.entries else 0
-        if reach < tiers[words][-1].end - SHORTEST_GAP:
-            raise broken
-    return tiers.get(words, []), tiers.get(phones, []), grid.maxTimestamp
+    tiers, duration = read_interval_tiers(path)
+    choice = choose_tiers(tiers, DEFAULT_ACCENT)
+    return choice.words.intervals, choice.phones.intervals, duration
 
 
 def read_textgrid(path: Path, accent: AccentCode, progress: Progress = QUIET) -> Timeline:
     """The file's timeline. A word with no phones, or with one that has no clip, is looked up."""
-    words, phones, duration = read_tiers(path)
-    parse_label = _label_parser(phones, accent)
+    tiers, duration = read_interval_tiers(path)
+    choice = choose_tiers(tiers, accent)
+    warnings = [choice.doubt] if choice.doubt else []
     timed: list[Word] = []
-    for word, own in _phones_by_word(words, phones):
+    for word, phones in phones_by_word(choice.words.intervals, choice.phones.intervals, accent):
         try:
-            timed += _timed_words(word, own, parse_label, accent, path, progress)
+            timed += _timed_words(word, phones, choice, accent, warnings)
         except InputError as error:
             raise InputError(f"In {path} at {word.start:.2f} s: {error}") from error
+    if not timed:
+        raise InputError(f"{path} has no labelled intervals; label a tier of words or of phones.")
+    for warning in dict.fromkeys(warnings):
+        progress.warn(f"{path}: {warning}")
     return timeline_from_words(timed, duration, accent)
-
-
-def _phones_by_word(
-    words: Sequence[Interval], phones: Sequence[Interval]
-) -> list[tuple[Interval, list[Interval]]]:
-    """Each word with its phones. A run of phones outside every word is a word with no label."""
-    starts = [word.start for word in words]
-    groups: list[tuple[Interval, list[Interval]]] = [(word, []) for word in words]
-    for phone in phones:
-        middle = (phone.start + phone.end) / 2
-        place = bisect(starts, middle) - 1
-        if place < 0 or middle >= words[place].end:
-            place = -1
-            if len(groups) == len(words) or phone.start - groups[-1][1][-1].end > SHORTEST_GAP:
-                groups.append((Interval(phone.start, phone.end, ""), []))
-        groups[place][1].append(phone)
-    return sorted(groups, key=lambda group: group[0].start)
 
 
 def _timed_words(
     word: Interval,
     phones: Sequence[Interval],
-    parse_label: Callable[[str], Pronunciation],
+    choice: TierChoice,
     accent: AccentCode,
-    path: Path,
-    progress: Progress,
+    warnings: list[str],
 ) -> Iterator[Word]:
     try:
-        labels = [TimedLabel(start, end, parse_label(label)) for start, end, label in phones]
+        read = [choice.alphabet.parse(*pair, accent) for pair in with_following(phones)]
     except InputError as error:
         if not word.label:
             raise
-        progress.warn(f"{path}: “{word.label}” is shown as the dictionary has it. {error}")
-        labels = []
-    if labels:
+        warnings.append(f"“{word.label}” is shown as the dictionary has it. {error}")
+        read = []
+    if any(read):
+        expected = _nearest_reading(word.label, read, accent)
+        warnings += [
+            f"There is no clip for [{phone.label}], so /{sounds[0].symbol}/ is shown."
+            for phone, sounds in zip(phones, read, strict=True)
+            if phone.label in choice.alphabet.approximate
+            and all(each.symbol != sounds[0].symbol for each in expected)
+        ]
+        said = _with_flaps_named([sound for sounds in read for sound in sounds], expected, accent)
+        rest = iter(said if choice.marks_stress else _with_stress(said, expected, accent))
+        read = [tuple(islice(rest, len(sounds))) for sounds in read]
+        labels = _timed_labels(phones, read)
         yield word_from_labels(
             labels, accent, "" if word.label.startswith(("/", "{")) else word.label
         )
-        return
-    planned = plan_timeline(word.label, accent)
-    times = [(phone.start, phone.end) for phone in planned.phones]
-    span = (phones[0].start, phones[-1].end) if phones else (word.start, word.end)
-    fitted = np.interp(times, (times[0][0], times[-1][1]), span)
-    yield from planned.with_times(fitted.tolist(), word.end).words
+    elif word.label:
+        planned = plan_timeline(word.label, accent)
+        times = [(phone.start, phone.end) for phone in planned.phones]
+        span = (phones[0].start, phones[-1].end) if phones else (word.start, word.end)
+        fitted = np.interp(times, (times[0][0], times[-1][1]), span)
+        yield from planned.with_times(fitted.tolist(), word.end).words
 
 
-def _label_parser(phones: Sequence[Interval], accent: AccentCode) -> Callable[[str], Pronunciation]:
+def _nearest_reading(text: str, read: Sequence[Pronunciation], accent: AccentCode) -> Pronunciation:
+    symbols = [sound.symbol for sounds in read for sound in sounds]
+    return max(
+        dictionary_readings(text, accent),
+        key=lambda each: SequenceMatcher(None, symbols, [s.symbol for s in each]).ratio(),
+        default=(),
+    )
+
+
+def _with_stress(said: list[Segment], expected: Pronunciation, accent: AccentCode) -> list[Segment]:
+    """Give the sounds the dictionary's stress, if they have as many syllables."""
     language = language_of(accent)
-    if language.alphabet and language.alphabet.is_used_in([phone.label for phone in phones]):
-        return language.alphabet.parse_label
-    return lambda label: language.ipa.parse(label, accent)
+
+    def is_peak(sound: Segment) -> bool:
+        return language.sounds[sound.symbol].is_vowel or "syllabic" in sound.traits
+
+    peaks = [index for index, sound in enumerate(said) if is_peak(sound)]
+    stresses = [sound.stress for sound in expected if is_peak(sound)]
+    by_place = dict(zip(peaks, stresses, strict=True)) if len(peaks) == len(stresses) else {}
+    return [
+        sound
+        if sound.symbol in language.prosody.weak_vowels or "syllabic" in sound.traits
+        else replace(sound, stress=by_place.get(index, 0))
+        for index, sound in enumerate(said)
+    ]
+
+
+def _with_flaps_named(
+    said: list[Segment], expected: Pronunciation, accent: AccentCode
+) -> list[Segment]:
+    """A flap is the t of "latter" or the d of "ladder", and only the dictionary can say which."""
+    kinds = {s.symbol: (s.manner, s.place) for s in language_of(accent).sounds.values()}
+
+    def nearest_stop(flap: Segment, index: int) -> str:
+        places = [i for i, each in enumerate(expected) if kinds[each.symbol] == kinds[flap.symbol]]
+        return expected[min(places, key=lambda i: abs(i - index))].symbol if places else flap.symbol
+
+    return [
+        replace(sound, symbol=nearest_stop(sound, index)) if "flap" in sound.traits else sound
+        for index, sound in enumerate(said)
+    ]
+
+
+def _timed_labels(phones: Sequence[Interval], read: Sequence[Pronunciation]) -> list[TimedLabel]:
+    """A label with no sounds, such as a plosive's closure, gives its time to the next."""
+    labels, start = [], None
+    for phone, sounds in zip(phones, read, strict=True):
+        start = phone.start if start is None else start
+        if sounds:
+            labels.append(TimedLabel(start, phone.end, sounds))
+            start = None
+    return labels

@@ -1,12 +1,11 @@
 """ARPAbet, the American phone alphabet of the CMU dictionary."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 from core.languages.accent import AccentCode
 from core.languages.en.accents import ACCENTS
-from core.languages.en.inventory import SOUNDS, STRESSED_FORM, VOWELS
+from core.languages.en.inventory import STRESSED_FORM, VOWELS
 from core.languages.en.stress import with_main_stress
 from core.languages.en.tables import read_table
 from core.languages.language import PhoneAlphabet
@@ -41,9 +40,9 @@ def parse_arpabet(text: str) -> Pronunciation:
 
 @cache
 def _segment(code: str) -> Segment:
-    name, digit = (code[:-1], code[-1]) if code[-1] in "012" else (code, "")
-    symbol = (_symbol_for_code(code, "us") or code) if name.isascii() and name.isalpha() else ""
-    if symbol not in SOUNDS or symbol == "x" or (digit and symbol not in VOWELS):
+    digit = code[-1] if code[-1] in "012" else ""
+    symbol = _symbol_for_code(code, "us") if re.fullmatch("[A-Za-z]+[012]?", code) else None
+    if symbol is None or (digit and symbol not in VOWELS):
         raise InputError(
             f"“{code}” is not an ARPAbet phoneme; put spaces between phonemes and a stress digit "
             "from 0 to 2 on vowels only, as in {TH IH1 NG K}."
@@ -69,17 +68,11 @@ def _sound_code(symbol: str) -> str | None:
     return f"{CODES[symbol]}0" if symbol in STRESSED_FORM else CODES.get(symbol)
 
 
-def _is_used_in(labels: Sequence[str]) -> bool:
-    """ARPAbet's consonants look like IPA, but its vowels all have two letters and IPA's do not."""
-    return all(label.isascii() for label in labels) and any(
-        label.isupper() or (len(label) > 1 and _CODE.fullmatch(label.upper())) for label in labels
-    )
-
-
-def _parse_label(label: str) -> Pronunciation:
-    """A label may hold two phones that an aligner could not tell apart, as "PT" does."""
-    codes = _CODE.findall(label.upper())
-    return parse_arpabet(" ".join(codes) if "".join(codes) == label.upper() else label)
+def parse_label(label: str) -> Pronunciation:
+    """A TextGrid's label, which may hold two phones that were not told apart, as "PT" does."""
+    code = re.sub("_[BIES]$", "", label.upper())  # Kaldi marks a phone's place in its word
+    codes = _CODE.findall(code)
+    return parse_arpabet(" ".join(codes) if "".join(codes) == code else label)
 
 
 ARPABET = PhoneAlphabet(
@@ -88,6 +81,4 @@ ARPABET = PhoneAlphabet(
     sound_code=_sound_code,
     symbol_for_code=_symbol_for_code,
     is_transcription=lambda text: bool(_TRANSCRIPTION.fullmatch(text)),
-    is_used_in=_is_used_in,
-    parse_label=_parse_label,
 )

@@ -14,6 +14,7 @@ from core.languages.en.durations import durations
 from core.languages.en.intonation import pitch_targets
 from core.languages.en.inventory import SOUNDS, STRESSED_FORM
 from core.languages.en.ipa import parse_ipa
+from core.languages.en.label_alphabets import LABEL_ALPHABETS
 from core.languages.en.letter_alignment import align_letters
 from core.languages.en.notation import write_phone, write_word
 from core.languages.en.phonotactics import is_onset
@@ -57,6 +58,7 @@ LANGUAGE = Language(
         pitch_targets=pitch_targets,
     ),
     alphabet=ARPABET,
+    label_alphabets=LABEL_ALPHABETS,
     voice_set=VOICE_SET,
     acoustic_model=ACOUSTIC_MODEL,
 )

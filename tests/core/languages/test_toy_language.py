@@ -42,7 +42,7 @@ def parse(text, accent):
 def move_main_stress(readings, syllable):
     vowels = [index for index, segment in enumerate(readings[0]) if segment.symbol in "ao"]
     return tuple(
-        Segment(segment.symbol, int(index == vowels[syllable]))
+        Segment(segment.symbol, int(index in vowels[syllable:][:1]))
         for index, segment in enumerate(readings[0])
     )
 
