@@ -123,7 +123,7 @@ def _normalised(segments: list[Segment], index: int) -> Segment:
 
 
 def _unknown_symbol_error(piece: str, before: list[Segment], text: str) -> InputError:
-    if before and unicodedata.category(piece) in ("Mn", "Lm"):
+    if before and unicodedata.category(piece[0]) in ("Mn", "Lm"):
         piece = before[-1].symbol + piece
     piece = unicodedata.normalize("NFC", piece)
     advice = (

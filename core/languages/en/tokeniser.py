@@ -31,6 +31,9 @@ _WRAPPED_LENGTH = 45  # a line this long was probably broken by its page, not by
 
 
 def tokenise(text: str, accent: AccentCode) -> list[Token]:
+    # Bytes that were not decoded are refused first, since no message could quote them.
+    if broken := re.search("[\ud800-\udfff]", text):
+        _refuse_unreadable(broken[0])
     refuse_other_scripts(text)
     tokens: list[Token] = []
     for piece, transcribed in split_transcriptions(text):
