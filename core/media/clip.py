@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from PIL import ImageSequence
+from PIL import Image, ImageSequence
 
 from core.media import raster, svg
 from core.media.limits import check_seconds, read_file
 from core.media.picture import Picture, Size, size_of
 from core.media.picture_reading import read_picture
+from core.media.signatures import START_BYTES, refuse_scan
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
@@ -18,11 +19,14 @@ from core.runtime.progress import QUIET, Progress
 FOLDER_FPS = 30.0
 PICTURE_ENDINGS = {
     ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".pgm", ".ppm", ".psd",
-    ".avif", ".heic", ".heif", ".svg",
+    ".avif", ".heic", ".heif", ".svg", ".svgz",
 }  # fmt: skip
 SIGNATURES = (
     b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"BM", b"II*\0", b"MM\0*", b"8BPS", b"P5", b"P6",
+    b"II+\0", b"MM\0+",
 )  # fmt: skip
+TIFF_SUBFILE_TYPE = 254
+TIFF_PREVIEW_OR_MASK = 0b101
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ def probe_clip(path: Path | str) -> ClipInfo:
     if path.is_dir():
         return ClipInfo(size, len(_frame_files(path)) / FOLDER_FPS, FOLDER_FPS)
     if _is_picture(path):
-        delays = _delays(path)
+        delays = _delays(path).values()
         return ClipInfo(size, sum(delays), len(delays) / sum(delays))
     from core.media.video_reading import probe_video
 
@@ -80,19 +84,21 @@ def read_clip(path: Path | str, progress: Progress = QUIET) -> Iterator[ClipFram
 
 
 def _is_picture(path: Path) -> bool:
-    start = read_file(path, 4096)
+    start = read_file(path, START_BYTES)
     branded = start[4:12] in (*raster.HEIC_BRANDS, b"ftypavif") or start[8:12] == b"WEBP"
     return branded or start.startswith(SIGNATURES) or svg.is_svg(start)
 
 
-def _delays(path: Path) -> list[float]:
-    """How many seconds each frame of a picture file is shown."""
+def _delays(path: Path) -> dict[int, float]:
+    """Return how many seconds each frame of a picture file is shown, by its index in the file."""
     data = read_file(path)
     if svg.is_svg(data):
-        return [1 / FOLDER_FPS]
+        return {0: 1 / FOLDER_FPS}
     with raster.open_raster(data, str(path)) as image:
+        if image.format == "TIFF":
+            return dict.fromkeys(_tiff_pages(image, path), 1 / FOLDER_FPS)
         if image.format not in ("GIF", "PNG", "WEBP") or not getattr(image, "is_animated", False):
-            return [1 / FOLDER_FPS]
+            return {0: 1 / FOLDER_FPS}
         delays, total = [], 0.0
         for frame in ImageSequence.Iterator(image):
             frame.load()
@@ -100,7 +106,19 @@ def _delays(path: Path) -> list[float]:
             stated = frame.info.get("duration", 0)
             delays.append(stated / 1000 if stated > 10 else 0.1)
             check_seconds(total := total + delays[-1], str(path))
-        return delays
+        return dict(enumerate(delays))
+
+
+def _tiff_pages(image: Image.Image, path: Path) -> list[int]:
+    size, pages = image.size, [0]
+    for index, page in enumerate(ImageSequence.Iterator(image)):
+        if not index or page.getexif().get(TIFF_SUBFILE_TYPE, 0) & TIFF_PREVIEW_OR_MASK:
+            continue
+        if page.size != size:
+            raise InputError(f"{path} has pages of different sizes; keep only the clip's frames.")
+        pages.append(index)
+        check_seconds(len(pages) / FOLDER_FPS, str(path))
+    return pages
 
 
 def _picture_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
@@ -110,9 +128,9 @@ def _picture_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
         return
     time = 0.0
     with raster.open_raster(read_file(path), str(path)) as image:
-        for index, delay in enumerate(delays):
+        for index, delay in delays.items():
             image.seek(index)
-            yield time, raster.from_image(image), index / len(delays)
+            yield time, raster.from_image(image), index / (max(delays) + 1)
             time += delay
 
 
@@ -125,6 +143,10 @@ def _frame_files(folder: Path) -> list[Path]:
 
 def _folder_frames(folder: Path) -> Iterator[tuple[float, Picture, float]]:
     files = _frame_files(folder)
+    if not files:
+        for other in folder.glob("[!.]*"):
+            if other.is_file() and other.stat().st_size:
+                refuse_scan(read_file(other, START_BYTES), str(other))
     check_seconds(len(files) / FOLDER_FPS, str(folder))
     size = None
     for index, file in enumerate(files):

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
-from av.stream import Stream
+from av.stream import Disposition, Stream
+from av.video.stream import VideoStream
 
 from core.media.limits import check_seconds, read_file
+from core.media.signatures import START_BYTES, refuse_scan
 from core.runtime.errors import InputError
 
 # Allow only self-contained formats: a playlist would open other files and addresses.
@@ -19,11 +21,13 @@ FORMATS = (
 # These formats state their length exactly. The others only estimate it.
 FORMATS_WITH_LENGTH = ("mov", "matroska", "avi", "flac")
 LENGTH_TOLERANCE = 0.05  # the fraction of the stated length that may be missing
+PRIMING_SECONDS = 0.1  # sound that starts no earlier than this is only an encoder's padding
 
 
 @contextmanager
 def open_container(path: Path, kind: str, suggested: str) -> Iterator[InputContainer]:
     """Open a file. Any FFmpeg error becomes an `InputError` that names the `suggested` formats."""
+    refuse_scan(read_file(path, START_BYTES), str(path))
     _check_wav(path)
     options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
     try:
@@ -54,6 +58,29 @@ def stated_seconds(file: InputContainer) -> float:
         stream = file.streams.video[0]
         return float(stream.frames * (stream.time_base or 0))
     return (file.duration or 0) / av.time_base
+
+
+def picture_stream(file: InputContainer) -> VideoStream | None:
+    """Return the first video stream that is not cover art."""
+    for stream in file.streams.video:
+        if stream.codec_context and not stream.disposition & Disposition.attached_pic:
+            return stream
+    return None
+
+
+def start_seconds(stream: Stream | None) -> float | None:
+    """Return the time of a stream's start by the file's own clock, if it is stated."""
+    if stream is None or stream.start_time is None or not stream.time_base:
+        return None
+    return float(stream.start_time * stream.time_base)
+
+
+def sound_lead(file: InputContainer) -> float:
+    """Return how long the sound plays before the picture starts."""
+    picture = start_seconds(picture_stream(file))
+    sound = start_seconds(next(iter(file.streams.audio), None))
+    lead = 0.0 if picture is None or sound is None else picture - sound
+    return lead if lead > PRIMING_SECONDS else 0.0
 
 
 def packets(file: InputContainer, stream: Stream, path: Path) -> Iterator[av.Packet]:

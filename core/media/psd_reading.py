@@ -1,6 +1,5 @@
 """Split a PSD into plain layers, which stack to the picture that Photoshop shows."""
 
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,15 +7,13 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from psd_tools import PSDImage
 from psd_tools.api.layers import AdjustmentLayer
-from psd_tools.constants import BlendMode
+from psd_tools.composite import composite
+from psd_tools.constants import BlendMode, ColorMode
 
 from core.media.layer_names import LayerNames
-from core.media.limits import check_pixels
 from core.media.picture import Picture, blank, clamp_to_alpha, lay_over
-from core.media.raster import from_image, open_raster
-from core.runtime.errors import InputError
+from core.media.raster import from_image, open_psd
 
 MOSTLY = 0.9  # of a layer's paint, or of the canvas
 ROUNDING = 3  # the levels by which two programs' composites may differ
@@ -37,19 +34,9 @@ class _Paint:
 
 
 def psd_layers(data: bytes, name: str, names: LayerNames) -> dict[str, Picture]:
-    with open_raster(data, name):
-        document = PSDImage.open(io.BytesIO(data))
-        for layer in document.descendants():
-            check_pixels(layer.size, f"A layer of {name}")
+    with open_psd(data, name) as document:
         paints = list(_paints(document, names, None))
-        if not any(paint.part for paint in paints):
-            return {}
-        try:
-            return _split(document, paints, names)
-        except ImportError as error:  # psd-tools draws these only with a further package
-            raise InputError(
-                f"{name} has shape layers with strokes, which cannot be drawn; rasterise them."
-            ) from error
+        return _split(document, paints, names) if any(paint.part for paint in paints) else {}
 
 
 def _paints(group: Any, names: LayerNames, outer: str | None) -> Iterator[_Paint]:
@@ -153,13 +140,19 @@ def _composite(document: Any, paints: Iterable[_Paint]) -> Picture:
         while layer.parent is not None:
             shown.add(layer)
             layer = layer.parent
-    image = document.composite(layer_filter=lambda layer: layer in shown and layer.is_visible())
-    return from_image(image)
+    shown = {layer for layer in shown if layer.is_visible()}
+    image = document.composite(layer_filter=shown.__contains__)
+    if image.has_transparency_data:
+        return from_image(image)
+    _, _, alpha = composite(document, layer_filter=shown.__contains__)  # Pillow's CMYK has none
+    return _faded(from_image(image), cv2.convertScaleAbs(alpha, alpha=255))
 
 
 def _is_plain(layer: Any) -> bool:
     """Whether the layer is drawn just as its pixels are stored."""
     if layer.kind != "pixel" or layer.parent.parent is not None or not layer.has_pixels():
+        return False
+    if layer.parent.color_mode != ColorMode.RGB:
         return False
     is_changed = layer.has_mask() or layer.has_vector_mask() or layer.has_effects()
     return layer.opacity == layer.fill_opacity == 255 and not (is_changed or layer.clipping)

@@ -1,9 +1,9 @@
 """Write layers as a PSD, with notes of our own that `read_notes` gives back."""
 
-import io
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from xml.etree import ElementTree
+from xml.sax.saxutils import escape
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ from psd_tools.psd.image_resources import ImageResource
 from core.media import svg
 from core.media.box import Box
 from core.media.picture import Picture, lay_over, to_rgba
-from core.media.raster import open_raster
+from core.media.raster import PSD_SIGNATURE, open_psd
 from core.runtime.files import atomic_write
 
 NOTES_NAMESPACE = "urn:tonguetip:xmp:1.0/"
@@ -35,8 +35,6 @@ def write_psd(
     layers: Mapping[str, Picture], path: Path, hidden: Collection[str] = (), notes: str = ""
 ) -> None:
     """Write pictures of one size as named layers, the bottom one first."""
-    from xml.sax.saxutils import escape
-
     merged = np.zeros_like(next(iter(layers.values())))
     for name, picture in layers.items():
         if name not in hidden:
@@ -61,10 +59,10 @@ def read_notes(data: bytes, name: str = "The drawing") -> str:
     if svg.is_svg(data):
         found = svg.parse_svg(data, name).find(".//{*}metadata[@id='tonguetip']")
         return "" if found is None else (found.text or "").strip()
-    if not data.startswith(b"8BPS"):
+    if not data.startswith(PSD_SIGNATURE):
         return ""
-    with open_raster(data, name):
-        packet = PSDImage.open(io.BytesIO(data)).image_resources.get_data(Resource.XMP_METADATA)
+    with open_psd(data, name) as document:
+        packet = document.image_resources.get_data(Resource.XMP_METADATA)
     try:
         root = ElementTree.fromstring((packet or b"").strip(b"\0"))
     except ElementTree.ParseError:

@@ -6,6 +6,7 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,11 +14,13 @@ from PIL import Image, ImageOps
 
 from core.media.limits import MAX_PIXELS, OverLimit, check_pixels
 from core.media.picture import Picture, from_array
+from core.media.signatures import refuse_scan
 from core.runtime.errors import InputError
 
 # Pillow reads more formats, but EPS runs a program and the rest are little used or tested.
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "PSD", "AVIF")
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "AVIF")
 HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+PSD_SIGNATURE = b"8BPS"
 # What decoders raise on a damaged file.
 DECODER_ERRORS = (
     OSError,
@@ -30,9 +33,10 @@ DECODER_ERRORS = (
 )
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-# A bad file is refused in one sentence, so Pillow's own warnings are silenced.
-warnings.filterwarnings("ignore", module=r"PIL\.")
-logging.getLogger("PIL").addHandler(logging.NullHandler())
+# A bad file is refused in one sentence, so the decoders' own warnings are silenced.
+warnings.filterwarnings("ignore", module=r"PIL\.|psd_tools\.")
+for library in ("PIL", "psd_tools"):
+    logging.getLogger(library).addHandler(logging.NullHandler())
 
 
 def decode_raster(data: bytes, name: str) -> Picture:
@@ -43,21 +47,51 @@ def decode_raster(data: bytes, name: str) -> Picture:
 
 @contextmanager
 def open_raster(data: bytes, name: str) -> Iterator[Image.Image]:
-    """Open a picture without decoding it. Any decoder error becomes an `InputError`."""
+    """Open a picture and check its size. Any decoder error becomes an `InputError`."""
+    if data.startswith(PSD_SIGNATURE):
+        with open_psd(data, name) as document:
+            image = document.composite()
+            image.format = "PSD"
+            yield image
+        return
     formats: tuple[str, ...] = FORMATS
     if data[4:12] in HEIC_BRANDS:
         import pi_heif
 
         pi_heif.register_heif_opener()
         formats += ("HEIF",)
+    with _decoding(data, name), Image.open(io.BytesIO(data), formats=formats) as image:
+        check_pixels(image.size, name)
+        yield image
+
+
+@contextmanager
+def open_psd(data: bytes, name: str) -> Iterator[Any]:
+    """Open a PSD with psd-tools, which unlike Pillow reads every depth."""
+    from psd_tools import PSDImage
+
+    with _decoding(data, name):
+        document = PSDImage.open(io.BytesIO(data))
+        check_pixels(document.size, name)
+        for layer in document.descendants():
+            check_pixels(layer.size, f"A layer of {name}")
+        try:
+            yield document
+        except ImportError as error:  # psd-tools draws these only with a further package
+            raise InputError(
+                f"{name} has shape layers with strokes, which cannot be drawn; rasterise them."
+            ) from error
+
+
+@contextmanager
+def _decoding(data: bytes, name: str) -> Iterator[None]:
     try:
-        with Image.open(io.BytesIO(data), formats=formats) as image:
-            check_pixels(image.size, name)
-            yield image
+        yield
     except Image.DecompressionBombError as error:
         limit = f"the limit of {MAX_PIXELS // 1_000_000} megapixels"
         raise OverLimit(f"{name} is over {limit}; save a smaller copy.") from error
     except Image.UnidentifiedImageError as error:
+        refuse_scan(data, name)
         raise InputError(
             f"{name} is not a picture that can be read; save it as PNG, JPEG or SVG."
         ) from error

@@ -1,7 +1,10 @@
 """Draw SVG with resvg, with no access to anything outside the file itself."""
 
 import codecs
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Iterator
 from functools import partial
 from xml.etree import ElementTree
@@ -14,6 +17,7 @@ import resvg_py
 from core.media.limits import MAX_SVG_BYTES, OverLimit, check_pixels
 from core.media.picture import Picture
 from core.media.picture_cache import cached_picture
+from core.media.signatures import GZIP, unpacked_start
 from core.media.typeface import FAMILY, FONT_FILE
 from core.runtime.errors import InputError
 
@@ -27,8 +31,8 @@ MAX_DEPTH = 100  # of nested groups; several hundred overflow resvg's stack
 
 
 def is_svg(data: bytes) -> bool:
-    """Whether the data begins as XML does; no other picture format begins so."""
-    start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip()
+    """Whether the data, plain or gzipped, begins as XML does, as no other picture format does."""
+    start = unpacked_start(data).removeprefix(codecs.BOM_UTF8).lstrip()
     return start.startswith((b"<", codecs.BOM_UTF16_LE + b"<", codecs.BOM_UTF16_BE + b"\0<"))
 
 
@@ -39,6 +43,8 @@ def render_svg(data: bytes, name: str, scale: float = 1.0) -> Picture:
 
 def parse_svg(data: bytes, name: str) -> Element:
     """Parse an SVG and remove its external links. The parser reads no external entity."""
+    if data.startswith(GZIP):
+        data = _unpack(data, name)
     if len(data) > MAX_SVG_BYTES:
         raise OverLimit(f"{name} is larger than the limit of 100 MB for SVG; save it as PNG.")
     try:
@@ -73,6 +79,14 @@ def parse_svg(data: bytes, name: str) -> Element:
     return root
 
 
+def _unpack(data: bytes, name: str) -> bytes:
+    """Unpack an SVGZ, stopping one byte past the limit."""
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_SVG_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name} is damaged or cut off; save or copy it again.") from error
+
+
 def _check_depth(root: Element, name: str) -> None:
     level = [root]
     for _ in range(MAX_DEPTH):
@@ -91,7 +105,7 @@ def _is_picture(link: str, name: str) -> bool:
 
     try:
         data = DataHandler().data_open(Request(link.strip())).read()
-        if is_svg(data):
+        if is_svg(data) and not data.startswith(GZIP):  # many could unpack past the limit
             parse_svg(data, name)
             return True
         with open_raster(data, name):

@@ -1,4 +1,4 @@
-"""Decode a video as a player shows it: upright, with square pixels and true times."""
+"""Decode a video as a player shows it: upright, with square pixels, true colours and times."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,12 +7,12 @@ import av
 import cv2
 import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
 from av.video.stream import VideoStream
 
-from core.media.container import open_container, packets, stated_seconds
+from core.media.container import open_container, packets, picture_stream, sound_lead, stated_seconds
 from core.media.limits import MAX_FRAME_PIXELS, check_pixels
 from core.media.picture import Picture, from_array
+from core.media.tone_mapping import ToneMapper, needs_tone_mapping
 from core.runtime.errors import InputError
 
 DEFAULT_FPS = 30.0
@@ -23,7 +23,8 @@ def probe_video(path: Path) -> tuple[float, float, bool]:
     with open_container(path, "video", "MP4") as file:
         stream = _video_stream(file, path)
         unit = stream.time_base or 0
-        duration = float((stream.duration or 0) * unit) or stated_seconds(file)
+        duration = float((stream.duration or 0) * unit)
+        duration = duration + sound_lead(file) if duration else stated_seconds(file)
         if not duration:  # a browser's recording is streamed, so its header has no duration
             ends = ((p.pts or 0) + (p.duration or 0) for p in packets(file, stream, path))
             duration = float(max(ends) * unit)
@@ -31,13 +32,16 @@ def probe_video(path: Path) -> tuple[float, float, bool]:
 
 
 def video_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
-    """Yield (time, picture, fraction done) for each frame."""
+    """Yield (time, picture, fraction done) for each frame.
+
+    If the sound starts before the picture, the first frame is held for that long.
+    """
     with open_container(path, "video", "MP4") as file:
         stream = _video_stream(file, path)
         width = round(stream.width * (stream.sample_aspect_ratio or 1))
         size, duration = (width, stream.height), stated_seconds(file)
         check_pixels(size, str(path), MAX_FRAME_PIXELS)
-        decoder = _decoder(stream)
+        decoder, tone_mapper, lead = _decoder(stream), ToneMapper(), sound_lead(file)
         start, time = None, -1 / _rate(stream)
         for packet in packets(file, stream, path):
             for frame in decoder.decode(packet):
@@ -49,13 +53,18 @@ def video_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
                     time += 1 / _rate(stream)
                 else:
                     time = timestamp - start
-                yield time, _upright(frame, size), min(time / duration, 1) if duration else 0
+                if needs_tone_mapping(frame):
+                    pixels = tone_mapper.to_rgb(frame, size)
+                else:
+                    pixels = frame.to_ndarray(format="rgba", width=size[0], height=size[1])
+                picture = _upright(from_array(pixels), frame)
+                shown = time + lead if time else 0.0
+                yield shown, picture, min(shown / duration, 1) if duration else 0
 
 
 def _video_stream(file: InputContainer, path: Path) -> VideoStream:
-    for stream in file.streams.video:
-        if stream.codec_context and not stream.disposition & Disposition.attached_pic:
-            return stream
+    if stream := picture_stream(file):
+        return stream
     raise InputError(f"{path} holds no video that can be read; choose a video, such as an MP4.")
 
 
@@ -72,8 +81,7 @@ def _decoder(stream: VideoStream) -> av.VideoCodecContext:
     return stream.codec_context
 
 
-def _upright(frame: av.VideoFrame, size: tuple[int, int]) -> Picture:
-    picture = from_array(frame.to_ndarray(format="rgba", width=size[0], height=size[1]))
+def _upright(picture: Picture, frame: av.VideoFrame) -> Picture:
     matrix = frame.side_data.get("DISPLAYMATRIX")
     if matrix is None:
         return picture

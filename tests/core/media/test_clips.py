@@ -1,3 +1,4 @@
+import gzip
 from fractions import Fraction
 
 import av
@@ -8,6 +9,7 @@ from PIL import Image
 from core.media.audio import Audio, read_audio, resample, write_wav
 from core.media.clip import is_clip, probe_clip, read_clip
 from core.media.picture import from_array, size_of, write_png
+from core.media.picture_reading import read_picture
 from core.runtime.errors import Cancelled, InputError
 from core.runtime.progress import Progress
 
@@ -209,3 +211,37 @@ def test_a_tag_in_another_encoding_does_no_harm(tmp_path):
     assert b"cafX" in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(b"cafX", "café".encode("cp1252")))
     assert probe_clip(path).size == (64, 32)
+
+
+@pytest.mark.parametrize("options", [{}, {"compression": "tiff_lzw"}, {"big_tiff": True}])
+def test_the_pages_of_a_tiff_are_frames(tmp_path, options):
+    first, *rest = (Image.fromarray(marked_frame(level)) for level in (40, 80, 120))
+    first.save(path := tmp_path / "a.tif", save_all=True, append_images=rest, **options)
+    assert (levels(path), is_clip(path)) == ([40, 80, 120], True)
+    assert times(path) == pytest.approx(np.arange(3) / 30)
+
+
+def test_a_tiffs_preview_is_no_frame_and_another_small_page_is_refused(tmp_path):
+    page, small = Image.fromarray(marked_frame(40)), Image.new("RGB", (8, 4))
+    page.save(path := tmp_path / "a.tif", save_all=True, append_images=[small])
+    with pytest.raises(InputError, match="pages of different sizes"):
+        levels(path)
+    small.encoderinfo = {"tiffinfo": {254: 1}}
+    page.save(path, save_all=True, append_images=[small])
+    assert (levels(path), is_clip(path)) == ([40], False)
+
+
+@pytest.mark.parametrize(
+    ("kind", "data"),
+    [
+        ("DICOM", bytes(128) + b"DICM"),
+        ("NIfTI", bytes(344) + b"n+1\0"),
+        ("NIfTI", gzip.compress(bytes(344) + b"n+1\0", mtime=0)),
+    ],
+    ids=["dcm", "nii", "nii.gz"],
+)
+def test_a_medical_scan_is_named_as_one(tmp_path, kind, data):
+    (path := tmp_path / "IM0001").write_bytes(data)
+    for read, source in ((levels, path), (levels, tmp_path), (read_picture, path)):
+        with pytest.raises(InputError, match=f"IM0001 is a {kind} scan"):
+            read(source)

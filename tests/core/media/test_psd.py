@@ -9,6 +9,7 @@ from core.media.layers import decode_layers
 from core.media.picture import blank, clamp_to_alpha, from_array, lay_over
 from core.media.picture_reading import read_picture
 from core.media.psd_writing import read_notes, write_psd
+from core.runtime.errors import InputError
 
 NAMES = ("air", "head", "tongue", "jaw", "labels")
 
@@ -149,3 +150,22 @@ def test_labels_are_kept_apart_when_asked(painting):
     painting.document.create_group(labels, name="Labels")
     assert list(painting.split()) == ["air", "head", "tongue", "labels"]
     assert list(painting.split(separate_prefixes=("label",)))[3:] == ["Label 3", "Label 1"]
+
+
+@pytest.mark.parametrize(("mode", "depth"), [("RGB", 16), ("CMYK", 8), ("L", 8)])
+def test_parts_keep_their_shape_in_any_mode_and_depth(tmp_path, mode, depth):
+    document = PSDImage.new(mode, (20, 10), color=1.0, depth=depth)
+    document.create_pixel_layer(Image.new("RGB", (4, 2), "grey"), name="Tongue", top=3, left=5)
+    document.save(path := tmp_path / "head.psd")
+    tongue = decode_layers(path.read_bytes(), "x", NAMES)["tongue"]
+    assert cv2.boundingRect(tongue[..., 3].copy()) == (5, 3, 4, 2)
+    for picture in (tongue, read_picture(path)):
+        assert picture[3, 5].tolist() == pytest.approx([128, 128, 128, 255], abs=2)
+
+
+def test_a_cut_off_psd_is_named(painting):
+    painting.split()
+    data = painting.path.read_bytes()
+    for length in range(10, len(data) - 10, 97):
+        with pytest.raises(InputError, match="damaged or cut off"):
+            decode_layers(data[:length], "x", NAMES)

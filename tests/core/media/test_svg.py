@@ -1,4 +1,5 @@
 import base64
+import gzip
 
 import cv2
 import pytest
@@ -164,3 +165,17 @@ def test_labels_are_kept_apart_in_the_order_of_the_file():
     assert [(name, drawn_bounds(layer)[::2]) for name, layer in layers.items()] == [
         ("air", (0, 8)), ("label 2: Tip", (8, 4)), ("tongue", (12, 4)), ("label1", (16, 4)),
     ]  # fmt: skip
+
+
+def test_a_gzipped_svg_is_read_like_a_plain_one():
+    packed = gzip.compress(drawing(f'<g id="tongue">{square(8)}</g>'))
+    assert drawn_bounds(decode_picture(packed, "x")) == (8, 2, 4, 4)
+    assert drawn_bounds(decode_layers(packed, "x", NAMES)["tongue"]) == (8, 2, 4, 4)
+    with pytest.raises(InputError, match="cut off"):
+        decode_picture(packed[:-20], "x")
+
+
+def test_a_gzipped_svg_that_unpacks_past_the_limit_is_refused():
+    packed = gzip.compress(b"<svg>") + gzip.compress(b" " * 1_000_000) * 5000
+    with pytest.raises(InputError, match="limit of 100 MB"):
+        decode_picture(packed, "x")

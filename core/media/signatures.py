@@ -1,0 +1,33 @@
+"""Look at the first bytes of a file, which may be compressed with gzip."""
+
+import zlib
+from contextlib import suppress
+
+from core.runtime.errors import InputError
+
+GZIP = b"\x1f\x8b"
+START_BYTES = 4096
+# Where each medical format has its signature.
+SCANS = {
+    (128, b"DICM"): "DICOM",
+    (344, b"n+1\0"): "NIfTI",
+    (344, b"ni1\0"): "NIfTI",
+    (4, b"n+2\0"): "NIfTI",
+}
+
+
+def unpacked_start(data: bytes) -> bytes:
+    if data.startswith(GZIP):
+        with suppress(zlib.error):
+            return zlib.decompressobj(wbits=31).decompress(data[:START_BYTES], START_BYTES)
+    return data[:START_BYTES]
+
+
+def refuse_scan(data: bytes, name: str) -> None:
+    start = unpacked_start(data)
+    for (offset, signature), kind in SCANS.items():
+        if start.startswith(signature, offset):
+            raise InputError(
+                f"{name} is a {kind} scan, which Tonguetip does not read; "
+                "export it as a video or as PNG pictures."
+            )
