@@ -93,9 +93,31 @@ def _split(document: Any, paints: list[_Paint], names: LayerNames) -> dict[str, 
         if all(paint.base is not None for paint in own):
             bases = _composite(document, [_Paint([paint.base for paint in own], None)])
             picture = _faded(picture, bases[..., 3])
+        for group in _shared_faint_groups(own, paints):
+            # The parts of such a group hide each other, and only what is under it shows through.
+            under = paints[: [group in _groups(paint) for paint in paints].index(True)]
+            backdrop = _composite(document, [*under, *above])
+            gaps = cv2.convertScaleAbs(picture[..., 3], alpha=255 / group.opacity - 1)
+            picture = cv2.add(picture, _faded(backdrop, gaps))
         layers[part] = clamp_to_alpha(picture)
     _match_composite(list(layers.values()), saved)
     return layers
+
+
+def _groups(paint: _Paint) -> Iterator[Any]:
+    group = paint.layers[0].parent
+    while group.parent is not None:
+        yield group
+        group = group.parent
+
+
+def _shared_faint_groups(own: list[_Paint], paints: list[_Paint]) -> Iterator[Any]:
+    """Yield the see-through groups that hold the whole of one part and some of another."""
+    others = [paint for paint in paints if paint not in own and not paint.is_overlay]
+    for group in _groups(own[0]):
+        is_shared = any(group in _groups(paint) for paint in others)
+        if 0 < group.opacity < 255 and is_shared and group in _groups(own[-1]):
+            yield group
 
 
 def _place_unnamed(document: Any, paints: list[_Paint], names: LayerNames) -> None:
@@ -163,9 +185,10 @@ def _faded(picture: Picture, opacity: NDArray[Any]) -> Picture:
 
 
 def _match_composite(layers: list[Picture], wanted: Picture) -> None:
-    """Recolour the layers in place, the top one first, where they do not stack to `wanted`.
+    """Recolour the layers in place where they do not stack to `wanted`.
 
-    This keeps the look of what plain layers cannot hold, such as a part's own blend mode.
+    This keeps the look of what plain layers cannot hold, such as a part's own blend mode. Only
+    the top layer at each pixel changes, as a change beneath it would show once it moves.
     """
     stack = np.zeros_like(wanted)
     for layer in layers:
@@ -173,11 +196,7 @@ def _match_composite(layers: list[Picture], wanted: Picture) -> None:
     differs = cv2.absdiff(stack, wanted).max(axis=2) > ROUNDING
     at = np.nonzero(differs & (stack[..., 3] == 255) & (wanted[..., 3] == 255))
     missing = wanted[at][:, :3].astype(np.float32) - stack[at][:, :3]
-    showing = np.ones((len(missing), 1), np.float32)
     for layer in reversed(layers):
         colour, alpha = np.split(layer[at].astype(np.float32), [3], axis=1)
-        step = np.divide(missing, showing, out=np.zeros_like(missing), where=showing > 0.02)
-        changed = (colour + step).clip(0, alpha).round()
-        layer[at] = np.hstack([changed, alpha])
-        missing -= (changed - colour) * showing
-        showing *= 1 - alpha / 255
+        layer[at] = np.hstack([(colour + missing).clip(0, alpha), alpha])
+        missing *= alpha == 0

@@ -169,3 +169,10 @@ def test_a_cut_off_psd_is_named(painting):
     for length in range(10, len(data) - 10, 97):
         with pytest.raises(InputError, match="damaged or cut off"):
             decode_layers(data[:length], "x", NAMES)
+
+
+def test_parts_in_a_see_through_group_still_hide_each_other(painting):
+    painting.document.create_group([painting.head, painting.tongue], name="Figure").opacity = 128
+    parts = painting.split()
+    assert parts["tongue"][15] == parts["tongue"][25] == pytest.approx([200, 160, 170, 255], abs=2)
+    assert parts["head"][15] == parts["head"][5]
