@@ -89,7 +89,7 @@ def _holds_phones(tier: Tier, tiers: Sequence[Tier], accent: AccentCode) -> bool
     size, known = len(tier.intervals), _known(tier, accent)
     if named_words or known == 1:
         divided = any(
-            len(other.intervals) >= size + (not named_words)
+            len(other.intervals) >= size + (not named_words and _known(other, accent) == 1)
             and _share_within(other, tier) > MOST
             and _fit(other, accent) > LEAST_FIT
             for other in others
