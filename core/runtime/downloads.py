@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -32,6 +32,11 @@ class Download:
     @property
     def path(self) -> Path:
         return cache_folder() / self.name
+
+    @property
+    def part(self) -> Path:
+        """Where the file is kept until all of it has arrived."""
+        return cache_folder() / f"{self.name}.part"
 
     @property
     def is_cached(self) -> bool:
@@ -62,13 +67,12 @@ def fetch(download: Download, progress: Progress = QUIET) -> Path:
     path = download.path
     if has_sha256(path, download.sha256):
         return path
-    part = path.with_name(f"{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _locked(download, progress):
             if not has_sha256(path, download.sha256):  # another window may have fetched it
-                _complete(download, part, progress)
-                move_into_place(part, path)
+                _complete(download, progress)
+                move_into_place(download.part, path)
                 _remembered_sha256.cache_clear()
     except OSError as error:
         raise CannotWrite(path, error) from error
@@ -102,14 +106,15 @@ def _locked(download: Download, progress: Progress) -> Iterator[None]:
         lock.release()
 
 
-def _complete(download: Download, part: Path, progress: Progress) -> None:
-    """Make `part` the whole file. If an earlier part turns out to be damaged, start afresh."""
+def _complete(download: Download, progress: Progress) -> None:
+    """Make the part the whole file. If an earlier part turns out to be damaged, start afresh."""
+    part = download.part
     for _ in range(2 if part.exists() else 1):
         part.touch()
         while (before := part.stat().st_size) < download.size:
             failure = _failure(download, "it broke off part way")
             try:
-                _append(download, part, progress)
+                _append(download, progress)
             except Offline as error:
                 failure = error
             if part.stat().st_size <= before:
@@ -120,10 +125,10 @@ def _complete(download: Download, part: Path, progress: Progress) -> None:
     raise _failure(download, "what arrived is not the expected file")
 
 
-def _append(download: Download, part: Path, progress: Progress) -> None:
+def _append(download: Download, progress: Progress) -> None:
     task = f"Downloading {download.path.name} ({download.size / 1e6:.0f} MB, once)"
-    with part.open("r+b") as file:
-        for position, block in _blocks(download, download.url, part.stat().st_size):
+    with download.part.open("r+b") as file:
+        for position, block in _blocks(download):
             file.seek(position)
             file.write(block)
             if file.tell() > download.size:
@@ -131,8 +136,8 @@ def _append(download: Download, part: Path, progress: Progress) -> None:
             progress.report(task, file.tell() / download.size)
 
 
-def _blocks(download: Download, url: str, start: int) -> Iterator[tuple[int, bytes]]:
-    """Each block with its place in the file, from `start` or, if the server cannot, from 0."""
+def _blocks(download: Download) -> Iterator[tuple[int, bytes]]:
+    """Each missing block with its place in the file. A server that cannot resume sends them all."""
     import http.client
     import ssl
     import urllib.request
@@ -141,6 +146,7 @@ def _blocks(download: Download, url: str, start: int) -> Iterator[tuple[int, byt
 
     # Use the system's certificates, because Python from python.org has none on macOS.
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    url, start = download.url, download.part.stat().st_size
     try:
         request = urllib.request.Request(url, headers={"Range": f"bytes={start}-"} if start else {})
         with urllib.request.urlopen(request, timeout=TIMEOUT, context=context) as response:
@@ -154,7 +160,7 @@ def _blocks(download: Download, url: str, start: int) -> Iterator[tuple[int, byt
         unpinned = re.sub("/resolve/[0-9a-f]{40}/", "/resolve/main/", url)
         if getattr(error, "code", None) != http.client.NOT_FOUND or unpinned == url:
             raise _failure(download, getattr(error, "reason", error)) from error
-        yield from _blocks(download, unpinned, start)
+        yield from _blocks(replace(download, url=unpinned))
 
 
 def _failure(download: Download, cause: object) -> Offline:

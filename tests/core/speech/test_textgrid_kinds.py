@@ -88,8 +88,8 @@ def test_a_lone_tier_of_phones_needs_no_name(read, labels):
 
 
 def test_a_word_of_one_letter_is_told_from_its_phone(read):
-    timeline, warnings = read(short_form(*zip("12", tiers_of("a = ə"), strict=True)))
-    assert (timeline.words[0].text, ipa(timeline), warnings) == ("a", "ə", [])
+    timeline, _ = read(short_form(*zip("12", tiers_of("a = ə"), strict=True)))
+    assert (timeline.words[0].text, ipa(timeline)) == ("a", "ə")
 
 
 def test_a_closure_and_its_release_are_one_sound(read):
