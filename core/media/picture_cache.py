@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from core.media.picture import Picture
-from core.runtime.files import CannotWrite, atomic_write
+from core.runtime.cache import is_intact, store
+from core.runtime.files import CannotWrite
 from core.runtime.folders import cache_folder
 
 # A picture below the minimum is as quick to draw again as to load.
@@ -21,13 +22,13 @@ def cached_picture(key: str, draw: Callable[[], Picture]) -> Picture:
     `key` must hold all that the picture depends on. Failures of the cache are ignored.
     """
     path = cache_folder() / "pictures" / f"{hashlib.sha256(key.encode()).hexdigest()}.npy"
-    with suppress(OSError, ValueError, EOFError):
-        return np.load(path)
+    with suppress(OSError):
+        if is_intact(path):
+            return np.load(path)
     picture = draw()
     if MIN_BYTES <= picture.nbytes <= MAX_BYTES:
         with suppress(OSError, CannotWrite):
-            with atomic_write(path) as temporary:
-                np.save(temporary, picture)
+            store(path, lambda draft: np.save(draft, picture))
             _drop_oldest(path.parent)
     return picture
 

@@ -19,8 +19,8 @@ from core.media.picture import Picture, Size
 from core.networks.audio_to_lip import LIP_CONTACTS
 from core.pipeline.recordings import time_recording
 from core.render.photo.source_face import MOUTH_SURROUND, surround_size
+from core.runtime.cache import cached_file
 from core.runtime.errors import InputError
-from core.runtime.files import atomic_write
 from core.runtime.folders import cache_folder
 from core.runtime.progress import QUIET, Progress
 from core.speech.features import FPS, STEPS_PER_FRAME, Spectrum, mel_power
@@ -97,11 +97,12 @@ def cached_track(video: Path, progress: Progress = QUIET) -> FaceTrack:
     with video.open("rb") as file:
         key = hashlib.file_digest(file, "sha256").hexdigest()[:24]
     path = cache_folder() / "faces" / "tracks" / f"{key}.npz"
-    if not path.exists():
+
+    def write(draft: Path) -> None:
         track = track_face(video, progress, MAX_SECONDS)
-        with atomic_write(path) as draft:
-            np.savez(draft, times=track.times, landmarks=track.landmarks)
-    with np.load(path) as stored:
+        np.savez(draft, times=track.times, landmarks=track.landmarks)
+
+    with np.load(cached_file(path, write)) as stored:
         return FaceTrack(stored["times"], stored["landmarks"])
 
 

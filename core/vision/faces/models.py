@@ -9,7 +9,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-from core.media.limits import read_file
+from core.runtime.downloads import has_sha256
 from core.runtime.errors import InputError
 from core.runtime.files import atomic_write
 from core.runtime.folders import cache_folder
@@ -33,10 +33,7 @@ def model_folder(progress: Progress = QUIET) -> Path:
     """The folder that the user names, or else the cache, which is filled on first use."""
     named = os.environ.get(FOLDER_VARIABLE)
     folder = Path(named) if named else cache_folder() / "faces"
-    if all(
-        (folder / name).is_file() and _checksum_matches(name, read_file(folder / name))
-        for name in CHECKSUMS
-    ):
+    if all(has_sha256(folder / name, sha256) for name, sha256 in CHECKSUMS.items()):
         return folder
     if named:
         raise InputError(
