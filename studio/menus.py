@@ -20,6 +20,7 @@ MENUS = (
         SEPARATOR,
         ActionSpec("save", "&Save", "save", _Key.Save),
         ActionSpec("save_as", "Save &As…", "", "Ctrl+Shift+S"),
+        ActionSpec("save_copy", "Save a &Copy to Share…"),
         SEPARATOR,
         ActionSpec("export", "&Export…", "share", "Ctrl+E"),
         SEPARATOR,

@@ -30,10 +30,9 @@ from studio.playback.transport import connect_player
 from studio.projects import ProjectController
 from studio.shell.actions import ActionRegistry
 from studio.shell.controls import column, pane
-from studio.shell.dialogs import ask
 from studio.shell.fields import commit_focused_field
 from studio.shell.icons import icon
-from studio.shell.job_queue import JobQueue
+from studio.shell.job_queue import JobQueue, LessonJobQueue
 from studio.shell.message_bar import MessageBar
 from studio.shell.settings import settings
 from studio.shell.status import StatusBar
@@ -59,7 +58,7 @@ class MainWindow(QMainWindow):
             self.messages,
             self.player,
             preview_jobs=JobQueue(self),
-            import_jobs=JobQueue(self),
+            import_jobs=LessonJobQueue(self),
             export_jobs=JobQueue(self),
             show_hint=self.status.show_hint,
         )
@@ -88,13 +87,10 @@ class MainWindow(QMainWindow):
 
     def _connect_job_queues(self) -> None:
         context = self.context
-        for jobs in (
-            context.import_jobs,
-            context.export_jobs,
-            self.player.audio_jobs,
-            context.preview_jobs,
-        ):
-            self.status.watch(jobs, can_cancel=jobs is not context.preview_jobs)
+        for jobs in (context.import_jobs, context.export_jobs, self.player.audio_jobs):
+            self.status.watch(jobs, jobs.cancel)
+        stopped = "The preview was stopped. It starts again with your next change."
+        self.status.watch(context.preview_jobs, partial(context.preview_jobs.fail, stopped))
         for jobs in (context.import_jobs, context.export_jobs, self.projects.file_jobs):
             jobs.warned.connect(self.messages.warn)
             jobs.failed.connect(self.messages.error)
@@ -222,16 +218,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_focused_field()
-        if not self._close_confirmed and self.context.export_jobs.busy:
-            event.ignore()
-            stop = partial(self.projects.maybe_save, self._close_without_asking)
-            answers = {"Keep Exporting": None, "Stop and Close": stop}
-            ask(self, "An export is still running.", "Closing now stops it.", answers)
-        elif not self._close_confirmed and self.document.modified:
-            event.ignore()
-            self.projects.maybe_save(self._close_without_asking)
-        else:
+        if self._close_confirmed or not self.projects.has_work_to_lose(closing=True):
             self._shut_down()
+        else:
+            event.ignore()
+            self.projects.leave_lesson(self._close_without_asking, closing=True)
 
     def _close_without_asking(self) -> None:
         self._close_confirmed = True

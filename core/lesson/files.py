@@ -13,6 +13,7 @@ from core.lesson.archive import DocumentType, read_archive, write_archive
 from core.lesson.assets import UserClip, UserStyle, new_id
 from core.lesson.dictionary import with_own_dictionary
 from core.lesson.lesson import Lesson
+from core.lesson.media import without_metadata
 from core.media.limits import MAX_SECONDS
 from core.runtime.progress import QUIET, Progress
 from core.tract.keypoints import Keypoints
@@ -26,29 +27,39 @@ CLIPS_SUFFIX = ".tonguetip-clips"
 LARGEST_IN_POSE = 1000  # millimetres
 
 
-def save_lesson(lesson: Lesson, path: Path) -> None:
-    write_archive(with_own_dictionary(lesson), _LESSON, path)
+def save_lesson(lesson: Lesson, path: Path, media_folder: Path | None = None) -> None:
+    write_archive(with_own_dictionary(lesson), _LESSON, path, media_folder)
 
 
-def open_lesson(path: Path, progress: Progress = QUIET) -> Lesson:
-    return read_archive(path, _LESSON, progress)
+def open_lesson(path: Path, progress: Progress = QUIET, media_folder: Path | None = None) -> Lesson:
+    return read_archive(path, _LESSON, progress, media_folder)
 
 
 def save_style(style: UserStyle, path: Path) -> None:
-    write_archive(style, _STYLE, path)
+    write_archive(_clean_style(style), _STYLE, path)
 
 
 def open_style(path: Path, progress: Progress = QUIET) -> UserStyle:
-    return read_archive(path, _STYLE, progress)
+    return _clean_style(read_archive(path, _STYLE, progress))
 
 
 def save_clips(clips: Iterable[UserClip], path: Path) -> None:
-    write_archive(tuple(clips), _CLIPS, path)
+    write_archive(tuple(map(_clean_clip, clips)), _CLIPS, path)
 
 
 def open_clips(path: Path, progress: Progress = QUIET) -> tuple[UserClip, ...]:
     """The clips get new ids, so that they never replace a lesson's own clips."""
-    return tuple(replace(clip, id=new_id()) for clip in read_archive(path, _CLIPS, progress))
+    clips = read_archive(path, _CLIPS, progress)
+    return tuple(replace(_clean_clip(clip), id=new_id()) for clip in clips)
+
+
+def _clean_style(style: UserStyle) -> UserStyle:
+    """Style files and clip sets pass between people, and older ones hold metadata."""
+    return replace(style, picture=style.picture and without_metadata(style.picture))
+
+
+def _clean_clip(clip: UserClip) -> UserClip:
+    return replace(clip, media=without_metadata(clip.media))
 
 
 def _check_lesson(lesson: Lesson) -> None:

@@ -7,9 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from core.media.limits import read_file
 from core.runtime.errors import InputError
 
 ILLUSTRATION_SIZE = (1024, 1024)
@@ -52,6 +51,23 @@ class Media:
         return self.data
 
 
+class DamagedMedia(Media):
+    """A file that was damaged in the project file. What is left of it is saved again, unchanged."""
+
+    def __init__(self, name: str, remains: bytes, digest: str) -> None:
+        super().__init__(name, b"")
+        self.remains, self.digest = remains, digest
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is DamagedMedia and (self.name, self.digest) == (
+            other.name,
+            other.digest,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.digest))
+
+
 class LinkedMedia(Media):
     """A file, or a folder of frames, that stays on disk and is read only if it is saved.
 
@@ -77,19 +93,33 @@ class LinkedMedia(Media):
 
     @cached_property
     def data(self) -> bytes:  # type: ignore[override]
-        if not self.path.is_dir():
-            return read_file(self.path)
-        from core.lesson.lossless import lossless_video
-        from core.media.clip import read_clip
-
-        with lossless_video(read_clip(self.path)) as video:
-            return read_file(video)
+        return read_media(self.path).data
 
 
-def read_media(path: Path) -> Media:
-    """Read a file into memory. A folder of frames becomes one lossless video."""
-    linked = LinkedMedia(path)
-    return Media(linked.name, linked.data)
+def read_media(path: Path, picture: bool = True, sound: bool = True) -> Media:
+    """Read a file into memory without its metadata. Every file enters a lesson this way.
+
+    A video's picture or sound can be left out. A folder of frames becomes one lossless video.
+    """
+    from core.lesson.metadata.files import clean_file
+
+    data, ending = clean_file(path, picture, sound)
+    name = path.resolve().name if path.is_dir() else path.stem
+    return Media(name + (ending or path.suffix), data)
+
+
+def read_recording(path: Path) -> Media:
+    """Read a TextGrid, or only the sound of a recording or a video."""
+    return read_media(path, picture=False)
+
+
+def without_metadata(media: Media, picture: bool = True, sound: bool = True) -> Media:
+    """`read_media` for a file that an older version stored. Nothing is kept of a damaged one."""
+    if media.missing:
+        return DamagedMedia(media.name, b"", media.digest)
+    with on_disk(media) as path:
+        clean = read_media(path, picture, sound)
+    return Media(PureWindowsPath(media.name).stem + clean.ending, clean.data)
 
 
 def read_illustration(path: Path) -> Media:

@@ -1,6 +1,6 @@
 """A user's clips: bringing them in, tracking them, and their movement."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -71,12 +71,19 @@ def track_of(clip: UserClip) -> Track:
 
 def poses_of(clip: UserClip) -> tuple[list[float], list[Pose]]:
     """The times and poses of the frames within the trim."""
-    track, (start, end) = track_of(clip), clip.trim or (0, float("inf"))
-    pairs = zip(track.frames, _poses(track), strict=True)
-    kept = [(frame.time, pose) for frame, pose in pairs if start - 1e-3 <= frame.time <= end]
+    track = track_of(clip)
+    times, poses = [frame.time for frame in track.frames], _poses(track)
+    kept = frames_in_trim(clip, times)
+    return [times[index] for index in kept], [poses[index] for index in kept]
+
+
+def frames_in_trim(clip: UserClip, times: Sequence[float]) -> range:
+    """The indices of the frames within the trim, given the time of every frame."""
+    start, end = clip.trim or (0, float("inf"))
+    kept = [index for index, time in enumerate(times) if start - 1e-3 <= time <= end]
     if not kept:
         raise InputError(f"The clip {clip.name} is trimmed to nothing; widen its trim.")
-    return [time for time, _ in kept], [pose for _, pose in kept]
+    return range(kept[0], kept[-1] + 1)
 
 
 def clip_performance(clip: UserClip, sound: bool = True) -> Performance:

@@ -34,7 +34,7 @@ def read_portrait(path: Path, progress: Progress = QUIET) -> Portrait:
     """Read a photo or a video. A video's most neutral frame is used as the front view."""
     from core.vision.faces.still import best_still
 
-    media = read_media(path)
+    media = read_media(path, sound=False)
     picture, points = best_still(path, progress)
     landmarks = tuple((round(point.real, 2), round(point.imag, 2)) for point in points.tolist())
     if not is_clip(path):

@@ -101,7 +101,7 @@ class _TakeMaker:
         def take(step: PatternStep) -> Take:
             if step in ("normal", "slow"):
                 return self._take(self._perform(said, step))
-            timeline = timeline_of(self.lesson, said)
+            timeline = timeline_of(self.lesson, said, self.progress)
             key = key_phone(timeline, self.item.key_sound)
             if step == "hold":
                 longer = hold_phone(timeline, key, speech.hold * speech.speed)

@@ -93,7 +93,7 @@ def read_weights(path: Path) -> Media:
     from core.render.learned.network import load_motion
 
     load_motion(learned_renderer(path, "cpu"))
-    return read_media(path)
+    return Media(path.name, read_file(path))
 
 
 def learned_renderer(weights: Path | None, device: str) -> RendererSettings:

@@ -73,8 +73,7 @@ def perform_pair(
     lesson: Lesson, item: Item, speed: float = 1.0, sound: bool = True, progress: Progress = QUIET
 ) -> tuple[Performance, Performance]:
     """Perform both halves of a comparison, with the language's rules for contrasted sounds."""
-    quiet = replace(progress, warn=NO_WARNINGS.warn)
-    timelines = mark_contrasts([timeline_of(lesson, said, quiet) for said in item.utterances])
+    timelines = mark_contrasts(_timelines(lesson, item, progress))
     first, second = (
         perform(lesson, said, speed, sound, progress, timeline)
         for said, timeline in zip(item.utterances, timelines, strict=True)
@@ -82,13 +81,18 @@ def perform_pair(
     return first, second
 
 
-def transcription(lesson: Lesson, item: Item) -> str:
+def transcription(lesson: Lesson, item: Item, progress: Progress = QUIET) -> str:
     """The item's IPA between slashes, or "" if its text was typed as sounds."""
-    timelines = [timeline_of(lesson, utterance) for utterance in item.utterances]
+    timelines = _timelines(lesson, item, progress)
     if all(word.typed for timeline in timelines for word in timeline.words):
         return ""
     said = (" ".join(transcribe(word, each.accent) for word in each.words) for each in timelines)
     return " – ".join(f"/{ipa}/" for ipa in said)
+
+
+def _timelines(lesson: Lesson, item: Item, progress: Progress) -> list[Timeline]:
+    cancellable = replace(progress, warn=NO_WARNINGS.warn)
+    return [timeline_of(lesson, utterance, cancellable) for utterance in item.utterances]
 
 
 def _has_word(timeline: Timeline, index: int, text: str) -> bool:

@@ -2,12 +2,20 @@
 
 import hashlib
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from core.lesson.assets import UserClip, UserStyle
+from core.lesson.lossless import lossless_video
 from core.lesson.media import Media, on_disk
-from core.pipeline.clips import detect_clip, track_of
+from core.media.clip import read_clip
+from core.pipeline.clips import detect_clip, frames_in_trim, track_of
 from core.pipeline.styles import renderer_of
 from core.runtime.errors import InputError
 from core.runtime.folders import cache_folder
@@ -21,7 +29,10 @@ def learn_motion(
     plot: Callable[[Points], object],
     progress: Progress,
 ) -> Media:
-    """Fine-tune the learned renderer. A cancelled run resumes for the same clips and weights."""
+    """Fine-tune the learned renderer on the clips, within their trims.
+
+    A cancelled run resumes only for the same weights, clips, points, crops and trims.
+    """
     from core.render.learned.network import WEIGHTS, load_motion
     from core.training.motion.real_clips import read_training_clip
     from core.training.motion.train import fine_tune, frames_per_clip
@@ -31,13 +42,17 @@ def learn_motion(
     for number, clip in enumerate(clips):
         step = progress.within(0, 0.1).within(number / len(clips), (number + 1) / len(clips))
         track = track_of(clip if clip.detected else detect_clip(clip, step))
-        if len(track.frames) > 1:  # a lesson may hold stills for its sounds too
-            with on_disk(clip.media) as path:
-                own.append(read_training_clip(path, track, frames_per_clip(len(clips))))
+        kept = frames_in_trim(clip, [frame.time for frame in track.frames])
+        if len(kept) > 1:  # a lesson may hold stills for its sounds too
+            trimmed = replace(track, frames=track.frames[kept.start : kept.stop])
+            with _from_frame(clip, kept, step) as path:
+                own.append(read_training_clip(path, trimmed, frames_per_clip(len(clips))))
     if not own:
         raise InputError("The clips are still pictures, with no movement to learn; add a video.")
     name = hashlib.sha256(renderer.weights or WEIGHTS.read_bytes())
-    name.update("".join(clip.media.digest for clip in clips).encode())
+    for clip in clips:
+        inputs = (clip.media.digest, clip.detected, clip.corrections, clip.crop, clip.trim)
+        name.update(msgspec.json.encode(inputs, enc_hook=_as_plain, order="deterministic"))
     out = cache_folder() / "learning" / name.hexdigest()[:32]
     out.parent.mkdir(parents=True, exist_ok=True)
     # The window has offered to resume, so the trainer's warning that it resumes is dropped.
@@ -45,6 +60,22 @@ def learn_motion(
     weights = Media("learned.safetensors", out.read_bytes())
     out.unlink()
     return weights
+
+
+def _as_plain(array: Any) -> Any:
+    return array.tolist()
+
+
+@contextmanager
+def _from_frame(clip: UserClip, kept: range, progress: Progress) -> Iterator[Path]:
+    """Yield a video that starts at the first frame that is kept."""
+    with on_disk(clip.media) as path:
+        if not kept.start:
+            yield path
+            return
+        frames = islice(read_clip(path, progress.within(1, 1)), kept.start, kept.stop)
+        with lossless_video(frames) as trimmed:
+            yield trimmed
 
 
 def learn_face(video: Path, progress: Progress = QUIET) -> Media:

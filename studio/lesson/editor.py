@@ -13,7 +13,7 @@ from core.animation.timeline import Timeline
 from core.lesson.editing import change_items, insert_items
 from core.lesson.lesson import Item, Utterance
 from core.phonetics.words import Phone
-from core.pipeline.utterances import timeline_of
+from core.pipeline.utterances import ready_timeline, timeline_of
 from core.runtime.errors import InputError
 from studio.context import AppContext
 
@@ -80,13 +80,20 @@ class UtteranceEditor(QObject):
             lesson = change_items(self._document.lesson, {item.id}, **changed)
             self._document.edit(name, lesson, merge_key)
 
+    def current_timeline(self) -> Timeline:
+        """The timeline with every edit so far. Only the preview's job aligns a recording."""
+        assert self.utterance
+        if timeline := ready_timeline(self._document.lesson, self.utterance):
+            return timeline
+        raise InputError("The recording is not yet matched to the text; try again when it is.")
+
     def edit(
         self, name: str, change: Callable[[Edits, Timeline], Edits], merge_key: Hashable = None
     ) -> None:
         """Apply a change from `core.animation.edits`, or show why it cannot be made."""
         if utterance := self.utterance:
             try:
-                edits = change(utterance.edits, timeline_of(self._document.lesson, utterance))
+                edits = change(utterance.edits, self.current_timeline())
             except InputError as error:
                 self._context.messages.error(str(error))
             else:

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from core.animation.timeline import Timeline
 from core.lesson.editing import change_items, insert_items
 from core.lesson.lesson import Item
-from core.lesson.media import Media, read_media
-from core.media.audio import Audio, write_wav
+from core.lesson.media import Media, read_recording
+from core.media.audio import Audio
 from core.pipeline.utterances import timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -31,9 +30,9 @@ _Aligner = Callable[[Media], Timeline]
 
 
 def _to_media(audio: Audio) -> Media:
-    with TemporaryDirectory() as folder:
-        write_wav(audio, path := Path(folder, "Your recording.wav"))
-        return read_media(path)
+    from core.lesson.lossless import lossless_sound
+
+    return Media("Your recording.flac", lossless_sound(audio))
 
 
 def _trim_to_speech(audio: Audio, align: _Aligner) -> Media:
@@ -63,7 +62,7 @@ class RecordingActions:
         self.caution.setVisible(bool(item and any(each.recording for each in item.utterances)))
 
     def load(self, path: Path) -> None:
-        self._attach(lambda _: read_media(path))
+        self._attach(lambda _: read_recording(path))
 
     def _choose(self) -> None:
         filters = {"Recordings and TextGrids": [*AUDIO_TYPES, *VIDEO_TYPES, TEXTGRID_SUFFIX]}

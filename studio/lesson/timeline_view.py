@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from core.animation.edits import Edits, drag_boundary, move_stress
 from core.animation.timeline import Timeline
-from core.pipeline.utterances import timeline_of
+from core.runtime.errors import InputError
 from studio.context import AppContext
 from studio.lesson.curves import waveform
 from studio.lesson.editor import UtteranceEditor
@@ -103,9 +103,10 @@ class TimelineView(TimelinePlot):
         self.view_locked = True
         utterance, timeline = self._editor.utterance, self._editor.timeline
         if (grabbed := self._boundary_at(event.position())) and utterance and timeline:
-            self._drag = _Drag(
-                utterance.edits, timeline_of(self._context.document.lesson, utterance), *grabbed
-            )
+            try:
+                self._drag = _Drag(utterance.edits, self._editor.current_timeline(), *grabbed)
+            except InputError as error:
+                self._context.show_hint(str(error))
             self._editor.select(grabbed[0].word, grabbed[0].phone)
         elif interval := self._interval_at(event.position()):
             self._editor.select(interval.word, interval.phone)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.export.scene_files import write_scenes
 from core.lesson.assets import Portrait
-from core.lesson.media import Media, read_media
+from core.lesson.media import Media, read_recording
 from core.media.audio import Audio, read_audio
 from core.pipeline.performance import stretch_audio
 from core.pipeline.portraits import SAMPLE_TEXT, dubbing_of, read_portrait, with_portrait
@@ -49,9 +49,9 @@ _TRAINING_HINT = (
 )
 
 
-def _read_recording(path: Path) -> Media:
+def _read_sound(path: Path) -> Media:
     read_audio(path)  # Raises if the file has no sound.
-    return read_media(path)
+    return read_recording(path)
 
 
 class LipsyncWorkspace(Workspace):
@@ -181,7 +181,7 @@ class LipsyncWorkspace(Workspace):
                 self.context.messages.error(f"There is no face to say {path.name}; load one first.")
             self._change(recording=media)
 
-        self.context.import_jobs.submit(lambda _: _read_recording(path), on_loaded)
+        self.context.import_jobs.submit(lambda _: _read_sound(path), on_loaded)
 
     def _learn(self) -> None:
         def on_learned(weights: Media) -> None:

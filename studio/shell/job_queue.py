@@ -51,11 +51,17 @@ class JobQueue(QObject):
         self._pool = ThreadPoolExecutor(1, "jobs")
         self._jobs: list[_Job] = []  # The first one is running.
         self._closed = False
+        self.task = ""  # What the running job last reported.
         self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
         return bool(self._jobs)
+
+    @property
+    def awaited(self) -> bool:
+        """Whether it has a job that has not been cancelled."""
+        return any(not job.cancelled.is_set() for job in self._jobs)
 
     def submit(
         self,
@@ -97,6 +103,13 @@ class JobQueue(QObject):
         for job in self._jobs:
             job.cancelled.set()
 
+    def fail(self, message: str) -> None:
+        """Cancel all jobs, and give the newest this failure, so that its owner stops waiting."""
+        awaited = [job for job in self._jobs if not job.cancelled.is_set()]
+        self.cancel()
+        if awaited:
+            awaited[-1].on_failed(message)
+
     def close(self) -> None:
         """Cancel all jobs, and wait until the running one has cleaned up."""
         self._closed = True
@@ -107,6 +120,7 @@ class JobQueue(QObject):
         def report(task: str, fraction: float) -> None:
             if job.cancelled.is_set():
                 raise Cancelled
+            self.task = task
             self.progressed.emit(task, fraction)
 
         try:
@@ -119,6 +133,7 @@ class JobQueue(QObject):
 
     def _finish(self, job: _Job, callback: Callable[[], object] | None) -> None:
         self._jobs.remove(job)
+        self.task = ""
         if self._jobs:
             self._pool.submit(self._run, self._jobs[0])
         try:
@@ -127,3 +142,7 @@ class JobQueue(QObject):
         finally:
             if not self._jobs:
                 self.idle.emit()
+
+
+class LessonJobQueue(JobQueue):
+    """A queue whose results go into the open lesson, so the user is asked before it is stopped."""

@@ -1,5 +1,7 @@
 """The status bar: the progress of background jobs, their cancel buttons, and the device in use."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
@@ -13,12 +15,12 @@ _SHOW_DELAY_MS = 250  # A job that ends sooner than this is never shown.
 class _JobProgress(QWidget):
     """The task name, progress bar and cancel button of one job queue."""
 
-    def __init__(self, jobs: JobQueue) -> None:
+    def __init__(self, jobs: JobQueue, cancel: Callable[[], None]) -> None:
         super().__init__()
         self._task = label(role="hint", wrap=False)
         self._bar = QProgressBar(textVisible=False, maximum=1000)
         self._bar.setFixedWidth(150)
-        self.cancel_button = icon_button("circle-x", "Cancel", jobs.cancel)
+        self.cancel_button = icon_button("circle-x", "Cancel", cancel)
         self.cancel_button.setStyleSheet("padding: 0")
         self.setLayout(row(self._task, self._bar, self.cancel_button, margins=(8, 0, 8, 0)))
         self._show_timer = QTimer(self, singleShot=True, interval=_SHOW_DELAY_MS)
@@ -46,8 +48,7 @@ class StatusBar(QStatusBar):
     def show_hint(self, tip: str) -> None:
         self.showMessage(tip, _HINT_MS)
 
-    def watch(self, jobs: JobQueue, can_cancel: bool) -> None:
-        self.progress_bars[jobs] = _JobProgress(jobs)
-        self.progress_bars[jobs].cancel_button.setVisible(can_cancel)
+    def watch(self, jobs: JobQueue, cancel: Callable[[], None]) -> None:
+        self.progress_bars[jobs] = _JobProgress(jobs, cancel)
         self.insertPermanentWidget(0, self.progress_bars[jobs])
         self.progress_bars[jobs].hide()

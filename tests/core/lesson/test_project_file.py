@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from core.export.formats import export_lesson
 from core.lesson.archive import INDEX
-from core.lesson.autosave import Autosave, abandoned_autosaves
+from core.lesson.autosave import Autosave, Origin, abandoned_autosaves
 from core.lesson.files import (
     open_clips,
     open_lesson,
@@ -205,6 +206,55 @@ def test_damaged_media_are_named_and_the_rest_opens_and_saves(format_1, tmp_path
     assert len(open_lesson(path, Progress(warn=str)).clips[0].detected.frames) == 3
 
 
+@pytest.mark.parametrize("in_header", [False, True])
+def test_a_damaged_media_file_is_saved_as_it_was_and_stays_named(tmp_path, in_header):
+    path, picture = tmp_path / "a", b"a picture " * 100
+    save_lesson(Lesson(items=(Item(picture=Media("a.png", picture)),)), path)
+    whole = bytearray(path.read_bytes())
+    start = whole.index(picture)
+    whole[start - 1 if in_header else start + 5] ^= 1
+    path.write_bytes(whole)
+    for _ in range(2):
+        warnings = []
+        lesson = open_lesson(path, Progress(warn=warnings.append))
+        assert lesson.items[0].picture.missing and "a.png is damaged" in warnings[0]
+        save_lesson(lesson, path)
+        with zipfile.ZipFile(path) as archive:
+            assert archive.read(archive.namelist()[1]).endswith(whole[start : start + len(picture)])
+
+
+def test_an_autosave_writes_only_the_media_that_are_new():
+    def files():
+        found = data_folder().rglob("*.png")
+        return {each.read_bytes(): each.stat().st_mtime_ns for each in found}
+
+    one, two = (Item(picture=Media("a.png", data * 10_000)) for data in (b"1", b"2"))
+    autosave = Autosave()
+    autosave.write(Lesson(items=(one,)), None)
+    os.utime(next(data_folder().rglob("*.png")), ns=(0, 0))
+    autosave.write(Lesson("Changed", (one, two)), None)
+    assert files()[one.picture.data] == 0 and files()[two.picture.data] > 0
+    assert next(data_folder().rglob("*.tonguetip")).stat().st_size < 5000
+    autosave.write(Lesson("Changed", (two,)), None)
+    assert list(files()) == [two.picture.data]
+    autosave.discard()
+    assert not list((data_folder() / "autosave").iterdir())
+
+
+def test_an_autosave_of_format_2_is_recovered_and_never_saved_over_its_file_unasked(
+    format_1, tmp_path
+):
+    folder, path = data_folder() / "autosave", tmp_path / "a.tonguetip"
+    folder.mkdir(parents=True)
+    (folder / "old.tonguetip").write_bytes(format_1.with_stem("format-2").read_bytes())
+    (folder / "old.origin").write_bytes(bytes(path))
+    save_lesson(OLD, path)
+    (recovery,) = abandoned_autosaves()
+    assert recovery.open().clips[0].media.data.startswith(b"\x89PNG")
+    with pytest.raises(InputError, match=r"a\.tonguetip has changed"):
+        Autosave().save(recovery.open(), recovery.origin)
+
+
 def test_a_file_that_unpacks_past_the_limit_is_refused(format_1, tmp_path, monkeypatch):
     monkeypatch.setattr("core.lesson.archive.MAX_MEDIA_BYTES", 1_000_000)
     path = rewritten(format_1, tmp_path / "a", members=lambda name, data: bytes(600_000))
@@ -228,7 +278,7 @@ def test_a_lesson_that_could_not_be_opened_again_does_not_replace_the_file(tmp_p
 SAVES_AND_HANGS = """
 import sys, time, zipfile
 from pathlib import Path
-from core.lesson.autosave import Autosave
+from core.lesson.autosave import Autosave, Origin
 from core.lesson.lesson import Item, Lesson
 from core.lesson.media import Media
 
@@ -242,7 +292,7 @@ def hang(archive, *arguments):
         time.sleep(60)
 
 zipfile.ZipFile.writestr = hang
-Autosave().save(Lesson("New", (Item(picture=Media("a.png", b"picture")),)), path)
+Autosave().save(Lesson("New", (Item(picture=Media("a.png", b"picture")),)), Origin.of(path))
 """
 
 
@@ -258,7 +308,7 @@ def test_a_process_killed_during_a_save_loses_nothing(tmp_path):
             saving.kill()
     assert open_lesson(path) == OLD
     (recovery,) = abandoned_autosaves()
-    assert (recovery.origin, recovery.open().items[0].picture.data) == (path, b"picture")
+    assert (recovery.origin.path, recovery.open().items[0].picture.data) == (path, b"picture")
     recovery.discard()
     assert abandoned_autosaves() == ()
 
@@ -276,9 +326,9 @@ def test_a_full_disk_leaves_the_old_file_and_the_autosave(tmp_path, monkeypatch)
     with monkeypatch.context() as full:
         full.setattr(zipfile.ZipFile, "writestr", fill)
         with pytest.raises(InputError, match="No space left"):
-            autosave.save(new, path)
+            autosave.save(new, Origin.of(path))
     assert (list(tmp_path.iterdir()), open_lesson(path)) == ([path], OLD)
     (kept,) = data_folder().rglob("*.tonguetip")
     assert open_lesson(kept) == new
-    autosave.save(new, path)
+    autosave.save(new, Origin.of(path))
     assert (open_lesson(path), kept.exists()) == (new, False)

@@ -203,8 +203,8 @@ class WindowDriver:
     def close(self):
         while dialog := QApplication.activeModalWidget():
             dialog.reject()
-        self.window.context.export_jobs.cancel()
-        self.wait_until(lambda: not self.window.context.export_jobs.busy)
+        for jobs in self.window.findChildren(JobQueue):
+            jobs.cancel()
         self.document.mark_saved(self.lesson, None)
         self.window.close()
         self.window.deleteLater()
