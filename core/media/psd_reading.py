@@ -1,6 +1,5 @@
 """Split a PSD into plain layers, which stack to the picture that Photoshop shows."""
 
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,15 +7,13 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from psd_tools import PSDImage
 from psd_tools.api.layers import AdjustmentLayer
-from psd_tools.constants import BlendMode
+from psd_tools.composite import composite
+from psd_tools.constants import BlendMode, ColorMode
 
 from core.media.layer_names import LayerNames
-from core.media.limits import check_pixels
 from core.media.picture import Picture, blank, clamp_to_alpha, lay_over
-from core.media.raster import from_image, open_raster
-from core.runtime.errors import InputError
+from core.media.raster import from_image, open_psd
 
 MOSTLY = 0.9  # of a layer's paint, or of the canvas
 ROUNDING = 3  # the levels by which two programs' composites may differ
@@ -37,19 +34,9 @@ class _Paint:
 
 
 def psd_layers(data: bytes, name: str, names: LayerNames) -> dict[str, Picture]:
-    with open_raster(data, name):
-        document = PSDImage.open(io.BytesIO(data))
-        for layer in document.descendants():
-            check_pixels(layer.size, f"A layer of {name}")
+    with open_psd(data, name) as document:
         paints = list(_paints(document, names, None))
-        if not any(paint.part for paint in paints):
-            return {}
-        try:
-            return _split(document, paints, names)
-        except ImportError as error:  # psd-tools draws these only with a further package
-            raise InputError(
-                f"{name} has shape layers with strokes, which cannot be drawn; rasterise them."
-            ) from error
+        return _split(document, paints, names) if any(paint.part for paint in paints) else {}
 
 
 def _paints(group: Any, names: LayerNames, outer: str | None) -> Iterator[_Paint]:
@@ -106,9 +93,31 @@ def _split(document: Any, paints: list[_Paint], names: LayerNames) -> dict[str, 
         if all(paint.base is not None for paint in own):
             bases = _composite(document, [_Paint([paint.base for paint in own], None)])
             picture = _faded(picture, bases[..., 3])
+        for group in _shared_faint_groups(own, paints):
+            # The parts of such a group hide each other, and only what is under it shows through.
+            under = paints[: [group in _groups(paint) for paint in paints].index(True)]
+            backdrop = _composite(document, [*under, *above])
+            gaps = cv2.convertScaleAbs(picture[..., 3], alpha=255 / group.opacity - 1)
+            picture = cv2.add(picture, _faded(backdrop, gaps))
         layers[part] = clamp_to_alpha(picture)
     _match_composite(list(layers.values()), saved)
     return layers
+
+
+def _groups(paint: _Paint) -> Iterator[Any]:
+    group = paint.layers[0].parent
+    while group.parent is not None:
+        yield group
+        group = group.parent
+
+
+def _shared_faint_groups(own: list[_Paint], paints: list[_Paint]) -> Iterator[Any]:
+    """Yield the see-through groups that hold the whole of one part and some of another."""
+    others = [paint for paint in paints if paint not in own and not paint.is_overlay]
+    for group in _groups(own[0]):
+        is_shared = any(group in _groups(paint) for paint in others)
+        if 0 < group.opacity < 255 and is_shared and group in _groups(own[-1]):
+            yield group
 
 
 def _place_unnamed(document: Any, paints: list[_Paint], names: LayerNames) -> None:
@@ -153,13 +162,19 @@ def _composite(document: Any, paints: Iterable[_Paint]) -> Picture:
         while layer.parent is not None:
             shown.add(layer)
             layer = layer.parent
-    image = document.composite(layer_filter=lambda layer: layer in shown and layer.is_visible())
-    return from_image(image)
+    shown = {layer for layer in shown if layer.is_visible()}
+    image = document.composite(layer_filter=shown.__contains__)
+    if image.has_transparency_data:
+        return from_image(image)
+    _, _, alpha = composite(document, layer_filter=shown.__contains__)  # Pillow's CMYK has none
+    return _faded(from_image(image), cv2.convertScaleAbs(alpha, alpha=255))
 
 
 def _is_plain(layer: Any) -> bool:
     """Whether the layer is drawn just as its pixels are stored."""
     if layer.kind != "pixel" or layer.parent.parent is not None or not layer.has_pixels():
+        return False
+    if layer.parent.color_mode != ColorMode.RGB:
         return False
     is_changed = layer.has_mask() or layer.has_vector_mask() or layer.has_effects()
     return layer.opacity == layer.fill_opacity == 255 and not (is_changed or layer.clipping)
@@ -170,9 +185,10 @@ def _faded(picture: Picture, opacity: NDArray[Any]) -> Picture:
 
 
 def _match_composite(layers: list[Picture], wanted: Picture) -> None:
-    """Recolour the layers in place, the top one first, where they do not stack to `wanted`.
+    """Recolour the layers in place where they do not stack to `wanted`.
 
-    This keeps the look of what plain layers cannot hold, such as a part's own blend mode.
+    This keeps the look of what plain layers cannot hold, such as a part's own blend mode. Only
+    the top layer at each pixel changes, as a change beneath it would show once it moves.
     """
     stack = np.zeros_like(wanted)
     for layer in layers:
@@ -180,11 +196,7 @@ def _match_composite(layers: list[Picture], wanted: Picture) -> None:
     differs = cv2.absdiff(stack, wanted).max(axis=2) > ROUNDING
     at = np.nonzero(differs & (stack[..., 3] == 255) & (wanted[..., 3] == 255))
     missing = wanted[at][:, :3].astype(np.float32) - stack[at][:, :3]
-    showing = np.ones((len(missing), 1), np.float32)
     for layer in reversed(layers):
         colour, alpha = np.split(layer[at].astype(np.float32), [3], axis=1)
-        step = np.divide(missing, showing, out=np.zeros_like(missing), where=showing > 0.02)
-        changed = (colour + step).clip(0, alpha).round()
-        layer[at] = np.hstack([changed, alpha])
-        missing -= (changed - colour) * showing
-        showing *= 1 - alpha / 255
+        layer[at] = np.hstack([(colour + missing).clip(0, alpha), alpha])
+        missing *= alpha == 0
