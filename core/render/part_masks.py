@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core.media.picture import Picture, size_of
+from core.media.picture import Picture, lay_over, size_of
 from core.render.layered import LayeredRig
 from core.render.resampling import LayerView, bounds_around
 from core.render.style import Style
 from core.rigging.layers import ON_JAW, Layer, LayerStack
-from core.rigging.masks import Mask, mask_above
-from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
+from core.rigging.masks import Mask, fill_from_nearest, mask_above
+from core.rigging.matting import colour_difference
 from core.rigging.metric_image import MetricGrid
 from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.mapping import Affine
@@ -30,7 +30,7 @@ _TINTS = {
 }
 _BEHIND_LIPS = 28.0  # millimetres from the upper teeth
 _WIDEST_MARK = 4.0  # millimetres; anything wider is taken for the air's own colour
-_MARK_CONTRAST = 60  # of 255
+_MARK_CONTRAST, _PART_CONTRAST = 60, 24  # of 255, against the air
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +69,11 @@ class PartRenderer:
 
     def visible(self, part: str) -> Mask:
         """Where a part differs from the air behind it. In line art that is only its outline."""
-        air, shown = self._layers.picture(["air"]), self._layers.picture(["air", part])
-        return mask_above(colour_difference(shown, air), COLOUR_TOLERANCE)
+        air = self._layers.picture(["air"])
+        # The air of a flat picture ends where nothing moves, and the page runs on in the head.
+        air = fill_from_nearest(air, mask_above(cv2.extractChannel(air, 3), 250))
+        lay_over(shown := air.copy(), self._layers.picture([part]))
+        return mask_above(colour_difference(shown, air), _PART_CONTRAST)
 
     def draw(self, pose: Pose) -> PartMasks:
         blue, green, red, alpha = cv2.split(self._rig.draw(pose, labelled=False))
@@ -106,4 +109,5 @@ def _marks(air: Picture) -> Mask:
     # Along the border between two colours of air, a pixel is like one or the other of them.
     near = np.ones((5, 5), np.uint8)
     nearest = cv2.min(cv2.max(air, cv2.erode(plain, near)), cv2.dilate(plain, near))
-    return mask_above(colour_difference(air, nearest), _MARK_CONTRAST)
+    opaque = mask_above(cv2.extractChannel(air, 3), 250)
+    return mask_above(colour_difference(air, nearest), _MARK_CONTRAST) & opaque

@@ -31,6 +31,8 @@ _WIDEST_FRICTION = 4.0
 _DEEPEST_PRESS = 1.2  # by which the tongue may overlap what it touches, beyond their outlines
 _HIDDEN_BY_TEETH = 1.5  # more, since the teeth are drawn in front of the tongue
 _NASALISED = 0.3  # how far the soft palate is lowered
+_BREAK_IN_LINE = 2.5  # a line with shorter breaks is seen as whole
+_LEAST_CUT = 0.5  # square millimetres
 _FAR = 500.0
 _BACK_PLACES = ("palatal", "velar", "uvular")
 
@@ -191,7 +193,7 @@ class _Checker:
             ("cuts wall", roof & throat, deepest),
             ("cuts teeth", teeth, deepest + _HIDDEN_BY_TEETH),
         ):
-            if depths[(tongue & part) > 0].max(initial=0) > limit * DENSITY:
+            if np.sum(depths[(tongue & part) > 0] > limit * DENSITY) > _LEAST_CUT * DENSITY**2:
                 yield kind
 
     def _is_blocked(self, upper: Mask, lower: Mask) -> bool:
@@ -202,11 +204,19 @@ class _Checker:
         marks = self._renderer.grid.grow(marks, 0.3)
         return bool((connected_to(marks, upper) & lower).any())
 
+    @cached_property
+    def _seen_head(self) -> Mask:
+        """The head without what looks like air, and with the marks that hang from it."""
+        renderer = self._renderer
+        head = renderer.as_drawn("head")
+        shown = head & renderer.grid.grow(renderer.visible("head"), _BREAK_IN_LINE / 2)
+        return shown | connected_to(renderer.marks, renderer.grid.grow(head, 0.5))
+
     def _has_wall(self) -> bool:
         """Whether anything is drawn behind the end of the soft palate."""
         x, y = self._head.velum.outline(0)[self._head.velum.uvula]
         behind = self._zone(x - 2, y - 12, x + 30, y + 4)
-        drawn = (self._renderer.visible("head") | self._renderer.marks) & behind
+        drawn = (self._seen_head | self._renderer.marks) & behind
         return bool(drawn.any(axis=1).sum() > 0.7 * behind.any(axis=1).sum())
 
     def _port_is_open(self, lowering: float) -> bool:
@@ -218,7 +228,7 @@ class _Checker:
             oral, nasal = outline[: velum.uvula + 1], outline[velum.uvula :]
             (left, top), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
             air = self._zone(left + 2, top - 15, right + 25, bottom + 3)
-            air &= ~(parts.head | parts.soft_palate | self._renderer.marks)
+            air &= ~(self._seen_head | parts.soft_palate)
             below = at_fractions(oral, np.linspace(0.4, 0.8, 5)) + (-2, 3)
             above = at_fractions(nasal, np.linspace(0.65, 0.95, 5)) + (0, -3)
             reached = connected_to(air, grid.stroke([below], 2))

@@ -88,6 +88,16 @@ def test_a_fault_that_only_the_pixels_show_is_named(part, low, high, colour, sou
     assert found(unseen_by_the_rig(painted(part, low, high, colour)), sounds) == faults
 
 
+def test_a_wall_with_the_colour_of_air_does_not_shut_the_nose():
+    style = load_style("textbook")
+    air, head = style.layers.composite(["air"]), style.layers.composite(["head"])
+    start, end = style.tracing.place(np.array([(78, -45), (92, 10)])).round().astype(int)
+    wall = np.s_[start[1] : end[1], start[0] : end[0]]
+    head[wall] = air[wall] = air[round(style.tracing.place(np.array([78, 20]))[1]), start[0]]
+    layers = style.layers.changed({"head": Layer.trimmed(head), "air": Layer.trimmed(air)})
+    assert found(unseen_by_the_rig(layers), "kŋ") == {("k", "nose open")}
+
+
 def test_a_chin_that_leaves_the_page_is_named():
     style = load_style("textbook")
     jaw, place = style.layers.composite(["jaw"])[..., 3], style.tracing.place
