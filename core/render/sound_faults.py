@@ -14,7 +14,7 @@ KINDS = {
     ),
     "tip short": (
         "the tongue does not reach the ridge or the teeth",
-        "check the tongue tip and alveolar ridge points",
+        "check the tongue tip and tooth ridge points",
     ),
     "back short": (
         "the tongue does not reach the palate",
@@ -22,7 +22,7 @@ KINDS = {
     ),
     "tip shut": (
         "the tongue shuts the front of the mouth",
-        "check the tongue tip and alveolar ridge points",
+        "check the tongue tip and tooth ridge points",
     ),
     "back shut": (
         "the tongue shuts the back of the mouth",
