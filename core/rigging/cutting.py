@@ -9,7 +9,7 @@ import numpy as np
 from core.media.picture import Picture
 from core.rigging.edges import LineStyle
 from core.rigging.layers import PARTS
-from core.rigging.masks import Mask, apply_mask, blend, fill_from_nearest, mask_above
+from core.rigging.masks import Mask, apply_mask, blend, connected_to, fill_from_nearest, mask_above
 from core.rigging.matting import estimate_alpha, extract_foreground
 from core.rigging.metric_image import MetricImage
 from core.rigging.outlines import outward_normals, runs, smooth_outline
@@ -18,6 +18,7 @@ from core.tract.curves import Points
 
 # Millimetres by which a part runs on into one that it is joined to, if it is behind or in front.
 _UNDERLAP, _OVERLAP = 2.0, 0.4
+_SHORT_CONTACT = 4.0
 _ROUNDING = 1.3  # millimetres over which a touching stretch is smoothed
 
 
@@ -25,6 +26,7 @@ _ROUNDING = 1.3  # millimetres over which a touching stretch is smoothed
 class CompletedOutline:
     points: Points
     redrawn: list[Points]  # the stretches whose edge was hidden, and has to be painted
+    joints: list[Points]  # the stretches that lie within another part
 
 
 def complete_outline(outline: PartOutline) -> CompletedOutline:
@@ -39,7 +41,14 @@ def complete_outline(outline: PartOutline) -> CompletedOutline:
     points = points + growth[:, None] * outward_normals(smooth_outline(points, 1 / STEP))
     hidden = outline.touching | outline.damaged
     redrawn = runs((smooth_outline(1.0 * hidden, 0.8 / STEP) > 0.08) & ~outline.joined)
-    return CompletedOutline(points, [points[run] for run in redrawn if len(run) > 2])
+    # A short contact keeps the artist's pixels, since paint would blot the small shapes there.
+    least = (_SHORT_CONTACT + 2 * outline.line.width) / STEP
+    damaged = np.broadcast_to(outline.damaged, len(points))
+    return CompletedOutline(
+        points,
+        [points[run] for run in redrawn if len(run) > least or damaged[run].any()],
+        [points[run] for run in runs(outline.joined) if len(run) > 2],
+    )
 
 
 def cut_part(
@@ -54,7 +63,13 @@ def cut_part(
     shape = grid.soft_polygons([outline.points for outline in outlines])
     inside = mask_above(shape, 127)
     solid = grid.grow(inside, -max(0.25, pixel))
-    alpha = cv2.max(estimate_alpha(picture.pixels, air, max(1.0, 0.2 / pixel)), solid)
+    seams = grid.stroke([joint for outline in outlines for joint in outline.joints], 1 + 4 * pixel)
+    edge = inside & ~grid.grow(solid, -0.5) & ~seams
+    solid |= inside & seams
+    alpha = estimate_alpha(picture.pixels, air, edge, 0.2 / pixel)
+    alpha = cv2.max(
+        alpha & grid.grow(connected_to(mask_above(alpha, 90) | solid, solid), pixel), solid
+    )
     part = extract_foreground(picture.pixels, air, alpha, inside | fringe)
     stretches = [stretch for outline in outlines for stretch in outline.redrawn]
     if not stretches:

@@ -95,6 +95,16 @@ def measure_line(colours: Sampler, edge: Points, outward: Points) -> LineStyle:
     return best
 
 
+def has_ink(colours: Sampler, edge: Points, outward: Points, line: LineStyle) -> NDArray[np.bool_]:
+    """Whether the line is there at each point of an edge."""
+    depths = np.linspace(-line.width - 0.4, 0.4, 9)
+    found = colours(edge[:, None] + depths[:, None] * outward[:, None])
+    apart = np.abs(found - line.colour).max(axis=2)
+    # The tissue inside the line shows how unlike the ink a missing line is.
+    tissue = colours(edge - (line.width + 0.8) * outward)
+    return apart.min(axis=1) < 0.6 * np.median(np.abs(tissue - line.colour).max(axis=1))
+
+
 def _half_way(profile: NDArray[Any], start: int, end: NDArray[Any], direction: int) -> float:
     """The offset at which the colour has gone half way from that at `start` to `end`."""
     span = end - profile[start]

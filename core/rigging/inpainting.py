@@ -21,6 +21,8 @@ _BORDER = 4.0
 _GRAIN_PATCH = 3.0  # millimetres
 _GRAIN_SAMPLES = 150
 _FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
+# From the upper lip: a line that the lips and chin cover however far the jaw is open.
+_LOWER_FACE = np.array([(2, -16), (1, 0), (3, 10), (7, 24), (14, 34), (28, 41)])
 Colours = NDArray[Any]  # float32
 
 
@@ -82,13 +84,11 @@ def _without_objects(colours: Colours, weights: Colours, density: float) -> Colo
 
 def _airway(picture: MetricImage, anatomy: Anatomy) -> Mask:
     """All that lies behind the face. Its border stays hidden in the lips, chin and neck."""
-    points = anatomy.points
-    upper, lower, teeth = points["upper_lip"], points["lower_lip"], points["lower_teeth"]
-    nose, root, folds = points["nose_tip"], points["tongue_root"], points["vocal_folds"]
-    under_teeth = np.array([teeth[0] + 5, max(teeth[1], lower[1]) + 22])
-    under_root = np.array([root[0] - 8, max(root[1] + 10, under_teeth[1] + 8)])
-    face: list[Points] = [nose + (16, -60), nose + (7, 0), upper + (2, -16), upper + (1, 0)]
-    face += [lower + (2.5, 2), under_teeth, under_root]
+    lip, nose, root, folds = (
+        anatomy.points[name] for name in ("upper_lip", "nose_tip", "tongue_root", "vocal_folds")
+    )
+    under_root = np.array([max(root[0] - 8, lip[0] + 45), max(root[1] + 10, lip[1] + 48)])
+    face: list[Points] = [nose + (16, -60), nose + (7, 0), *(lip + _LOWER_FACE), under_root]
     below = max(folds[1], under_root[1] + 10)
     border = np.vstack([spline(face, 60), (folds[0] - 8, below), (folds[0] + 12, 250)])
     return picture.grid.polygon(np.vstack([border, (300, 250), (300, border[0, 1])]))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core.media.picture import Picture, clamp_to_alpha
-from core.rigging.masks import Mask, apply_mask, mask_above
+from core.rigging.masks import Mask, apply_mask
 
 COLOUR_TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is air
 
@@ -16,16 +16,17 @@ def colour_difference(pixels: Picture, air: Picture) -> Mask:
     return np.asarray(reduce(cv2.max, cv2.split(cv2.absdiff(pixels, air))), np.uint8)
 
 
-def estimate_alpha(pixels: Picture, air: Picture, blur: float) -> Mask:
-    """How much of each pixel is not air, from 0 to 255, where edges are `blur` pixels wide."""
+def estimate_alpha(pixels: Picture, air: Picture, edge: Mask, blur: float) -> Mask:
+    """How much of each pixel is not air, from 0 to 255, for a part whose `edge` is given.
+
+    Edges are `blur` pixels wide. What is far fainter than the part's edge, such as the ringing of
+    a JPEG, is mostly air.
+    """
     difference = colour_difference(pixels, air)
-    solid = mask_above(difference, COLOUR_TOLERANCE)
-    size = 2 * max(1, round(blur)) + 1
-    square = np.ones((size, size), np.uint8)
-    peak = cv2.dilate(difference, square)
-    alpha: Mask = cv2.divide(difference, peak, scale=255)
-    alpha &= cv2.dilate(solid, np.ones((3, 3), np.uint8))
-    return np.asarray(cv2.max(alpha, cv2.erode(solid, square)), np.uint8)
+    peak = cv2.dilate(difference, np.ones((2 * max(1, round(blur)) + 1,) * 2, np.uint8))
+    usual = np.quantile(peak[edge > 0], 0.4) if edge.any() else 0
+    least = np.uint8(max(0.6 * usual, COLOUR_TOLERANCE))
+    return cv2.divide(difference, np.maximum(peak, least), scale=255)
 
 
 def extract_foreground(pixels: Picture, air: Picture, alpha: Mask, within: Mask) -> Picture:

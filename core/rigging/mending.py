@@ -1,12 +1,13 @@
-"""Find where a part's edge is damaged, as by a lifted label or by something that lies against it."""
+"""Find where a part's edge is damaged, by a lifted label or by something against it."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from core.rigging.edges import has_ink
 from core.rigging.metric_image import MetricImage
 from core.rigging.outlines import nearest_index, outward_normals, runs, smooth_outline
-from core.rigging.part_outlines import STEP, UNDERSIDE, Flags, PartOutline
+from core.rigging.part_outlines import STEP, Flags, PartOutline
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, gaussian_smooth, smoothstep
 
@@ -24,7 +25,7 @@ def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -
     if outline.part == "tongue":
         tip, root = (nearest_index(points, end) for end in anatomy.tongue[[0, -1]])
         length = (root - tip) % count
-        surface[(tip + np.arange(-round(UNDERSIDE / STEP), length)) % count] = True
+        surface[(tip + np.arange(length)) % count] = True
         back = (tip + np.arange(round(_BLADE / STEP), length - round(_VALLECULA / STEP))) % count
         if len(back) > 50:
             points = points.copy()
@@ -48,16 +49,17 @@ def _without_bumps(curve: Points) -> tuple[Points, Flags]:
 
 
 def _gaps_in_line(outline: PartOutline, picture: MetricImage, surface: Flags) -> Flags:
-    """Short gaps in a solid line, and gaps of any length in `surface`, which must be closed."""
+    """Short gaps in a solid line, and gaps of any length in `surface`."""
     line, outward = outline.line, outward_normals(smooth_outline(outline.points, 1.5))
-    depths = np.linspace(-line.width - 0.4, 0.4, 9)
-    colours = picture.at(outline.points[:, None] + depths[:, None] * outward[:, None])
-    apart = np.abs(colours - line.colour).max(axis=2)
-    inked = apart.min(axis=1) < 0.55 * np.median(apart.max(axis=1))
+    inked = has_ink(picture.at, outline.points, outward, line)
     judged = outline.free & (surface if surface.any() else True)
     gaps = np.zeros(len(inked), bool)
     if judged.any() and inked[judged].mean() > _SOLID:
         for run in runs(~inked & outline.free):
             ends = inked[run[0] - 1] and inked[(run[-1] + 1) % len(inked)]
-            gaps[run] = surface[run] | (ends and len(run) * STEP < _LONGEST_GAP)
+            # Where the outline turns sharply it is in a crease, and may have missed the line.
+            around = outward.take(np.arange(-5, len(run) + 5) + run[0], axis=0, mode="wrap")
+            straight = np.hypot(*around.mean(axis=0)) > 0.93
+            short = straight and len(run) * STEP < _LONGEST_GAP
+            gaps[run] = ends and (short or surface[run].all())
     return gaps

@@ -11,6 +11,8 @@ from core.rigging.masks import Mask, mask_above
 from core.tract.curves import Points, distances_along, normals, resample
 from core.tract.mapping import Affine
 
+_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
+
 
 def find_outlines(alpha: Mask, zoom: float = 1, holes: bool = False) -> list[Points]:
     """The outlines at half opacity in pixels, largest first. They are found at `zoom` times the
@@ -23,7 +25,9 @@ def find_outlines(alpha: Mask, zoom: float = 1, holes: bool = False) -> list[Poi
     else:
         back = Affine.zoom(1)
     mode = cv2.RETR_LIST if holes else cv2.RETR_EXTERNAL
-    contours = cv2.findContours(mask_above(alpha, 127), mode, cv2.CHAIN_APPROX_NONE)[0]
+    # Opening takes off specks and hairs, which would tie loops in a curve moved inward.
+    solid = cv2.morphologyEx(mask_above(alpha, 127), cv2.MORPH_OPEN, _DISC)
+    contours = cv2.findContours(solid, mode, cv2.CHAIN_APPROX_NONE)[0]
     found = []
     for contour in sorted(contours, key=cv2.contourArea, reverse=True):
         if len(contour) >= 8:

@@ -1,15 +1,19 @@
 """Turn the network's probabilities into a map of whole parts."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from core.rigging import segmentation
 from core.rigging.layers import PARTS
-from core.rigging.masks import Mask, connected_components
+from core.rigging.masks import Mask, connected_components, connected_to, mask_equal
 from core.rigging.metric_image import MetricGrid, MetricImage
 from core.tract.anatomy import Anatomy
 
 DENSITY = 4.0  # pixels to a millimetre
+AIR = PARTS.index("air")
 # Each of these is one piece: the one with the most area near the keypoint that is named.
 _ONE_PIECE = {
     "tongue": "tongue_body",
@@ -22,44 +26,83 @@ _ONE_PIECE = {
 }
 _SPECK = 8.0  # square millimetres: of the other parts, smaller pieces are removed
 _NEAR = 25.0  # millimetres
+_NARROW = 2.0  # half the width of the widest gap that the network may have missed
 
 
-def map_parts(probabilities: dict[str, MetricImage], anatomy: Anatomy) -> MetricImage:
-    """Each pixel's index in `PARTS`, on a grid that is aligned to the head."""
-    coarse = probabilities["air"].grid
-    low, high = coarse.place.inverse()(np.array([(0, 0), np.subtract(coarse.size, 1)]))
-    grid = MetricGrid.over(low, high, DENSITY)
-    scores = np.stack([probabilities[name].on(grid, cv2.INTER_CUBIC) for name in PARTS])
-    parts = scores.argmax(axis=0).astype(np.uint8)
-    for _ in range(2):  # an island that goes to the next likeliest part may be one of that too
-        for index, name in enumerate(PARTS):
-            stray = _stray_pieces(parts == index, name, grid, anatomy)
-            scores[index][stray] = 0
-            parts[stray] = np.where(scores[:, stray].any(0), scores[:, stray].argmax(0), 0)
-    for name in ("tongue", "soft_palate", "upper_lip", "lower_lip"):
-        parts[_filled(parts == PARTS.index(name)) > 0] = PARTS.index(name)
-    # Tissue between the mouth and the throat goes with the jaw, whatever it looks like.
-    points = anatomy.points
-    lower = [points[name] for name in ("lower_teeth", "chin", "jaw_base")]
-    below = grid.polygon(np.vstack([*lower, anatomy.tongue[::-1] + (-3, 4)]))
-    parts[(below > 0) & (parts == PARTS.index("head"))] = PARTS.index("jaw")
-    return MetricImage(parts, grid.place)
+@dataclass(frozen=True, eq=False)
+class PartScores:
+    """How likely each of `PARTS` is at each pixel of a grid that is aligned to the head."""
+
+    scores: NDArray[np.uint8]
+    grid: MetricGrid
+    anatomy: Anatomy
+
+    @classmethod
+    def of(cls, probabilities: MetricImage, anatomy: Anatomy) -> "PartScores":
+        corners = np.array([(0, 0), np.subtract(probabilities.grid.size, 1)])
+        low, high = probabilities.place.inverse()(corners)
+        grid = MetricGrid.over(low, high, DENSITY)
+        planes = dict(zip(segmentation.PARTS, cv2.split(probabilities.pixels), strict=True))
+        scores = [
+            MetricImage(planes[n], probabilities.place).on(grid, cv2.INTER_CUBIC) for n in PARTS
+        ]
+        return cls(np.stack(scores), grid, anatomy)
+
+    def likeliest(self) -> MetricImage:
+        """Each pixel's index in `PARTS`."""
+        return MetricImage(self.scores.argmax(axis=0).astype(np.uint8), self.grid.place)
+
+    def part_map(self, marks: Mask) -> MetricImage:
+        """The likeliest parts, without islands. `marks` is all that differs from the air."""
+        parts, scores = self.likeliest().pixels, np.maximum(self.scores, 1)
+        gaps = self._narrow_gaps(parts, marks)
+        parts[gaps > 0] = AIR
+        scores[AIR][(marks & self.grid.grow(gaps, 2.5)) > 0] = 0
+        for _ in range(2):  # an island that goes to the next likeliest part may be one of that too
+            for index, name in enumerate(PARTS):
+                stray = self._stray_pieces(parts == index, name)
+                scores[index][stray] = 0
+                parts[stray] = scores[:, stray].argmax(axis=0)
+        for name in ("tongue", "soft_palate", "upper_lip", "lower_lip"):
+            parts[_filled(mask_equal(parts, PARTS.index(name))) > 0] = PARTS.index(name)
+        # Tissue between the mouth and the throat goes with the jaw, whatever it looks like.
+        lower = [self.anatomy.points[name] for name in ("lower_teeth", "chin", "jaw_base")]
+        below = self.grid.polygon(np.vstack([*lower, self.anatomy.tongue[::-1] + (-3, 4)]))
+        parts[(below > 0) & (parts == PARTS.index("head"))] = PARTS.index("jaw")
+        return MetricImage(parts, self.grid.place)
+
+    def _narrow_gaps(self, parts: Mask, marks: Mask) -> Mask:
+        """Slits and pockets of the air's colour that lead off the air and are walled by marks.
+
+        The network sees too coarse a picture to be sure of them.
+        """
+        grid, air = self.grid, mask_equal(parts, AIR)
+        clear = grid.grow(grid.grow(~marks, -0.25), 0.25)
+        candidates = connected_to(clear, grid.grow(air, -1)) & ~air
+        count, pieces = connected_components(candidates, 4)
+        depth = cv2.distanceTransform(candidates, cv2.DIST_L2, 3)
+        rim = (depth > 0) & (depth < 1.5)
+        walled = rim & (grid.grow(marks, 0.5) > 0)
+        rims, walls, wide = (
+            np.bincount(pieces[where], minlength=count)
+            for where in (rim, walled, depth > _NARROW * DENSITY)
+        )
+        return np.uint8(255) * ((walls > 0.6 * rims) & (wide == 0))[pieces]
+
+    def _stray_pieces(self, mask: NDArray[np.bool_], name: str) -> NDArray[np.bool_]:
+        count, components = connected_components(mask.view(np.uint8), 4)
+        pieces = components[mask]
+        if name not in _ONE_PIECE:
+            kept = np.bincount(pieces, minlength=count) > _SPECK * DENSITY**2
+        elif count > 2:
+            offsets = self.grid.points_in(mask) - self.anatomy.points[_ONE_PIECE[name]]
+            nearness = np.bincount(pieces, np.exp(-np.hypot(*offsets.T) / _NEAR))
+            kept = np.arange(count) == nearness.argmax()
+        else:
+            return np.zeros_like(mask)
+        return mask & ~kept[components]
 
 
-def _stray_pieces(
-    mask: NDArray[np.bool_], name: str, grid: MetricGrid, anatomy: Anatomy
-) -> NDArray[np.bool_]:
-    count, components = connected_components(mask.view(np.uint8), 4)
-    pieces = components[mask]
-    kept = np.bincount(pieces, minlength=count) > _SPECK * DENSITY**2
-    if name in _ONE_PIECE and count > 2:
-        apart = np.hypot(*(grid.points_in(mask) - anatomy.points[_ONE_PIECE[name]]).T)
-        kept = np.arange(count) == np.bincount(pieces, np.exp(-apart / _NEAR)).argmax()
-    elif name in _ONE_PIECE:
-        kept[:] = True
-    return mask & ~kept[components]
-
-
-def _filled(mask: NDArray[np.bool_]) -> Mask:
-    outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return cv2.drawContours(np.zeros(mask.shape, np.uint8), outlines, -1, (255,), cv2.FILLED)
+def _filled(mask: Mask) -> Mask:
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return cv2.drawContours(np.zeros_like(mask), outlines, -1, (255,), cv2.FILLED)

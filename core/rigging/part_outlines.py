@@ -26,7 +26,7 @@ from core.tract.curves import Points
 
 STEP = 0.4  # millimetres between an outline's points
 _SNAP_REACH = 1.5
-UNDERSIDE = 13.0  # the tongue is free of the jaw for at least this far from its tip
+_UNDERSIDE = 13.0  # the tongue may be free of the jaw for this far from its tip
 _HINGE = 9.0  # the soft palate is joined to the head for this far behind its front end
 # These pairs grow into each other. Any other two parts only touch, and can move apart.
 _JOINED = {
@@ -45,7 +45,7 @@ _JOINED = {
     )
 }
 _UPPER = ("head", "soft_palate", "upper_lip", "upper_teeth")
-_LOWER = ("jaw", "larynx", "lower_lip", "lower_teeth")
+_LOWER = ("tongue", "jaw", "larynx", "lower_lip", "lower_teeth")
 Flags = NDArray[np.bool_]
 
 
@@ -124,7 +124,7 @@ def _separable_stretches(
         points = outline.points
         if outline.part == "tongue":
             tip, root = (nearest_index(points, end) for end in anatomy.tongue[[0, -1]])
-            start, end = tip - round(UNDERSIDE / STEP), root - round(3 / STEP)
+            start, end = tip - round(_UNDERSIDE / STEP), root - round(3 / STEP)
             free = between(points, start % len(points), end % len(points))
             found += [(("tongue", "jaw"), free), (("tongue", "larynx"), free)]
         elif outline.part == "soft_palate":
@@ -155,13 +155,13 @@ def _snap_free_stretches(
 def _snap_contacts(outline: PartOutline, picture: MetricImage) -> PartOutline:
     """Move each touching stretch onto the line or the change of colour between the two parts.
 
-    Where the picture shows neither, parts on the same bone are taken to be joined.
+    Where the picture shows neither, parts of the same half of the mouth are taken to be joined.
     """
     line, outward = outline.line, outward_normals(smooth_outline(outline.points, 1.5))
     steps = np.linspace(-_SNAP_REACH, _SNAP_REACH, 21)
     side = line.width / 2 + max(0.35, 1 / picture.place.scale)
     offsets, joined = np.zeros(len(outward)), outline.joined.copy()
-    bone = _UPPER if outline.part in _UPPER else _LOWER if outline.part in _LOWER else ()
+    bone = [PARTS.index(part) for part in (_UPPER if outline.part in _UPPER else _LOWER)]
     for run in runs(outline.touching):
         inside, middle, outside = (
             picture.at(outline.points[run, None] + (steps[:, None] + shift) * outward[run, None])
@@ -177,7 +177,7 @@ def _snap_contacts(outline: PartOutline, picture: MetricImage) -> PartOutline:
         path = best_path(score, steps)
         offsets[run] = steps[path]
         unseen = score[np.arange(len(run)), path] < 0.25
-        joined[run] = unseen & np.isin(outline.neighbours[run], [*map(PARTS.index, bone)])
+        joined[run] = unseen & np.isin(outline.neighbours[run], bone)
     return replace(_moved(outline, offsets, outline.touching), joined=joined)
 
 

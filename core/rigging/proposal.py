@@ -5,7 +5,6 @@ import numpy as np
 
 from core.media.box import Box
 from core.media.picture import Picture, size_of
-from core.rigging import segmentation
 from core.rigging.cutting import complete_outline, cut_part
 from core.rigging.inpainting import inpaint_air, marks_on, smooth_air
 from core.rigging.labels.separation import lift_labels
@@ -13,8 +12,9 @@ from core.rigging.layers import PARTS, Layer, LayerStack
 from core.rigging.masks import Mask, connected_to, mask_above, mask_equal, nearest_pixels
 from core.rigging.mending import mend_outline
 from core.rigging.metric_image import MetricImage
-from core.rigging.part_map import map_parts
+from core.rigging.part_map import DENSITY, PartScores
 from core.rigging.part_outlines import PartOutline, outline_parts
+from core.rigging.segmentation import segment
 from core.rigging.tracing import trace_keypoints
 from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.keypoints import Facing, Keypoints
@@ -32,19 +32,14 @@ def propose_layers(
     tracing = trace_keypoints(keypoints, facing)
     anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
     picture, labels = lift_labels(picture, tracing) if find_labels else (picture, {})
-    found = segmentation.segment(picture, keypoints, facing)
-    parts = map_parts(
-        {
-            name: MetricImage(np.ascontiguousarray(found.pixels[..., index]), found.place)
-            for index, name in enumerate(segmentation.PARTS)
-        },
-        anatomy,
-    )
+    scores = PartScores.of(segment(picture, keypoints, facing), anatomy)
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
     image = _within(MetricImage(picture, tracing.place), box)
-    owners = parts.on(image.grid, cv2.INTER_NEAREST)
+    owners = scores.likeliest().on(image.grid, cv2.INTER_NEAREST)
     rough_air = _clear_of(mask_above(owners, 0), image, 1)
     smooth = smooth_air(image, rough_air, anatomy)
+    marks = MetricImage(marks_on(image.pixels, smooth), image.place).downsample(2 * DENSITY)
+    parts = scores.part_map(mask_above(marks.on(scores.grid), 60))
     outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
     outlines = [mend_outline(outline, image, anatomy) for outline in outlines]
     owners, visible = _assign_pixels(outlines, image, smooth)

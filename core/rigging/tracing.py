@@ -7,9 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.rigging.edges import measure_line, snap_to_edge
+from core.rigging.edges import LineStyle, Sampler, has_ink, measure_line, snap_to_edge
 from core.rigging.layers import ON_JAW, PARTS, LayerStack
-from core.rigging.outlines import between, nearest_index, outward_normals, runs, to_millimetres
+from core.rigging.outlines import (
+    between,
+    nearest_index,
+    outward_normals,
+    runs,
+    smooth_outline,
+    to_millimetres,
+)
 from core.tract.anatomy import Anatomy, align_head, estimate_anatomy
 from core.tract.curves import (
     Points,
@@ -88,15 +95,18 @@ class PlacedLayers:
         snapped = snap_to_edge(lambda at: self.opacity(names, at), curve, _REACH)
         return resample_by_step(snapped, 1)
 
-    def line_width(self, names: tuple[str, ...], edge: Points) -> float:
-        return measure_line(
-            lambda at: self.stack.colours_at(names, self.place(at)), edge[::3], normals(edge)[::3]
-        ).width
+    def colours(self, names: tuple[str, ...]) -> Sampler:
+        return lambda points: self.stack.colours_at(names, self.place(points))
+
+    def line(self, names: tuple[str, ...], edge: Points) -> LineStyle:
+        return measure_line(self.colours(names), edge[::3], normals(edge)[::3])
 
 
 def _centre_line(edge: Points, width: float) -> Points:
     """The middle of a line of this width that lies just inside the edge."""
-    return resample_by_step(edge - width / 2 * normals(gaussian_smooth(edge, 1)), 1)
+    edge = resample_by_step(edge, _STEP)
+    inner = edge - width / 2 * normals(gaussian_smooth(edge, 1 + width))
+    return resample_by_step(gaussian_smooth(resample_by_step(inner, _STEP), 0.8 + 0.5 * width), 1)
 
 
 def _facing_edge(outline: Points, point: Points, reach: float, direction: int) -> Points | None:
@@ -111,15 +121,18 @@ def _facing_edge(outline: Points, point: Points, reach: float, direction: int) -
 def _trace_teeth(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     points, edges = dict(anatomy.points), dict(anatomy.edges)
     for teeth, base, direction in (("upper_teeth", "head", 1), ("lower_teeth", "jaw", -1)):
-        outline = layers.outline(teeth if teeth in layers.stack else base, points[teeth])
+        outline = layers.outline(teeth, points[teeth])
+        if outline is None or distances(points[teeth][None], outline)[0] > _REACH:
+            outline = layers.outline(base, points[teeth])
         if outline is None:
             continue
         # The cutting edge is the point near the keypoint that stands out furthest.
         apart = np.hypot(*(outline - points[teeth]).T)
-        tip = outline[np.argmin(apart - 1.1 * direction * outline[:, 1] * (apart < 7))]
-        edge = _facing_edge(outline, tip, 3, direction)
-        if edge is not None and np.hypot(*(tip - points[teeth])) < 7:
-            points[teeth], edges[teeth] = tip, edge
+        if (near := apart < 1.4 * _REACH).any():
+            tip = outline[near][np.argmin((apart - 1.1 * direction * outline[:, 1])[near])]
+            edge = _facing_edge(outline, tip, 3, direction)
+            edges[teeth] = edges[teeth] + tip - points[teeth] if edge is None else edge
+            points[teeth] = tip
     return replace(anatomy, points=points, edges=edges)
 
 
@@ -155,7 +168,7 @@ def _trace_soft_palate(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     front, back = between(outline, uvula, oral), between(outline, nasal, uvula)
     if min(len(front), len(back)) < 12 or len(front) + len(back) > len(outline) + 2:
         return replace(anatomy, has_nose=False)
-    width = layers.line_width(("soft_palate",), front)
+    width = layers.line(("soft_palate",), front).width
     whole = _centre_line(np.vstack([back, front[1:]]), width)[::-1]
     tip = int(np.clip(nearest_index(whole, outline[uvula]), 4, len(whole) - 4))
     open_above = layers.opacity(("head",), back + 1.2 * normals(back)) < 0.5
@@ -176,7 +189,7 @@ def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     guess = guess[: max(nearest_index(guess, hinge - (3, 0)), 2)]
     guess = guess[guess[:, 0] < hinge[0] - 2]
     edge = layers.snap(_ROOF, resample_by_step(np.vstack([teeth, guess, hinge]), 1)[::-1])
-    width = layers.line_width(_ROOF, edge)
+    width = layers.line(_ROOF, edge).width
     palate = _centre_line(edge, width)[::-1]
     palate = palate[2:][palate[2:, 0] < hinge[0] - 2]
     palate = resample_by_step(np.vstack([teeth - (0, width / 2), palate, hinge]), 1)
@@ -194,7 +207,7 @@ def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     beside = wall[(wall[:, 1] > anatomy.velum[0, 1]) & (wall[:, 1] < anatomy.tongue[-1, 1])]
     if len(beside) < 8 or layers.opacity(("head",), beside - normals(beside)).mean() < 0.5:
         return replace(anatomy, has_wall=False)
-    wall = _centre_line(wall, layers.line_width(("head",), beside))[::-1]
+    wall = _centre_line(wall, layers.line(("head",), beside).width)[::-1]
     wall[:, 1] = np.maximum.accumulate(wall[:, 1])
     return replace(anatomy, wall=resample_by_step(wall, 1), has_wall=True)
 
@@ -204,13 +217,17 @@ def _trace_tongue(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     if outline is None or len(outline) * _STEP < 80:
         return anatomy
     outline = np.roll(outline, -nearest_index(outline, anatomy.tongue[0]), axis=0)
+    root = int(np.clip(nearest_index(outline, anatomy.tongue[-1]), 40, 0.75 * len(outline) - 12))
+    line = layers.line(("tongue",), outline[: 2 * root // 3])
+    # The underside ends where the tongue passes under the jaw, or where its line ends.
+    ended = layers.covers(ON_JAW, outline, -line.width - 0.6)
+    if line.width:
+        inked = has_ink(layers.colours(("tongue",)), outline, outward_normals(outline), line)
+        ended |= smooth_outline(inked.astype(float), 2) < 0.25
     shortest, usual, longest = (round(length / _STEP) for length in _UNDERSIDE)
-    # The underside ends where the tongue passes under the jaw.
-    hidden = layers.covers(ON_JAW, outline, -0.9)[::-1][shortest:longest]
-    under = shortest + int(hidden.argmax()) if hidden.any() else usual
-    floor = len(outline) - min(under, len(outline) // 4)
-    root = int(np.clip(nearest_index(outline, anatomy.tongue[-1]), floor // 3, floor - 12))
-    width = layers.line_width(("tongue",), outline[: 2 * root // 3])
+    ended = ended[::-1][shortest:longest]
+    under = shortest + int(ended.argmax()) if ended.any() else usual
+    floor, width = len(outline) - min(under, len(outline) // 4), line.width
     free = _centre_line(gaussian_smooth(between(outline, floor, root), 1.2), width)
     tip = int(np.clip(nearest_index(free, outline[0]), 3, len(free) - 4))
     tongue, teeth = free[tip:], anatomy.points["lower_teeth"]
