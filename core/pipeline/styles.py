@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
+from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,6 +23,7 @@ from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.mapping import Affine
 from core.tract.points_file import read_points
 
+_cutting = Lock()
 _cropped: WeakKeyDictionary[Layer, tuple[tuple[Box, bool], Layer | None]] = WeakKeyDictionary()
 
 
@@ -88,7 +90,11 @@ def with_notes(style: UserStyle) -> UserStyle:
 
 def with_cut(style: UserStyle, even_if_soft: bool = False) -> UserStyle:
     """The style with its layers stored. A soft picture for the learned renderer needs none."""
-    if style.cut or not style.picture or not (even_if_soft or _needs_layers(style, _uncut(style))):
+    if (
+        style.cut
+        or not style.picture
+        or not (even_if_soft or _needs_layers(style, uncut_style(style)))
+    ):
         return style
     return replace(style, cut=_cut_of(style))
 
@@ -100,7 +106,7 @@ def layers_of(style: UserStyle) -> LayerStack:
 
 @lru_cache(maxsize=3)
 def _build(style: UserStyle) -> Style:
-    built = _uncut(style)
+    built = uncut_style(style)
     if not _needs_layers(style, built):
         return built
     original, box, cut = _original(style), _crop_box(style), _cut_of(style)
@@ -117,7 +123,8 @@ def _build(style: UserStyle) -> Style:
     )
 
 
-def _uncut(style: UserStyle) -> Style:
+def uncut_style(style: UserStyle) -> Style:
+    """The cropped and flipped picture with its points, but without its layers."""
     facing = flip_facing(_facing(style), style.flipped)
     keypoints = keypoints_of(style).moved(shown_transform(style))
     try:
@@ -141,7 +148,10 @@ def _needs_layers(style: UserStyle, uncut: Style) -> bool:
 def _cut_of(style: UserStyle) -> Cut:
     if not style.picture:
         return Cut(_built_in_files(style.name)[1].frames[0], _facing(style), ())
-    return style.cut or _cut(style.picture, style.detected, style.corrected, style.facing)
+    if style.cut:
+        return style.cut
+    with _cutting:  # Previews ask at the same time, and the later ones then find it cached.
+        return _cut(style.picture, style.detected, style.corrected, style.facing)
 
 
 @lru_cache(maxsize=3)

@@ -197,14 +197,14 @@ def _without_marks(patch: Picture, mask: Mask) -> Picture:
 
 def _difference(patch: Picture, bare: Picture, mask: Mask, solid: bool) -> Picture:
     """What gives `patch` when it is laid over `bare`. If `solid`, its outlines are filled."""
-    alpha = estimate_alpha(patch, bare, 1)
+    alpha: Mask = estimate_alpha(patch, bare, 1)
     if solid:
         outlines = cv2.findContours(
             mask_above(alpha, 127), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
         )
         filled = cv2.drawContours(np.zeros_like(alpha), outlines[0], -1, 255, cv2.FILLED)
         alpha = cv2.max(alpha, cv2.erode(filled, np.ones((3, 3), np.uint8)))
-    alpha = np.where(_alpha(bare) < 8, _alpha(patch), alpha)
+    alpha = cv2.copyTo(_alpha(patch), ~mask_above(_alpha(bare), 7), alpha)
     return clamp_to_alpha(unmix(patch, bare, alpha, mask_above(alpha, 0) & mask))
 
 
@@ -255,8 +255,8 @@ def _bend_underside(stack: LayerStack, edit: Underside, place: Affine) -> LayerS
 def _warp_sources(box: Box, before: Points, after: Points, pins: Points, reach: float) -> Picture:
     """For each pixel of the box, where in it that pixel comes from."""
     shape = np.ceil(np.array(box.size) * _WARP_NODES / max(box.size)).astype(int)
-    nodes = np.indices(shape[::-1])[::-1].reshape(2, -1).T
-    nodes = Affine.stretching(box.size / shape)(nodes) + box[:2]
+    cells = np.indices(shape[::-1], float)[::-1].reshape(2, -1).T
+    nodes = Affine.stretching(box.size / shape)(cells) + box[:2]
     shifts = np.vstack([before - after, np.zeros_like(pins)])
     field = ThinPlateSpline(np.vstack([after, pins]), shifts, slack=1e-4)(nodes)
     apart = np.minimum(

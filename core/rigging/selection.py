@@ -7,6 +7,7 @@ from typing import Annotated
 import cv2
 import numpy as np
 from msgspec import Meta
+from numpy.typing import ArrayLike
 
 from core.media.box import Box
 from core.rigging.masks import Mask
@@ -22,7 +23,7 @@ _SHIFT = 4  # OpenCV draws at sixteenths of a pixel
 _WIDEST = 32767  # OpenCV's widest line
 
 
-def as_path(points: Points) -> Path:
+def as_path(points: ArrayLike) -> Path:
     return tuple((x, y) for x, y in np.round(np.asarray(points, float), 2).tolist())
 
 

@@ -6,7 +6,14 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 
 from core.render.qt import pixel_polygon
 from core.tract.curves import Points
-from studio.canvas.overlay import Handle, Overlay, paint_crop, paint_overlay
+from studio.canvas.overlay import (
+    DOUBTFUL_COLOUR,
+    Handle,
+    Overlay,
+    Polyline,
+    paint_crop,
+    paint_overlay,
+)
 from studio.canvas.viewport import Viewport
 
 _Key = Qt.Key
@@ -26,6 +33,8 @@ class EditorCanvas(Viewport):
     released = Signal()
     clicked = Signal(object)  # Emitted while `placing`, or on Alt-click with a brush.
     stroked = Signal(object)
+    deleted = Signal()
+    escaped = Signal()
     painted = Signal()
 
     def __init__(self) -> None:
@@ -35,6 +44,8 @@ class EditorCanvas(Viewport):
         self.labels_visible = True
         self.placing = False
         self.brush: tuple[float, str] | None = None  # Its radius and colour.
+        self.lasso = False
+        self.modifiers = Qt.KeyboardModifier.NoModifier  # Those held when the stroke began.
         # The dragged handle's name and its offset from the pointer.
         self._drag: tuple[str, Points] | None = None
         self._stroke: list[Points] = []
@@ -88,8 +99,8 @@ class EditorCanvas(Viewport):
         if self.placing or (self.brush and event.modifiers() & Qt.KeyboardModifier.AltModifier):
             self._pointer = None
             self.clicked.emit(self._clamp(position))
-        elif self.brush:
-            self._stroke = [position]
+        elif self.brush or self.lasso:
+            self._stroke, self.modifiers = [position], event.modifiers()
         elif handle := self._handle_at(position):
             self._drag, self.selected = (handle.name, handle.position - position), handle.name
             self.picked.emit(handle.name)
@@ -109,9 +120,8 @@ class EditorCanvas(Viewport):
         else:
             handle = self._handle_at(position)
             self._hovered = handle.name if handle else ""
-            default_shape = (
-                shapes.CrossCursor if self.placing or self.brush else shapes.OpenHandCursor
-            )
+            draws = self.placing or self.brush or self.lasso
+            default_shape = shapes.CrossCursor if draws else shapes.OpenHandCursor
             self.setCursor(shapes.SizeAllCursor if handle else default_shape)
         self._pointer = event.position()
         self.update()
@@ -146,6 +156,10 @@ class EditorCanvas(Viewport):
             )
             self.select(names[index % len(names)])
             self.picked.emit(self.selected)
+        elif key in (_Key.Key_Delete, _Key.Key_Backspace):
+            self.deleted.emit()
+        elif key == _Key.Key_Escape:
+            self.escaped.emit()
         else:
             event.ignore()
 
@@ -172,6 +186,9 @@ class EditorCanvas(Viewport):
                 )
                 if self.brush:
                     self._paint_brush(painter, *self.brush)
+                elif self._stroke:
+                    lasso = Polyline(np.array([*self._stroke, self._stroke[0]]), DOUBTFUL_COLOUR)
+                    paint_overlay(painter, Overlay((), (lasso,)), self.to_widget, set(), False)
         self.painted.emit()
 
     def _paint_brush(self, painter: QPainter, radius: float, colour: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from core.render.qt import pixel_polygon
@@ -65,12 +65,20 @@ def paint_overlay(
         painter.setPen(QPen(QColor(polyline.colour), 1.8, style))
         painter.drawPolyline(line)
     centres = {handle: QPointF(*to_widget(handle.position)) for handle in overlay.handles}
-    occupied = [QRectF(centre.x() - 5, centre.y() - 5, 10, 10) for centre in centres.values()]
-    for handle, centre in centres.items():
+    occupied = [
+        QRectF(centre, centre).marginsAdded(QMarginsF() + _clearance(handle, highlighted))
+        for handle, centre in centres.items()
+    ]
+    for handle, centre in sorted(centres.items(), key=lambda each: each[0].name not in highlighted):
         if handle.label and (all_labels or handle.name in highlighted):
             _paint_label(painter, handle.label, centre, occupied)
     for handle, centre in centres.items():
         paint_handle(painter, centre, handle.colour, handle.shape, handle.name in highlighted)
+
+
+def _clearance(handle: Handle, highlighted: set[str]) -> float:
+    """How far labels keep from a handle, so that the drawing round it can be seen."""
+    return 26 if handle.name in highlighted else 5 if handle.shape == "bead" else 14
 
 
 def paint_crop(painter: QPainter, whole: Points, crop: Points) -> None:
@@ -116,7 +124,7 @@ def _paint_label(painter: QPainter, text: str, centre: QPointF, occupied: list[Q
             width,
             height,
         )
-        for gap in (12, 26, 44)
+        for gap in (16, 28, 44, 64, 88, 116)
         for x, y in _LABEL_DIRECTIONS
     )
     free = (box for box in boxes if bounds.contains(box) and not any(map(box.intersects, occupied)))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from core.runtime.errors import InputError
-from core.runtime.files import check_writable
+from core.runtime.files import atomic_write, check_writable
 from core.runtime.progress import Progress
 from studio.commands.options import add_device, add_output, refuse_overwriting
 
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, progress: Progress) -> None:
-    from core.pipeline.layered_export import write_layers
+    from core.pipeline.layered_export import redrawn_style, write_layers
     from core.pipeline.style_import import import_style
 
     out, ending = Path(args.out), ".svg" if args.redraw else ".psd"
@@ -34,4 +34,8 @@ def run(args: Namespace, progress: Progress) -> None:
     refuse_overwriting(out, args.picture, args.points)
     check_writable(out)
     style = import_style(args.picture, args.points, progress)
-    write_layers(style, out, progress)
+    if not args.redraw:
+        write_layers(style, out, progress)
+    elif drawing := redrawn_style(style, progress).picture:
+        with atomic_write(out) as draft:
+            draft.write_bytes(drawing.data)

@@ -6,17 +6,39 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from core.lesson.assets import UserStyle
+from core.lesson.assets import Cut, UserStyle
 from core.lesson.editing import with_style
 from core.lesson.files import STYLE_SUFFIX, open_style, save_style
+from core.pipeline.layered_export import CUTTING, redrawn_style, write_layers
 from core.pipeline.style_import import detect_style, read_style
+from core.pipeline.styles import with_cut
 from core.render.style import DEFAULT_STYLE, built_in_styles
+from core.runtime.errors import InputError
+from core.runtime.progress import Progress
 from studio.drops import PICTURE_TYPES
 from studio.exporting import run_export
 from studio.shell.file_dialogs import choose_file, choose_save_path
 from studio.style.editor import StyleEditor
 
 _FILE_TYPE = "Tonguetip style"
+
+
+def _read(path: Path, points: Path | None, progress: Progress) -> UserStyle:
+    style = read_style(path, points, progress)
+    return _cut(style, progress) if style.detected else style
+
+
+def _detect_and_cut(style: UserStyle, progress: Progress) -> UserStyle:
+    return _cut(detect_style(style, progress), progress)
+
+
+def _cut(style: UserStyle, progress: Progress) -> UserStyle:
+    """Points that make no head are kept uncut, so that the artist can correct them."""
+    progress.report(CUTTING, 0)
+    try:
+        return with_cut(style)
+    except InputError:
+        return style
 
 
 class StyleActions:
@@ -55,8 +77,30 @@ class StyleActions:
                 (each for each in points if each.stem == path.stem or len(pictures) == 1), None
             )
             is_style = path.suffix.lower() == STYLE_SUFFIX
-            read = partial(open_style, path) if is_style else partial(read_style, path, points_file)
+            read = partial(open_style, path) if is_style else partial(_read, path, points_file)
             self._context.import_jobs.submit(read, self._add)
+
+    def cut_again(self) -> None:
+        style = self._easel.style
+
+        def cut(progress: Progress) -> Cut | None:
+            progress.report(CUTTING, 0)
+            return with_cut(replace(style, cut=None), even_if_soft=True).cut
+
+        self._context.import_jobs.submit(
+            cut, lambda made: self._easel.apply_result(style, "Cut Again", cut=made)
+        )
+
+    def export_layers(self) -> None:
+        style = self._easel.style
+        name = f"{Path(style.name).stem} layers"
+        if path := choose_save_path(
+            self._context.window, "Save the layers", "Layers", ".psd", name
+        ):
+            run_export(self._context, path, partial(write_layers, style, path))
+
+    def redraw(self) -> None:
+        self._context.import_jobs.submit(partial(redrawn_style, self._easel.style), self._add)
 
     def _choose(self, title: str, filters: dict[str, list[str]]) -> None:
         if path := choose_file(self._context.window, title, filters):
@@ -83,6 +127,7 @@ class StyleActions:
                 ("load", style.name),
                 detected=detected_style.detected,
                 facing=detected_style.facing,
+                **({} if style.cut else {"cut": detected_style.cut}),
             ):
                 self._document.end_merging()
 
@@ -91,7 +136,7 @@ class StyleActions:
             if self._easel.style == style and style.detected is None:
                 self._show_points(True)
 
-        self._context.import_jobs.submit(partial(detect_style, style), on_detected, on_failed)
+        self._context.import_jobs.submit(partial(_detect_and_cut, style), on_detected, on_failed)
 
     def _export(self) -> None:
         style = self._easel.style

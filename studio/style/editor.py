@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from core.lesson.assets import UserStyle
+from core.lesson.assets import Cut, UserStyle
 from core.lesson.editing import with_style
 from core.media.picture import Picture
 from core.pipeline.styles import current_style, shown_picture
@@ -29,6 +29,7 @@ class StyleEditor(QObject):
         self._requested: UserStyle | None = None
         self._picture: Picture | None = None
         self._snapped: tuple[UserStyle, Mapping[str, Points]] | None = None
+        self._previewed: UserStyle | None = None
 
     @property
     def style(self) -> UserStyle:
@@ -46,8 +47,18 @@ class StyleEditor(QObject):
             self.context.import_jobs.busy and self.style.picture and not self.style.detected
         )
 
-    def set_snapped_contours(self, style: UserStyle, contours: Mapping[str, Points]) -> None:
-        self._snapped = style, contours
+    @property
+    def cut(self) -> Cut | None:
+        """The style's cut or, if it has stored none, the one that its preview last showed."""
+        style, previewed = self.style, self._previewed
+        if style.cut or not previewed or previewed.picture != style.picture:
+            return style.cut
+        return previewed.cut
+
+    def set_previewed(
+        self, style: UserStyle, cut: Cut | None, contours: Mapping[str, Points]
+    ) -> None:
+        self._snapped, self._previewed = (style, contours), replace(style, cut=cut)
         self.updated.emit()
 
     def change(self, name: str, merge_key: Hashable = None, **fields: Any) -> None:

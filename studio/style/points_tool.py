@@ -16,6 +16,7 @@ from studio.canvas.keypoints import (
     keypoint_overlay,
     move_handle,
     remove_point,
+    status_of,
 )
 from studio.shell.controls import PANEL_MARGINS, button, column, label, pane, row
 from studio.shell.fields import CheckBox
@@ -39,6 +40,8 @@ class PointsTool(StyleTool):
         self.absent.setToolTip("The picture does not show this point")
         self.reset = button("Reset", self._reset, "rotate-ccw")
         self.reset.setToolTip("Go back to where this point was found")
+        self.accept = button("Accept", self._accept, "check")
+        self.accept.setToolTip("This point is right where it is")
         self.finish = button("Finish", self._finish, "check")
         self.show_names = CheckBox("Show names", lambda _: self.refresh())
         self.show_names.set_value(True)
@@ -49,7 +52,7 @@ class PointsTool(StyleTool):
                 button("Guide Me", actions["guide_points"].trigger, "footprints"),
             )
         )
-        buttons = row(self.absent, self.reset, self.finish)
+        buttons = row(self.accept, self.absent, self.reset, self.finish)
         self.setLayout(
             column(
                 self.step,
@@ -94,7 +97,9 @@ class PointsTool(StyleTool):
         self.reset.setEnabled(
             self.point in style.corrected.points and self.point in detected.points
         )
-        self.reset.setVisible(not self.guided)
+        doubtful = status_of(self.point, keypoints, style.corrected.points) == "doubtful"
+        self.accept.setVisible(doubtful and not self.guided)
+        self.reset.setVisible(not self.guided and not doubtful)
         self._restart_buttons.setVisible(not self.guided)
         self.finish.setVisible(self.guided)
 
@@ -127,7 +132,16 @@ class PointsTool(StyleTool):
         style = self.editor.style
         corrected = style.corrected.overridden_by(changes.moved(partial(from_shown, style)))
         facing = facing_of(keypoints_of(replace(style, corrected=corrected)), style.facing)
-        self.editor.change(name, merge_key, corrected=corrected, facing=facing)
+        # While the points are still being placed, there is no cut worth keeping.
+        cut = style.cut if self.canvas.placing else self.editor.cut
+        self.editor.change(name, merge_key, corrected=corrected, facing=facing, cut=cut)
+
+    def _accept(self) -> None:
+        """Make the point the artist's own where it lies, and go on to the next doubtful one."""
+        self._correct("Accept Point", Keypoints({self.point: self._shown.points[self.point]}, {}))
+        own = self.editor.style.corrected.points
+        doubtful = (name for name in _ORDER if status_of(name, self._shown, own) == "doubtful")
+        self._select_point(next(doubtful, self.point))
 
     def _place_point(self, name: str, position: Points | None) -> None:
         self._correct(name, Keypoints({self.point: position}, {}))
@@ -140,9 +154,8 @@ class PointsTool(StyleTool):
         self._place_point("Hide Point", None)
 
     def _reset(self) -> None:
-        self.editor.change(
-            "Reset Point", corrected=remove_point(self.editor.style.corrected, self.point)
-        )
+        corrected = remove_point(self.editor.style.corrected, self.point)
+        self.editor.change("Reset Point", corrected=corrected, cut=self.editor.cut)
 
     def _finish(self) -> None:
         """End step-by-step placement, and estimate any contours that are missing or misplaced."""

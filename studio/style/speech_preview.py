@@ -9,11 +9,12 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from core.lesson.assets import Cut
 from core.lesson.lesson import Lesson, Utterance
 from core.media.picture import Picture, Size
 from core.pipeline.appearance import stage_for
 from core.pipeline.performance import Performance
-from core.pipeline.styles import current_style, keypoints_of, style_of
+from core.pipeline.styles import current_style, keypoints_of, style_of, with_cut
 from core.pipeline.utterances import perform
 from core.render.rig_factory import build_rig
 from core.render.style import Style
@@ -40,6 +41,7 @@ class _PreparedSpeech:
     draw: Callable[[float], list[Picture]]  # Returns one picture for each renderer shown.
     performance: Performance
     snapped_contours: Mapping[str, Points]
+    cut: Cut | None = None
     active_index: int = 0  # The index of the picture from the renderer that the lesson uses.
 
 
@@ -79,8 +81,9 @@ def _prepare_speech(
         pose = performance.pose(time)
         return [rig.draw(pose) for rig in rigs]
 
+    cut = with_cut(current_style(lesson)).cut
     return _PreparedSpeech(
-        lesson, draw, performance, _snap_contours(style), style.is_learned * (len(rigs) - 1)
+        lesson, draw, performance, _snap_contours(style), cut, style.is_learned * (len(rigs) - 1)
     )
 
 
@@ -145,7 +148,9 @@ class SpeechPreview(QWidget):
         if self.autoplay:
             self.autoplay = False
             player.play()
-        self._easel.set_snapped_contours(current_style(prepared.lesson), prepared.snapped_contours)
+        self._easel.set_previewed(
+            current_style(prepared.lesson), prepared.cut, prepared.snapped_contours
+        )
         self.performance_changed.emit(performance)
 
     def _show_failure(self, message: str) -> None:

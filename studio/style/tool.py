@@ -33,3 +33,9 @@ class StyleTool(QWidget):
 
     def on_stroked(self, points: Points) -> None:
         """Called with the path of a finished brush stroke."""
+
+    def on_deleted(self) -> None:
+        """Called when Delete is pressed on the canvas."""
+
+    def on_escaped(self) -> None:
+        """Called when Escape is pressed on the canvas."""

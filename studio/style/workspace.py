@@ -15,20 +15,30 @@ from studio.shell.controls import action_button, column, inspector, pane, row, s
 from studio.style.actions import StyleActions
 from studio.style.combo_box import StyleComboBox
 from studio.style.crop_tool import CropTool
+from studio.style.cut_notice import CutNotice
 from studio.style.editor import StyleEditor
 from studio.style.face_tool import FaceTool
 from studio.style.keyframe_tool import KeyframeTool
 from studio.style.motion_tool import MotionTool
+from studio.style.parts.tool import PartsTool
 from studio.style.phoneme_grid import PhonemeGrid
 from studio.style.points_tool import PointsTool
 from studio.style.pose_tool import PoseTool
-from studio.style.repair_tool import RepairTool
 from studio.style.sound_tool import SoundTool
 from studio.style.speech_preview import PreviewMode, SpeechPreview
 from studio.style.tool import StyleTool
 from studio.workspace import Workspace
 
-_CANVAS_SIGNALS = ("picked", "grabbed", "dragged", "released", "clicked", "stroked")
+_CANVAS_SIGNALS = (
+    "picked",
+    "grabbed",
+    "dragged",
+    "released",
+    "clicked",
+    "stroked",
+    "deleted",
+    "escaped",
+)
 
 
 class StyleWorkspace(Workspace):
@@ -36,11 +46,10 @@ class StyleWorkspace(Workspace):
         super().__init__(context)
         self.canvas = EditorCanvas()
         self.editor = editor = StyleEditor(context, self.canvas)
-        self.points, self.crop, self.repair = (
-            PointsTool(editor),
-            CropTool(editor),
-            RepairTool(editor),
-        )
+        self.style_actions = StyleActions(editor, self._show_points)
+        self.points, self.crop = PointsTool(editor), CropTool(editor)
+        self.parts = PartsTool(editor, self.style_actions)
+        self.cut_notice = CutNotice(self.style_actions.cut_again)
         self.sounds, self.keyframes, self.face = (
             SoundTool(editor),
             KeyframeTool(editor),
@@ -50,14 +59,13 @@ class StyleWorkspace(Workspace):
         self._tools: dict[str, StyleTool] = {
             "Points": self.points,
             "Crop": self.crop,
-            "Brush": self.repair,
+            "Parts": self.parts,
             "Sounds": self.sounds,
             "Keys": self.keyframes,
             "Face": self.face,
             "Motion": self.motion,
         }
         self.tabs = inspector(dict(self._tools))
-        self.style_actions = StyleActions(editor, self._show_points)
         self.speech_preview, self.phoneme_grid = (
             SpeechPreview(editor, self.motion.comparison),
             PhonemeGrid(),
@@ -74,7 +82,8 @@ class StyleWorkspace(Workspace):
         self._middle = QStackedWidget()
         self._middle.addWidget(self.canvas)
         self._middle.addWidget(self.motion.comparison)
-        middle = pane(column(bar, self._middle, spacing=0))
+        middle = pane(column(bar, self._middle, self.cut_notice, self.parts.sound_bar, spacing=0))
+        self.parts.sound_bar.hide()
         self.setLayout(column(splitter("style/columns", {self.tabs: 360, middle: 630, right: 370})))
         for name in _CANVAS_SIGNALS:
             getattr(self.canvas, name).connect(partial(self._forward_to_tool, name))
@@ -82,7 +91,7 @@ class StyleWorkspace(Workspace):
         self.canvas.released.connect(self._refresh_if_current)
         actions.connect_handlers({"guide_points": partial(self._show_points, True)})
         self.tabs.currentChanged.connect(self._on_tool_changed)
-        self.phoneme_grid.picked.connect(self.sounds.choose)
+        self.phoneme_grid.picked.connect(self._on_sound_picked)
         self.sounds.chosen.connect(partial(self._open_tool, self.sounds))
         self.speech_preview.performance_changed.connect(self._on_performance_changed)
         self.speech_preview.refresh_needed.connect(self._refresh_if_current)
@@ -106,6 +115,8 @@ class StyleWorkspace(Workspace):
             "&Remove Style" if style.picture else "&Reset Style"
         )
         self.tool.refresh()
+        if not self.canvas.dragging:  # The notice resizes the canvas.
+            self.cut_notice.set_style(style)
         # The speech preview is not rebuilt during a pose drag, so that the pose is drawn first.
         if not (self.canvas.dragging and isinstance(self.tool, PoseTool)):
             modes: dict[StyleTool, PreviewMode] = {self.face: "front", self.motion: "compared"}
@@ -150,11 +161,20 @@ class StyleWorkspace(Workspace):
         if guided:
             self.points.start_guide()
 
+    def _on_sound_picked(self, symbol: str) -> None:
+        if self.tool is self.parts:
+            self.parts.sound_bar.choose(symbol)
+        else:
+            self.sounds.choose(symbol)
+
     def _on_tool_changed(self) -> None:
         self.editor.jobs.cancel()
         self._middle.setCurrentIndex(self.tool is self.motion)
         self.canvas.set_overlay(Overlay())
         self.canvas.brush, self.canvas.placing, self.canvas.selected = None, False, ""
+        self.canvas.lasso = False
+        self.parts.sound_bar.setVisible(self.tool is self.parts)
+        self.parts.invalidate()
         self.keyframes.performance = None
         self.speech_preview.invalidate()
         if self.tool is self.keyframes:

@@ -1,0 +1,122 @@
+"""The Parts tool's controls. They hold no state of the style, and signal what the artist chose."""
+
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+
+from studio.shell.chips import ChipRow, chip
+from studio.shell.controls import PANEL_MARGINS, button, column, form, heading, label, pane, row
+from studio.shell.fields import CheckBox, ColourButton, Slider
+from studio.shell.icons import icon
+from studio.style.parts.layer_list import LABEL_MODES, LayerList, title_of
+
+Mode = Literal["select", "brush", "paint", "clone", "erase", "underside"]
+SELECTING = ("select", "brush")
+# Each mode's name, icon and hint.
+_MODES: dict[Mode, tuple[str, str, str]] = {
+    "select": ("Select", "lasso", "Click a region, or draw round it. Shift adds, Alt takes away."),
+    "brush": ("Brush", "highlighter", "Brush over a line or a mark to select it."),
+    "paint": ("Paint", "paintbrush", "Paint on “{}”. Alt-click picks a colour."),
+    "clone": ("Clone", "stamp", "Paint a copy on “{}”. Alt-click chooses where to copy from."),
+    "erase": ("Erase", "eraser", "Rub out from “{}”, to show what lies behind it."),
+    "underside": ("Tongue", "spline", "Drag the dots to shape the underside of the tongue."),
+}
+_SELECTED_HINT = "Move the selection to the part that it belongs to, or make it a label."
+_CLONE_SOURCE_HINT = "First click the place on “{}” to copy from."
+
+
+class PartsPanel(QWidget):
+    changed = Signal()  # of the mode, the brush or what is shown
+    move_chosen = Signal(str)
+    label_requested = Signal()
+    removal_requested = Signal()
+    label_mode_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.mode: Mode = "select"
+        self.radius = 0.012  # of the brush, as a fraction of the picture's longer side
+        self.modes = {mode: self._mode_button(mode) for mode in _MODES}
+        self._hint = label(role="hint")
+        self._hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        size = Slider(0.001, 0.05, self._set_radius)
+        size.set_value(self.radius)
+        self.colour = ColourButton("Colour", lambda _: self.changed.emit())
+        self.colour.set_value("#ffffff")
+        self._brush = pane(form({"Size": row(size, self.colour)}))
+        self.targets = QMenu(self)
+        self.move_to = button("Move To…", self._show_targets, "move-right", "primary")
+        self.make_label = button("Make Label", self.label_requested.emit, "tag")
+        self.make_label.setToolTip("Lift the writing or the arrow off the drawing")
+        self.remove = button("Remove", self.removal_requested.emit, "bandage")
+        self.remove.setToolTip("Take the mark out, and fill in from round it (Delete)")
+        self._actions = pane(row(self.move_to, self.make_label, self.remove))
+        self.layers = LayerList()
+        self.alone = CheckBox("Show only the selected", lambda _: self.changed.emit())
+        self.label_modes = ChipRow(lambda at: self.label_mode_chosen.emit(list(LABEL_MODES)[at]))
+        self.all_labels = CheckBox("All labels", lambda _: None)
+        self._label_row = pane(row(self.label_modes, self.all_labels))
+        self._label_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self.footer = row()
+        self.setLayout(
+            column(
+                row(*self.modes.values(), spacing=3),
+                self._hint,
+                self._brush,
+                self._actions,
+                row(heading("Layers"), None, self.alone),
+                self.layers,
+                self._label_row,
+                self.footer,
+                margins=PANEL_MARGINS,
+                spacing=6,
+            )
+        )
+
+    def show_state(
+        self, layer: str, label_mode: str | None, has_selection: bool, has_clone_source: bool
+    ) -> None:
+        for mode, each in self.modes.items():
+            each.setChecked(mode == self.mode)
+        hint = _MODES[self.mode][2]
+        if self.mode in SELECTING and has_selection:
+            hint = _SELECTED_HINT
+        elif self.mode == "clone" and not has_clone_source:
+            hint = _CLONE_SOURCE_HINT
+        self._hint.setText(hint.format(title_of(layer)))
+        self._brush.setVisible(self.mode not in ("select", "underside"))
+        self.colour.setVisible(self.mode == "paint")
+        self._actions.setVisible(self.mode in SELECTING)
+        self._actions.setEnabled(has_selection)
+        self._label_row.setVisible(label_mode is not None)
+        if label_mode:
+            checked = [*map(str, LABEL_MODES)].index(label_mode)
+            self.label_modes.set_chips(list(LABEL_MODES.values()), checked)
+
+    def _mode_button(self, mode: Mode) -> QToolButton:
+        text, icon_name, _ = _MODES[mode]
+        widget = chip(text, "", partial(self._set_mode, mode))
+        widget.setIcon(icon(icon_name))
+        widget.setIconSize(QSize(20, 20))
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return widget
+
+    def _show_targets(self) -> None:
+        self.targets.clear()
+        for each in self.layers.rows:
+            self.targets.addAction(
+                each.title.replace("&", "&&"), partial(self.move_chosen.emit, each.id)
+            )
+        self.targets.popup(self.move_to.mapToGlobal(self.move_to.rect().bottomLeft()))
+
+    def _set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self.changed.emit()
+
+    def _set_radius(self, radius: float) -> None:
+        self.radius = radius
+        self.changed.emit()
