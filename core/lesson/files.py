@@ -98,6 +98,8 @@ def _check_edit(edit: WordEdit) -> None:
 def _check_style(style: UserStyle) -> None:
     for keypoints in filter(None, (style.detected, style.corrected)):
         _check_keypoints(keypoints)
+    if style.cut:
+        _check_keypoints(style.cut.keypoints)
     for reshape in style.reshapes:
         _check_pose(reshape.pose)
 

@@ -48,7 +48,7 @@ def _edits_of_stroke(stroke: Json) -> list[Json]:
         "add": ([name for name in parts if name not in group], part),
         "erase": (group, "head"),
     }[stroke["mode"]]
-    return [{"edit": "move", **area, "sources": sources, "target": target, "overlap": 2.0}]
+    return [{"edit": "move", **area, "sources": sources, "target": target, "density": 2.0}]
 
 
 def _hex_colour(colour: str) -> str:

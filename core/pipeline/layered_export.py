@@ -5,10 +5,8 @@ from pathlib import Path
 from core.lesson.assets import UserStyle
 from core.lesson.media import Media
 from core.pipeline.style_notes import write_style_notes
-from core.pipeline.styles import build_style, uncut_style, with_cut, with_notes
+from core.pipeline.styles import CUTTING, build_style, uncut_style, with_cut, with_notes
 from core.runtime.progress import QUIET, Progress
-
-CUTTING = "Cutting the picture into layers"
 
 
 def write_layers(style: UserStyle, path: Path, progress: Progress = QUIET) -> None:

@@ -11,11 +11,14 @@ from core.lesson.media import Media, read_media
 from core.media.limits import read_file
 from core.media.picture import Picture, size_of
 from core.pipeline.styles import (
+    CUTTING,
     build_style,
     flip_facing,
     keypoints_of,
     shown_picture,
     shown_transform,
+    with_cut,
+    with_notes,
 )
 from core.render.style import STYLES, RendererSettings, Style, built_in_styles
 from core.runtime.errors import InputError
@@ -37,7 +40,7 @@ def load_style(
 def import_style(
     name_or_path: str | Path, points: Path | None = None, progress: Progress = QUIET
 ) -> UserStyle:
-    """A built-in style by name, a style file, or a picture with all its keypoints."""
+    """A built-in style by name, a style file, or a picture with its keypoints and its layers."""
     name, path = str(name_or_path).lower(), Path(name_or_path)
     if name in built_in_styles():
         if points is None:
@@ -51,24 +54,26 @@ def import_style(
     if path.suffix.lower() == STYLE_SUFFIX:
         return open_style(path, progress)
     style = read_style(path, points, progress)
-    if points is None:
+    if style.detected is None:
         style = detect_style(style, progress)
         _warn_of_doubts(style, progress)
-    return style
+    progress.report(CUTTING, 0)
+    return with_cut(style)
 
 
 def read_style(path: Path, points: Path | None = None, progress: Progress = QUIET) -> UserStyle:
     """`points` count as a person's corrections, and the rest are detected. Without `points`
-    nothing is detected, so that a picture in which no mouth is found can still be cropped."""
+    nothing is detected, so that a picture in which no mouth is found can still be cropped.
+    The points that Tonguetip noted in a layered file take the place of detected ones."""
     given = read_points(points) if points else None
-    style = UserStyle(path.name, read_media(path))
+    style = with_notes(UserStyle(path.name, read_media(path)))
     picture = shown_picture(style)
     if given is None:
         return style
     _check_fit(given, picture, f"{points} does not fit {path}")
-    own = given.frames[0]
-    style = replace(style, facing=given.facing, detected=Keypoints({}, {}), corrected=own)
-    if found := _detect_missing(style, progress):
+    own, noted = given.frames[0], style.detected
+    style = replace(style, facing=given.facing, detected=noted or Keypoints({}, {}), corrected=own)
+    if not noted and (found := _detect_missing(style, progress)):
         style = replace(style, detected=found)
         _warn_of_doubts(style, progress)
     try:

@@ -37,7 +37,11 @@ def cut_drawing(drawing: Drawing, keypoints: Keypoints, facing: Facing) -> Cut:
         from core.rigging.proposal import propose_layers
 
         stack = propose_layers(drawing.picture, keypoints, facing)
-    return Cut(keypoints, facing, tuple(_stored(name, stack[name]) for name in stack.names))
+    return Cut(keypoints, facing, stored_layers(stack))
+
+
+def stored_layers(stack: LayerStack) -> tuple[StoredLayer, ...]:
+    return tuple(_stored(name, stack[name]) for name in stack.names)
 
 
 @lru_cache(maxsize=4)

@@ -13,7 +13,7 @@ from core.lesson.media import Media, read_media
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.pipeline.drawings import Drawing, decode_drawing
-from core.pipeline.style_layers import cut_drawing, edited_layers, layers_of_cut
+from core.pipeline.style_layers import cut_drawing, edited_layers, layers_of_cut, stored_layers
 from core.render.style import STYLES, RendererSettings, Style, built_in_styles
 from core.rigging.layers import Layer, LayerStack
 from core.runtime.errors import InputError
@@ -23,6 +23,7 @@ from core.tract.keypoints import Facing, Keypoints, Track
 from core.tract.mapping import Affine
 from core.tract.points_file import read_points
 
+CUTTING = "Cutting the picture into layers"
 _cutting = Lock()
 _cropped: WeakKeyDictionary[Layer, tuple[tuple[Box, bool], Layer | None]] = WeakKeyDictionary()
 
@@ -97,6 +98,18 @@ def with_cut(style: UserStyle, even_if_soft: bool = False) -> UserStyle:
     ):
         return style
     return replace(style, cut=_cut_of(style))
+
+
+def with_layers_cropped(style: UserStyle) -> UserStyle:
+    """The style with its edits made part of its layers, which hold nothing outside the crop."""
+    style = with_cut(style)
+    if not style.cut:
+        return style
+    box = _crop_box(style)
+    layers = stored_layers(layers_of(style).cropped(box))
+    layers = tuple(replace(each, x=each.x + box.x, y=each.y + box.y) for each in layers)
+    modes = tuple(each for each in style.label_modes if each[0] in {it.name for it in layers})
+    return replace(style, cut=replace(style.cut, layers=layers), edits=(), label_modes=modes)
 
 
 def layers_of(style: UserStyle) -> LayerStack:

@@ -22,8 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, progress: Progress) -> None:
+    from core.lesson.lesson import Lesson
     from core.pipeline.layered_export import redrawn_style, write_layers
+    from core.pipeline.style_check import style_warnings
     from core.pipeline.style_import import import_style
+    from core.pipeline.styles import with_cut
 
     out, ending = Path(args.out), ".svg" if args.redraw else ".psd"
     if out.suffix.lower() != ending:
@@ -34,8 +37,13 @@ def run(args: Namespace, progress: Progress) -> None:
     refuse_overwriting(out, args.picture, args.points)
     check_writable(out)
     style = import_style(args.picture, args.points, progress)
-    if not args.redraw:
-        write_layers(style, out, progress)
-    elif drawing := redrawn_style(style, progress).picture:
+    if args.redraw:
+        style = redrawn_style(style, progress)
+        assert style.picture
         with atomic_write(out) as draft:
-            draft.write_bytes(drawing.data)
+            draft.write_bytes(style.picture.data)
+    else:
+        style = with_cut(style, even_if_soft=True)
+        write_layers(style, out, progress)
+    for warning in style_warnings(Lesson(style=style.name, styles=(style,))):
+        progress.warn(warning)

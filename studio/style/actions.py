@@ -9,9 +9,9 @@ from pathlib import Path
 from core.lesson.assets import Cut, UserStyle
 from core.lesson.editing import with_style
 from core.lesson.files import STYLE_SUFFIX, open_style, save_style
-from core.pipeline.layered_export import CUTTING, redrawn_style, write_layers
+from core.pipeline.layered_export import redrawn_style, write_layers
 from core.pipeline.style_import import detect_style, read_style
-from core.pipeline.styles import with_cut
+from core.pipeline.styles import CUTTING, with_cut
 from core.render.style import DEFAULT_STYLE, built_in_styles
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -57,6 +57,9 @@ class StyleActions:
                 "export_style": self._export,
                 "remove_style": self._remove,
                 "detect_picture": lambda: self._detect(editor.style),
+                "cut_again": self._cut_again,
+                "redraw": self._redraw,
+                "export_layers": self._export_layers,
                 "flip": lambda: editor.change("Flip", flipped=not editor.style.flipped),
             }
         )
@@ -80,7 +83,7 @@ class StyleActions:
             read = partial(open_style, path) if is_style else partial(_read, path, points_file)
             self._context.import_jobs.submit(read, self._add)
 
-    def cut_again(self) -> None:
+    def _cut_again(self) -> None:
         style = self._easel.style
 
         def cut(progress: Progress) -> Cut | None:
@@ -91,7 +94,7 @@ class StyleActions:
             cut, lambda made: self._easel.apply_result(style, "Cut Again", cut=made)
         )
 
-    def export_layers(self) -> None:
+    def _export_layers(self) -> None:
         style = self._easel.style
         name = f"{Path(style.name).stem} layers"
         if path := choose_save_path(
@@ -99,7 +102,7 @@ class StyleActions:
         ):
             run_export(self._context, path, partial(write_layers, style, path))
 
-    def redraw(self) -> None:
+    def _redraw(self) -> None:
         self._context.import_jobs.submit(partial(redrawn_style, self._easel.style), self._add)
 
     def _choose(self, title: str, filters: dict[str, list[str]]) -> None:

@@ -48,8 +48,8 @@ class StyleWorkspace(Workspace):
         self.editor = editor = StyleEditor(context, self.canvas)
         self.style_actions = StyleActions(editor, self._show_points)
         self.points, self.crop = PointsTool(editor), CropTool(editor)
-        self.parts = PartsTool(editor, self.style_actions)
-        self.cut_notice = CutNotice(self.style_actions.cut_again)
+        self.parts = PartsTool(editor)
+        self.cut_notice = CutNotice(context.actions["cut_again"].trigger)
         self.sounds, self.keyframes, self.face = (
             SoundTool(editor),
             KeyframeTool(editor),
@@ -111,6 +111,7 @@ class StyleWorkspace(Workspace):
         lesson, style = self.document.lesson, self.editor.style
         self.style_box.refresh()
         self.context.actions.set_enabled(style in lesson.styles, "remove_style", "export_style")
+        self.context.actions.set_enabled(style.picture is not None, "cut_again")
         self.context.actions["remove_style"].setText(
             "&Remove Style" if style.picture else "&Reset Style"
         )

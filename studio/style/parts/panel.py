@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from studio.shell.chips import ChipRow, chip
-from studio.shell.controls import PANEL_MARGINS, button, column, form, heading, label, pane, row
+from studio.shell.controls import PANEL_MARGINS, button, column, label, pane, row
 from studio.shell.fields import CheckBox, ColourButton, Slider
 from studio.shell.icons import icon
 from studio.style.parts.layer_list import LABEL_MODES, LayerList, title_of
@@ -24,6 +24,7 @@ _MODES: dict[Mode, tuple[str, str, str]] = {
     "underside": ("Tongue", "spline", "Drag the dots to shape the underside of the tongue."),
 }
 _SELECTED_HINT = "Move the selection to the part that it belongs to, or make it a label."
+_LEARNED = "The learned renderer moves this picture as a whole."
 _CLONE_SOURCE_HINT = "First click the place on “{}” to copy from."
 
 
@@ -32,6 +33,7 @@ class PartsPanel(QWidget):
     move_chosen = Signal(str)
     label_requested = Signal()
     removal_requested = Signal()
+    layers_wanted = Signal()
     label_mode_chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -46,9 +48,9 @@ class PartsPanel(QWidget):
         size.set_value(self.radius)
         self.colour = ColourButton("Colour", lambda _: self.changed.emit())
         self.colour.set_value("#ffffff")
-        self._brush = pane(form({"Size": row(size, self.colour)}))
+        self._brush = pane(row(label("Size", wrap=False), size, self.colour, spacing=10))
         self.targets = QMenu(self)
-        self.move_to = button("Move To…", self._show_targets, "move-right", "primary")
+        self.move_to = button("Move To…", self._show_targets, "move-right")
         self.make_label = button("Make Label", self.label_requested.emit, "tag")
         self.make_label.setToolTip("Lift the writing or the arrow off the drawing")
         self.remove = button("Remove", self.removal_requested.emit, "bandage")
@@ -60,14 +62,18 @@ class PartsPanel(QWidget):
         self.all_labels = CheckBox("All labels", lambda _: None)
         self._label_row = pane(row(self.label_modes, self.all_labels))
         self._label_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self.use_layers = button("Use Layers", self.layers_wanted.emit)
+        self._renderer_notice = pane(row(label(_LEARNED, "caution"), self.use_layers))
+        self._renderer_notice.hide()
         self.footer = row()
         self.setLayout(
             column(
-                row(*self.modes.values(), spacing=3),
+                self._renderer_notice,
+                row(*self.modes.values(), spacing=0),
                 self._hint,
                 self._brush,
                 self._actions,
-                row(heading("Layers"), None, self.alone),
+                row(label("Layers", "hint", wrap=False), None, self.alone, margins=(0, 6, 0, 0)),
                 self.layers,
                 self._label_row,
                 self.footer,
@@ -96,13 +102,16 @@ class PartsPanel(QWidget):
             checked = [*map(str, LABEL_MODES)].index(label_mode)
             self.label_modes.set_chips(list(LABEL_MODES.values()), checked)
 
+    def show_renderer(self, is_learned: bool) -> None:
+        self._renderer_notice.setVisible(is_learned)
+
     def _mode_button(self, mode: Mode) -> QToolButton:
         text, icon_name, _ = _MODES[mode]
         widget = chip(text, "", partial(self._set_mode, mode))
         widget.setIcon(icon(icon_name))
         widget.setIconSize(QSize(20, 20))
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         return widget
 
     def _show_targets(self) -> None:

@@ -27,7 +27,6 @@ from studio.canvas.overlay import (
     Polyline,
 )
 from studio.shell.controls import button, column, icon_button
-from studio.style.actions import StyleActions
 from studio.style.editor import StyleEditor
 from studio.style.parts.layer_list import listed_layers, title_of
 from studio.style.parts.panel import SELECTING, PartsPanel
@@ -43,11 +42,10 @@ from studio.style.parts.view import STILL_PARTS, PartsView, ViewOptions, render_
 from studio.style.tool import StyleTool
 
 _CLICK = 4  # screen pixels within which a lasso is a click
-_OVERLAP = 1.5  # millimetres by which a moved piece runs on under its neighbours
 
 
 class PartsTool(StyleTool):
-    def __init__(self, editor: StyleEditor, actions: StyleActions) -> None:
+    def __init__(self, editor: StyleEditor) -> None:
         super().__init__(editor)
         self.layer = "tongue"
         self.selection: Selection | None = None  # in the pixels of the shown picture
@@ -61,12 +59,12 @@ class PartsTool(StyleTool):
         self._drag_start: tuple[tuple[Edit, ...], Tracing] | None = None
         self._dragged_curve: Points | None = None
         self.panel, self.sound_bar = PartsPanel(), SoundBar(self.document)
-        panel = self.panel
-        self.cut_again = button("Cut Again", actions.cut_again)
+        panel, actions = self.panel, editor.context.actions
+        self.cut_again = button("Cut Again", actions["cut_again"].trigger)
         self.cut_again.setToolTip("Cut from the points as they now are. Your corrections are kept.")
-        self.save = button("Save PSD…", actions.export_layers)
+        self.save = button("Save PSD…", actions["export_layers"].trigger)
         self.save.setToolTip("Write the layers for Photoshop or Krita. The file works as a style.")
-        self.redraw = button("Redraw", actions.redraw)
+        self.redraw = button("Redraw", actions["redraw"].trigger)
         self.redraw.setToolTip("Add a clean new style in this picture’s shapes and colours")
         self.clear = icon_button("rotate-ccw", "Clear all corrections of the layers", self._clear)
         for each in (self.cut_again, self.save, self.redraw, self.clear):
@@ -77,6 +75,7 @@ class PartsTool(StyleTool):
         panel.label_requested.connect(self._make_label)
         panel.removal_requested.connect(self.on_deleted)
         panel.label_mode_chosen.connect(self._set_label_mode)
+        panel.layers_wanted.connect(partial(self._change, "Use Layers", renderer="layers"))
         panel.layers.picked.connect(self.select_layer)
         panel.layers.eye_clicked.connect(self._toggle_layer)
         panel.layers.deleted.connect(self.on_deleted)
@@ -148,7 +147,9 @@ class PartsTool(StyleTool):
     def on_deleted(self) -> None:
         if self.selection:
             sources = self._sources(with_labels=self._clicked not in PARTS)
-            self._add_edit("Remove Mark", Remove(self._in_original(self.selection), sources))
+            self._add_edit(
+                "Remove Mark", Remove(self._in_original(self.selection), sources, self._density)
+            )
 
     def on_escaped(self) -> None:
         self.selection = None
@@ -169,6 +170,7 @@ class PartsTool(StyleTool):
         panel, modes = self.panel, self._label_modes()
         if self._view:
             panel.layers.set_layers(self._view.style.layers, self._hidden, modes, self.layer)
+        panel.show_renderer(bool(self._view and self._view.is_learned))
         has_source = self._clone_source is not None
         panel.show_state(self.layer, modes.get(self.layer), bool(self.selection), has_source)
         colours = {"brush": DOUBTFUL_COLOUR, "paint": panel.colour.value}
@@ -200,6 +202,11 @@ class PartsTool(StyleTool):
     @property
     def _radius(self) -> float:
         return max(0.5, self.panel.radius * max(self.canvas.picture_size))
+
+    @property
+    def _density(self) -> float:
+        assert self._view
+        return round(self._view.style.tracing.place.scale, 3)
 
     def _label_modes(self) -> dict[str, LabelMode]:
         own, usual = dict(self.editor.style.label_modes), self.document.lesson.appearance
@@ -281,8 +288,7 @@ class PartsTool(StyleTool):
     def _move(self, target: str) -> None:
         if self.selection and self._view:
             sources = self._sources(target not in PARTS or self.layer not in PARTS)
-            overlap = round(_OVERLAP * self._view.style.tracing.place.scale, 2)
-            edit = Move(self._in_original(self.selection), sources, target, overlap)
+            edit = Move(self._in_original(self.selection), sources, target, self._density)
             self.layer, self._hidden = target, self._hidden - {target}
             self._add_edit(f"Move to {title_of(target)}", edit)
 

@@ -10,7 +10,7 @@ from core.lesson.assets import Cut
 from core.lesson.lesson import Lesson
 from core.media.picture import Picture, Size, blank, lay_over
 from core.pipeline.clip_sets import clip_set_of
-from core.pipeline.styles import build_style, current_style, with_cut
+from core.pipeline.styles import build_style, current_style, style_of, with_cut
 from core.render.layered import LayeredRig
 from core.render.style import Style
 from core.rigging.layers import Layer, LayerStack
@@ -38,6 +38,7 @@ class PartsView:
     cut: Cut | None  # what the layers come from; None for a built-in style
     style: Style
     picture: Picture
+    is_learned: bool  # whether the lesson shows the learned renderer's frames instead
 
 
 def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> PartsView:
@@ -52,7 +53,7 @@ def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> Par
         layers = _shown_layers(style, options.hidden, options.tinted).composite()
     picture = _page(layers.shape[1::-1], bool(options.hidden & {"air", "head"})).copy()
     lay_over(picture, layers)
-    return PartsView(stored.cut, style, picture)
+    return PartsView(stored.cut, style, picture, style_of(lesson).is_learned)
 
 
 def _shown_layers(style: Style, hidden: frozenset[str], tinted: str) -> LayerStack:

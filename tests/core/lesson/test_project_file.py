@@ -133,7 +133,7 @@ def test_styles_and_clip_sets_travel_on_their_own(full, tmp_path):
     save_style(full.styles[0], tmp_path / "style")
     save_clips(full.clips, tmp_path / "clips")
     style, (clip,) = open_style(tmp_path / "style"), open_clips(tmp_path / "clips")
-    assert (style.picture, style.strokes) == (full.styles[0].picture, full.styles[0].strokes)
+    assert (style.picture, style.edits) == (full.styles[0].picture, full.styles[0].edits)
     assert (clip.media, clip.marks) == (full.clips[0].media, full.clips[0].marks)
     assert clip.id != full.clips[0].id
     with pytest.raises(InputError, match="holds a style, not a lesson"):

@@ -13,6 +13,7 @@ from core.lesson.upgrades import upgrade
 from core.media.picture import encode_png, resize
 from core.media.psd_writing import read_notes, write_psd
 from core.pipeline.layered_export import write_layers
+from core.pipeline.style_import import import_style
 from core.pipeline.style_layers import points_off_cut
 from core.pipeline.styles import build_style, keypoints_of, layers_of, with_cut, with_notes
 from core.render.rig_factory import build_rig
@@ -90,7 +91,7 @@ def test_the_layers_as_a_psd_give_the_same_frames_even_when_saved_again(flat, no
         )
     document.save(again := tmp_path / "again.psd")
     for each in (path, again):
-        assert np.array_equal(frames(with_notes(UserStyle("a", read_media(each)))), frames(style))
+        assert np.array_equal(frames(import_style(each)), frames(style))
 
 
 def test_noted_points_follow_a_resize_and_are_dropped_after_mirroring(flat, tmp_path):

@@ -61,6 +61,14 @@ def test_a_removed_mark_is_gone_from_the_chosen_layers_only():
     assert at(after, "tongue", 61, 65) == FLESH and at(after, "air", 61, 44) == GREEN
 
 
+def test_a_lasso_that_strays_along_a_parts_outline_leaves_the_outline_whole():
+    before = drawing()
+    loop = Selection((((34, 62), (34, 51), (95, 51), (98, 54), (98, 80), (50, 80)),))
+    after = apply_edits(before, [Remove(loop, ("tongue",))])
+    assert at(after, "tongue", 61, 65) == FLESH and at(after, "tongue", 80, 56) == FLESH
+    assert at(after, "tongue", 80, 52) == INK and at(after, "tongue", 97, 60) == INK
+
+
 def test_the_brushes_erase_paint_and_clone_under_the_stroke():
     stroke = Selection((((45.0, 45.0), (45.0, 70.0)),), 4, filled=False)
     cases = [

@@ -62,21 +62,6 @@ def test_where_detection_fails_the_guide_walks_to_a_picture_that_speaks(user, dr
     assert not np.array_equal(user.picture_at(0.0), user.picture_at(0.25))
 
 
-def test_a_brush_stroke_changes_a_parts_mask_and_can_be_undone(user):
-    user.start_lesson()
-    user.press("Ctrl+2")
-    canvas = user.workspace.canvas
-    position = canvas.handle("tongue_body").position + np.array([-90, 90])
-    user.open_tab("Brush")
-    x, y = position.astype(int)
-    tinted = canvas.picture[y, x].copy()
-    user.click(user.workspace.repair.modes.buttons[1])
-    user.drag(canvas, canvas.to_widget(position - 20), canvas.to_widget(position + 20))
-    assert np.array_equal(canvas.picture[y, x], style_of(user.lesson).picture[y, x])
-    user.press("Ctrl+Z")
-    assert np.array_equal(canvas.picture[y, x], tinted)
-
-
 def k_tongue_shapes(user):
     user.press("Ctrl+1")
     performance = user.workspace.preview_controller.preview.performance

@@ -1,0 +1,17 @@
+import pytest
+
+from core.pipeline.style_import import load_style
+from studio.cli import main
+
+
+def test_a_styles_layers_are_written_with_its_points(tmp_path, qapp):
+    assert main(["rig", "line", "-o", str(tmp_path / "layers.psd")]) == 0
+    written, original = load_style(tmp_path / "layers.psd"), load_style("line")
+    assert written.layers.names == original.layers.names
+    assert written.keypoints.points["uvula"].tolist() == original.keypoints.points["uvula"].tolist()
+
+
+@pytest.mark.parametrize("words", [["-o", "a.svg"], ["--redraw", "-o", "a.psd"]])
+def test_the_wrong_ending_is_refused_before_any_work(words, capsys):
+    assert main(["rig", "missing.png", *words]) == 2
+    assert "does not end in" in capsys.readouterr().err

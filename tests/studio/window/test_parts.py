@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from core.lesson.assets import UserStyle
+from core.lesson.media import Media
+from core.media.picture import encode_png, resize
+from core.media.picture_reading import read_picture
+from core.pipeline.styles import build_style, keypoints_of, layers_of, style_of
+from core.tract.curves import distances
+from core.tract.mapping import Affine
+from studio.style.parts.underside import underside_of
+from studio.style.phoneme_grid import PhonemeGrid
+
+
+@pytest.fixture(autouse=True)
+def no_check_of_every_sound(monkeypatch):
+    monkeypatch.setattr(PhonemeGrid, "set_lesson", lambda *_: None)
+
+
+@pytest.fixture
+def parts(user):
+    user.start_lesson()
+    user.press("Ctrl+2")
+    user.open_tab("Parts")
+    return user.workspace.parts
+
+
+def in_tongue(user):
+    return style_of(user.lesson).keypoints.points["tongue_body"] + (-60, 90)
+
+
+def colour(user, name, point):
+    return style_of(user.lesson).layers.colours_at([name], point[None].round())[0].tolist()
+
+
+def stroke(user, *points):
+    canvas = user.workspace.canvas
+    user.drag(canvas, *(canvas.to_widget(point) for point in points))
+
+
+def test_a_painted_mark_is_made_a_label_hidden_and_undone_step_by_step(user, parts):
+    panel, canvas, spot = parts.panel, parts.canvas, in_tongue(user)
+    flesh = colour(user, "tongue", spot)
+    user.click(panel.modes["paint"])
+    stroke(user, spot - 20, spot + 20)
+    assert colour(user, "tongue", spot) == [255] * 4
+    user.click(panel.modes["select"])
+    user.click(canvas, canvas.to_widget(spot))
+    user.click(panel.make_label)
+    assert colour(user, parts.layer, spot) == [255] * 4
+    assert colour(user, "tongue", spot) == pytest.approx(flesh, abs=16)
+    user.click(panel.label_modes.buttons[2])
+    assert style_of(user.lesson).label_modes == {parts.layer: "hide"}
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert colour(user, "tongue", spot) == flesh and not style_of(user.lesson).layers.labels
+
+
+def test_a_brushed_piece_moves_to_another_part_on_a_flipped_picture(user, parts):
+    user.window.commands["flip"].trigger()
+    user.wait_until_idle()
+    chin = style_of(user.lesson).keypoints.points["chin"] - (6, 0)
+    user.click(parts.panel.modes["brush"])
+    stroke(user, chin - (0, 9), chin + (0, 9))
+    user.click(parts.panel.move_to)
+    menu = parts.panel.targets
+    user.click(menu, menu.actionGeometry(menu.actions()[0]).center())
+    assert (colour(user, "lower_lip", chin)[3], parts.selection) == (255, None)
+
+
+def test_the_canvas_hides_a_layer_and_scrubs_a_sound_without_changing_the_lesson(user, parts):
+    lesson, layers, (x, y) = user.lesson, parts.panel.layers, in_tongue(user).astype(int)
+    drawn = parts.canvas.picture
+    row = layers.visualRect(layers.currentIndex())
+    user.click(layers.viewport(), QPoint(15, row.center().y()))
+    assert not np.array_equal(parts.canvas.picture[y, x], drawn[y, x])
+    user.click(layers.viewport(), QPoint(15, row.center().y()))
+    user.workspace.phoneme_grid.picked.emit("ɑ")
+    user.wait_until_idle()
+    assert cv2.absdiff(parts.canvas.picture, drawn).mean() > 1
+    user.click(parts.sound_bar.drawn)
+    assert np.array_equal(parts.canvas.picture, drawn) and user.lesson is lesson
+
+
+def test_dragging_the_underside_reshapes_the_tongue_in_one_step(user, parts):
+    user.click(parts.panel.modes["underside"])
+    before = underside_of(style_of(user.lesson).tracing)
+    user.drag_handle("underside 2", 8, -4)
+    wanted = before[8] + np.array([8, -4]) / parts.canvas.scale
+    after = underside_of(style_of(user.lesson).tracing)
+    assert distances(wanted[None], after)[0] < 0.4 * distances(wanted[None], before)[0]
+    user.press("Ctrl+Z")
+    assert not user.workspace.editor.style.edits
+
+
+def test_an_old_style_keeps_its_cut_from_the_first_correction_until_it_is_cut_again(
+    user, tmp_path
+):
+    drawn = build_style(UserStyle("textbook"))
+    points = drawn.keypoints.moved(Affine.resizing(360 / len(drawn.picture)))
+    doubts = replace(points, confidence={"chin": 0.1})
+    old = UserStyle("old", Media("a.png", encode_png(resize(drawn.picture, (360, 360)))), detected=doubts)
+    user.start_lesson(style="old", styles=(old,))
+    user.press("Ctrl+2")
+    workspace, layers = user.workspace, layers_of(old)
+    user.click_row(workspace.points.guide.points, "chin")
+    user.click(workspace.points.accept)
+    assert not workspace.points.accept.isVisible() and not workspace.cut_notice.isVisible()
+    assert keypoints_of(workspace.editor.style).points["chin"] == pytest.approx(
+        doubts.points["chin"]
+    )
+    user.drag_handle("chin", 0, 30)
+    assert layers_of(workspace.editor.style) is layers
+    assert "chin" in workspace.cut_notice.text.text()
+    user.click(workspace.cut_notice.button)
+    assert layers_of(workspace.editor.style) is not layers and not workspace.cut_notice.isVisible()
+    user.press("Ctrl+Z")
+    assert workspace.cut_notice.isVisible()
+
+    user.answer_next_file_dialog(tmp_path / "layers")
+    user.window.commands["export_layers"].trigger()
+    user.wait_until_idle()
+    assert cv2.absdiff(read_picture(tmp_path / "layers.psd"), layers.composite()).mean() < 0.1
