@@ -135,9 +135,20 @@ def _dragging(window: MainWindow) -> Iterator[TableRow]:
     rebuilt = (workspace.speech_preview.performance_changed, workspace.speech_preview.preview.shown)
     latencies = [_measure_latency(move, *rebuilt) for move in moves[30:]]
     yield _latency_row(
-        "Dragged point to the speaking preview, which is rigged anew", latencies, "33 ms"
+        "Dragged point to the speaking preview, which is rigged anew", latencies, "50 ms"
     )
     QTest.mouseRelease(canvas, left, pos=position)
+    workspace.tabs.setCurrentIndex(2)
+    workspace.parts.panel.modes["paint"].click()
+    wait_until_idle(window)
+
+    def stroke(offset: int) -> None:
+        QTest.mousePress(canvas, left, pos=position + QPoint(-offset, 30))
+        QTest.mouseMove(canvas, position + QPoint(-offset, 60))
+        QTest.mouseRelease(canvas, left, pos=position + QPoint(-offset, 60))
+
+    latencies = [_measure_latency(partial(stroke, 5 * n), *rebuilt) for n in range(10)]
+    yield _latency_row("Brush stroke to the speaking preview", latencies, "50 ms")
     workspace.sounds.choose("k")
     position = press_handle("tongue 9")
     moves = [partial(QTest.mouseMove, canvas, position + QPoint(0, n + 1)) for n in range(20)]

@@ -6,6 +6,7 @@ its length, so points, marks and strokes stay where they are, and the movement i
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from core.media.clip import ClipFrame, probe_clip, read_clip
 from core.media.picture import Picture, encode_png, size_of
 from core.pipeline.clips import frames_in_trim
 from core.pipeline.drawings import decode_drawing
+from core.pipeline.styles import with_layers_cropped
+from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
 TASK = "Saving a copy to share"
@@ -93,15 +96,20 @@ def _shared_portrait(portrait: Portrait) -> Portrait:
 def _shared_style(style: UserStyle) -> UserStyle:
     """A cropped drawing becomes pixels, since a shape may lie partly outside the crop."""
     picture, crop = style.picture, style.crop
-    if picture is None or picture.missing or crop is None:
+    if picture is None or crop is None:
         return replace(style, picture=picture and without_metadata(picture))
+    if picture.missing:
+        return replace(style, cut=None, edits=())
+    with suppress(InputError):  # a picture whose points are not yet placed has no layers
+        style = with_layers_cropped(style)
     drawing, stem = decode_drawing(picture), Path(picture.name).stem
     if not drawing.layers:
         blanked = encode_png(_blank_outside(drawing.picture, crop))
         return replace(style, picture=Media(f"{stem}.png", blanked))
     from core.media.psd_writing import read_notes, write_psd
 
-    layers = {name: _blank_outside(layer, crop) for name, layer in drawing.layers.items()}
+    stack = drawing.layers
+    layers = {name: _blank_outside(stack.composite([name]), crop) for name in stack.names}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         notes = read_notes(picture.data, picture.name)
         write_psd(layers, path := Path(folder, "layers.psd"), notes=notes)

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.lesson.assets import Cut
+from core.lesson.assets import Cut, UserStyle
 from core.lesson.lesson import Lesson, Utterance
 from core.media.picture import Picture, Size
 from core.pipeline.appearance import stage_for
@@ -32,6 +32,7 @@ from studio.style.editor import StyleEditor
 TEST_WORDS = "think about it"
 PreviewMode = Literal["side", "front", "compared"]
 
+_last_performance: list[tuple[Lesson, Utterance, Performance]] = []
 _cached_rig = lru_cache(maxsize=1)(build_rig)
 
 
@@ -63,13 +64,19 @@ def _snap_contours(style: Style) -> dict[str, Points]:
     return snapped
 
 
+def _perform(lesson: Lesson, utterance: Utterance, progress: Progress) -> Performance:
+    """Of a style, only its reshapes change the movement, so it is kept through other changes."""
+    reshaped = UserStyle(lesson.style, reshapes=current_style(lesson).reshapes)
+    wanted = replace(lesson, styles=(reshaped,)), utterance
+    if not _last_performance or _last_performance[0][:2] != wanted:
+        _last_performance[:] = [(*wanted, perform(*wanted, sound=False, progress=progress))]
+    return _last_performance[0][2]
+
+
 def _prepare_speech(
     lesson: Lesson, utterance: Utterance, size: Size, mode: PreviewMode, progress: Progress
 ) -> _PreparedSpeech:
-    style, performance = (
-        style_of(lesson),
-        perform(lesson, utterance, sound=False, progress=progress),
-    )
+    style, performance = style_of(lesson), _perform(lesson, utterance, progress)
     if mode == "front":
         scene = performance.scene(
             stage_for(lesson, size, view="front", captions=False, cues=frozenset(), logo=None)

@@ -20,6 +20,7 @@ from core.media.psd_writing import read_notes, write_psd
 from core.pipeline.clips import poses_of
 from core.pipeline.drawings import decode_drawing
 from core.pipeline.sharing import save_copy_to_share
+from core.pipeline.styles import build_style
 from core.runtime.errors import InputError
 
 SECRET = b"SecretPlace"
@@ -136,7 +137,7 @@ def test_an_svg_keeps_its_layers_and_loses_paths_and_notes(tmp_path):
     inner = base64.b64decode(clean.data.split(b"base64,")[1].split(b'"')[0])
     assert SECRET not in clean.data + inner
     before, after = (decode_drawing(each) for each in (Media("a.svg", path.read_bytes()), clean))
-    assert list(after.layers) == ["head", "tongue"] and (before.picture == after.picture).all()
+    assert after.layers.names == ("head", "tongue") and (before.picture == after.picture).all()
 
 
 def layered(path):
@@ -158,7 +159,7 @@ def test_a_psd_keeps_its_layers_and_our_notes_and_loses_its_metadata(tmp_path):
     assert SECRET in original.data and SECRET not in clean.data
     assert read_notes(clean.data) == "points"
     before, after = decode_drawing(original).layers, decode_drawing(clean).layers
-    assert all((before[name] == after[name]).all() for name in ("head", "tongue"))
+    assert all((before[name].pixels == after[name].pixels).all() for name in ("head", "tongue"))
 
 
 def shared(lesson, tmp_path):
@@ -189,7 +190,8 @@ def test_a_copy_to_share_has_nothing_of_a_style_outside_its_crop(tmp_path, has_l
     lesson = Lesson(style="a", styles=(UserStyle("a", picture, CropBox(4, 6, 20, 15)),))
     (style,) = shared(lesson, tmp_path)[0].styles
     before, after = decode_drawing(picture), decode_drawing(style.picture)
-    assert list(after.layers) == list(before.layers) and style.crop == lesson.styles[0].crop
+    assert not has_layers or after.layers.names == before.layers.names
+    assert style.crop == lesson.styles[0].crop
     assert (after.picture[6:21, 4:24] == before.picture[6:21, 4:24]).all()
     stored = decode_picture(style.picture.data, "a").copy()
     stored[6:21, 4:24] = stored[0, 0]
@@ -217,6 +219,8 @@ def test_a_copy_to_share_keeps_points_marks_strokes_and_movement(full, tmp_path)
     full = replace(full, style=full.styles[0].name)
     copy, _ = shared(full, tmp_path)
     style, clip = copy.styles[0], copy.clips[0]
-    assert (style.strokes, clip.marks) == (full.styles[0].strokes, full.clips[0].marks)
+    assert clip.marks == full.clips[0].marks
+    shown = (build_style(each).layers.composite(["tongue"]) for each in (style, full.styles[0]))
+    assert np.array_equal(*shown)
     before, after = ([pose.vector() for pose in poses_of(c)[1]] for c in (full.clips[0], clip))
     assert np.array_equal(before, after)

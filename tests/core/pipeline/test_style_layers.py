@@ -7,12 +7,14 @@ from psd_tools import PSDImage
 
 from core.animation.built_in import built_in_clip
 from core.lesson.assets import CropBox, UserStyle
-from core.lesson.files import open_style, save_style
+from core.lesson.files import open_lesson, open_style, save_style
+from core.lesson.lesson import Lesson
 from core.lesson.media import Media, read_media
 from core.lesson.upgrades import upgrade
 from core.media.picture import encode_png, resize
 from core.media.psd_writing import read_notes, write_psd
 from core.pipeline.layered_export import write_layers
+from core.pipeline.sharing import save_copy_to_share
 from core.pipeline.style_import import import_style
 from core.pipeline.style_layers import points_off_cut
 from core.pipeline.styles import build_style, keypoints_of, layers_of, with_cut, with_notes
@@ -60,6 +62,16 @@ def test_stored_layers_outlast_saving_points_crop_and_flip(flat, no_cutting, tmp
     changed = replace(moved(opened, "chin", 3), crop=CropBox(4, 6, 340, 350), flipped=True)
     tongue = layers_of(flat).composite(["tongue"])[6:356, 4:344][:, ::-1]
     assert np.array_equal(build_style(changed).layers.composite(["tongue"]), tongue)
+
+
+def test_a_copy_to_share_moves_the_same_with_no_layer_outside_its_crop(flat, no_cutting, tmp_path):
+    style = replace(flat, edits=(green_spot(flat)[0],), crop=CropBox(20, 30, 320, 320))
+    save_copy_to_share(Lesson(style=style.name, styles=(style,)), tmp_path / "a")
+    (shared,) = open_lesson(tmp_path / "a").styles
+    assert np.array_equal(frames(shared), frames(style)) and not shared.edits
+    pixels = layers_of(shared).composite()
+    pixels[30:350, 20:340] = 0
+    assert not pixels.any()
 
 
 def test_a_damaged_layer_is_cut_again(flat):

@@ -97,13 +97,13 @@ def test_dragging_the_underside_reshapes_the_tongue_in_one_step(user, parts):
     assert not user.workspace.editor.style.edits
 
 
-def test_an_old_style_keeps_its_cut_from_the_first_correction_until_it_is_cut_again(
-    user, tmp_path
-):
+def test_an_old_style_keeps_its_cut_from_the_first_correction_until_it_is_cut_again(user, tmp_path):
     drawn = build_style(UserStyle("textbook"))
     points = drawn.keypoints.moved(Affine.resizing(360 / len(drawn.picture)))
     doubts = replace(points, confidence={"chin": 0.1})
-    old = UserStyle("old", Media("a.png", encode_png(resize(drawn.picture, (360, 360)))), detected=doubts)
+    old = UserStyle(
+        "old", Media("a.png", encode_png(resize(drawn.picture, (360, 360)))), detected=doubts
+    )
     user.start_lesson(style="old", styles=(old,))
     user.press("Ctrl+2")
     workspace, layers = user.workspace, layers_of(old)
