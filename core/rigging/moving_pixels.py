@@ -124,7 +124,8 @@ def _nearest_blend(patch: Picture, colour: Picture, fill: Picture) -> Picture:
 
 def _difference(patch: Picture, bare: Picture, mask: Mask, solid: bool) -> Picture:
     """What gives `patch` when it is laid over `bare`. If `solid`, its outlines are filled."""
-    alpha: Mask = estimate_alpha(patch, bare, 1)
+    marks = mask_above(colour_difference(patch, bare), COLOUR_TOLERANCE)
+    alpha = estimate_alpha(patch, bare, marks, 1)
     if solid:
         outlines = cv2.findContours(
             mask_above(alpha, 127), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
