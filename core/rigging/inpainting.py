@@ -22,7 +22,7 @@ _GRAIN_PATCH = 3.0  # millimetres
 _GRAIN_SAMPLES = 150
 _FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
 # From the upper lip: a line that the lips and chin cover however far the jaw is open.
-_LOWER_FACE = np.array([(2, -16), (1, 0), (3, 10), (7, 24), (14, 34), (28, 41)])
+_LOWER_FACE = np.array([(2, -16), (2, 0), (7, 7), (10, 20), (16, 32), (28, 41)])
 Colours = NDArray[Any]  # float32
 
 

@@ -74,7 +74,8 @@ class PartScores:
     def _narrow_gaps(self, parts: Mask, marks: Mask) -> Mask:
         """Slits and pockets of the air's colour that lead off the air and are walled by marks.
 
-        The network sees too coarse a picture to be sure of them.
+        The network sees too coarse a picture to be sure of them. It also puts a tooth where the
+        keypoint is, even if none is drawn there.
         """
         grid, air = self.grid, mask_equal(parts, AIR)
         clear = grid.grow(grid.grow(~marks, -0.25), 0.25)
@@ -83,11 +84,13 @@ class PartScores:
         depth = cv2.distanceTransform(candidates, cv2.DIST_L2, 3)
         rim = (depth > 0) & (depth < 1.5)
         walled = rim & (grid.grow(marks, 0.5) > 0)
-        rims, walls, wide = (
+        teeth = rim & np.isin(parts, [PARTS.index("upper_teeth"), PARTS.index("lower_teeth")])
+        rims, walls, wide, unseen = (
             np.bincount(pieces[where], minlength=count)
-            for where in (rim, walled, depth > _NARROW * DENSITY)
+            for where in (rim, walled, depth > _NARROW * DENSITY, teeth & ~walled)
         )
-        return np.uint8(255) * ((walls > 0.6 * rims) & (wide == 0))[pieces]
+        gaps = ((walls > 0.6 * rims) & (wide == 0)) | (unseen > 0.4 * rims)
+        return np.uint8(255) * gaps[pieces]
 
     def _stray_pieces(self, mask: NDArray[np.bool_], name: str) -> NDArray[np.bool_]:
         count, components = connected_components(mask.view(np.uint8), 4)

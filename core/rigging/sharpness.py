@@ -14,6 +14,7 @@ from core.vision.crop import flatten_to_bgr
 # How much steeper the strongest edges are when seen sharply than when blurred by 1.5 mm. Ink lines
 # give 3.3 to 6, plain edges between colours 2.3 to 2.7, and real-time MRI 1.3 to 1.7.
 _SOFT, _LINE_ART = 2.0, 3.2
+_GREY = 8  # levels between a pixel's channels
 _GRAINY = 0.07  # grainy: even the smoothest third has this fraction of the edges' gradient
 
 
@@ -23,7 +24,9 @@ def has_clean_parts(picture: Picture, keypoints: Keypoints, facing: Facing) -> b
     colours = flatten_to_bgr(cut_square(MetricImage(picture, to_head.inverse()), square))
     noise, edges = np.quantile(_gradient_magnitude(colours, 0.7), [0.35, 0.98])
     sharpness = edges / (np.quantile(_gradient_magnitude(colours, 3), 0.98) + 1e-6)
-    return bool(sharpness > (_LINE_ART if noise > _GRAINY * edges else _SOFT))
+    # Noise makes a scan look sharper than it is. A picture in colour is no scan.
+    is_noisy_scan = noise > _GRAINY * edges and np.ptp(colours, axis=2).mean() < _GREY
+    return bool(sharpness > (_LINE_ART if is_noisy_scan else _SOFT))
 
 
 def _gradient_magnitude(colours: MatLike, blur: float) -> MatLike:

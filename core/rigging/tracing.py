@@ -13,7 +13,6 @@ from core.rigging.outlines import (
     between,
     nearest_index,
     outward_normals,
-    runs,
     smooth_outline,
     to_millimetres,
 )
@@ -110,12 +109,10 @@ def _centre_line(edge: Points, width: float) -> Points:
 
 
 def _facing_edge(outline: Points, point: Points, reach: float, direction: int) -> Points | None:
-    """The stretch of an outline near a point that faces down (`direction` 1) or up (-1)."""
-    apart = outline - point
-    near = (np.abs(apart[:, 0]) < reach) & (np.abs(apart[:, 1]) < 6)
+    """The points of an outline near a point that face down (`direction` 1) or up (-1)."""
+    near = (np.abs(outline - point) < (reach, 6)).all(axis=1)
     facing = near & (direction * outward_normals(outline)[:, 1] > 0.15)
-    best = min(runs(facing), key=lambda run: np.hypot(*apart[run].T).min(), default=None)
-    return outline[best] if best is not None and len(best) > 1 else None
+    return outline[facing] if facing.sum() > 1 else None
 
 
 def _trace_teeth(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
@@ -143,7 +140,7 @@ def _trace_lips(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
         if outline is None:
             continue
         points[lip] = outline[nearest_index(outline, points[lip])]
-        if (edge := _facing_edge(outline, points[lip], 7, direction)) is not None:
+        if (edge := _facing_edge(outline, points[lip], 9, direction)) is not None:
             edges[lip] = edge
         # A lip hinges where it overlaps the face. One that only abuts it hinges along that edge.
         for offset in (-0.5, 0.6):

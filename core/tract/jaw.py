@@ -18,6 +18,7 @@ _GLIDE = 0.15  # the hinge slides forward by this fraction of a wide opening
 _RIGID_RADIUS = 11.0  # tissue this near the line from lip to under the chin moves rigidly
 _NECK_LENGTH = 24.0  # the length of neck below the jaw that stretches as the jaw moves
 _MIN_PHARYNX_GAP = 7.0  # the least gap between the epiglottis and the pharynx wall
+_JAW_HELP = 3.0  # the most that one step adds to the opening, or takes from it
 _WIDEST = 20.0  # the opening of the most open vowel
 _FIRST_GAP_OPENING = 2.5  # the opening at which the reference head's teeth first show a gap
 
@@ -80,13 +81,19 @@ class Jaw:
         """The jaw's motion for a pose, leaving the tongue at least `room` between the teeth."""
         tuck, zero = min(max(pose.lip_tuck, 0), 1), np.zeros(2)
         gape = self._gape(pose, tuck, room)
-        # If the lower lip is too stiff to tuck under the teeth, the jaw moves back instead.
-        back = tuck * (10.5 - 8 * self._lips.flexibility) - _GLIDE * max(gape - reference.JAW, 0)
         larynx = np.array([0, -pose.larynx])
-        jaw = JawMotion(
-            self._rotation(gape), self._closing_shift + (back, 0), zero, zero, larynx, zero
-        )
-        return self._lips.apply_pose(jaw, pose, tuck, self._spare)
+        for _ in range(3):  # the jaw makes up for what the lips cannot do
+            # If the lower lip is too stiff to tuck under the teeth, the jaw moves back instead.
+            back = tuck * (10.5 - 8 * self._lips.flexibility)
+            back -= _GLIDE * max(gape - reference.JAW, 0)
+            jaw = JawMotion(
+                self._rotation(gape), self._closing_shift + (back, 0), zero, zero, larynx, zero
+            )
+            motion, lacking = self._lips.apply_pose(jaw, pose, tuck, self._spare)
+            if abs(lacking) < 0.05:
+                break
+            gape += 0.85 * min(max(lacking, -_JAW_HELP), _JAW_HELP)
+        return motion
 
     def push_root(self, motion: JawMotion, root: float) -> JawMotion:
         """Push the epiglottis back by `root`, as far as the pharynx allows."""

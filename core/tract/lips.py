@@ -40,6 +40,7 @@ class LipPair:
         # A lip cannot move near its joint, so that part of its edge must not set the gap.
         weights = self.weights(lower, "lower_lip")
         moving = weights >= 0.55 * weights.max()
+        self._whole_weights = weights[:, None]
         self._lower, self._lower_weights = lower[moving], weights[moving, None]
 
     def weights(self, points: Points, lip: str) -> SkinWeights:
@@ -53,8 +54,12 @@ class LipPair:
         fade = smoothstep(max(22, length + 4), 5, depth)
         return smoothstep(0.3, reach, _distances(points, self._anatomy.lip_joints[lip])) * fade
 
-    def apply_pose(self, jaw: JawMotion, pose: Pose, tuck: float, spare: float) -> JawMotion:
-        """Add the lips' movements to the jaw's.
+    def apply_pose(
+        self, jaw: JawMotion, pose: Pose, tuck: float, spare: float
+    ) -> tuple[JawMotion, float]:
+        """Add the lips' movements to the jaw's, and say how much wider the jaw must open.
+
+        That is 0 if the lips can make the pose's gap, and negative if they cannot close.
 
         `spare` is how much further apart the relaxed lips are drawn than the reference's.
         """
@@ -78,7 +83,14 @@ class LipPair:
             lower[1] = min(max(lower[1] + step, _LOWER_LIMIT), 5 * self.flexibility - 2)
             if abs(lower[1] - before) < 0.01:
                 break
-        return replace(jaw, upper_lip=upper, lower_lip=lower)
+        lacking = before + step - lower[1]
+        if gap > 0 and not tuck:
+            # The stiff part of the lip must be clear too, or no air could pass.
+            whole = rotate_about_hinge(edges["lower_lip"], jaw.rotation) + jaw.translation
+            whole += self._whole_weights * lower
+            least = min(gap, self.teeth_apart + 0.5)
+            lacking = max(clearance(above, whole, least), clearance(teeth, whole, bite), 0)
+        return replace(jaw, upper_lip=upper, lower_lip=lower), lacking
 
     def _initial_moves(
         self, jaw: JawMotion, pose: Pose, tuck: float, gap: float

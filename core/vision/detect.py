@@ -13,6 +13,7 @@ from core.runtime.progress import QUIET, Progress
 from core.tract.detector_points import NAMED_POINTS, SEGMENTATION_CLASSES, detector_points_of
 from core.tract.keypoints import Track
 from core.vision.crop import MouthCrop, flatten_to_bgr, tract_extent
+from core.vision.margins import with_standard_margin
 from core.vision.postprocessing import overall_visibility, to_keypoints
 
 # Test-time augmentation: the scale, rotation and shift of each crop of the mouth. Where the crops
@@ -45,9 +46,14 @@ def detect_picture(
     weights: Path | None = None,
     progress: Progress = QUIET,
 ) -> Track:
-    return run_with_cpu_fallback(
-        lambda chosen: _detect(picture, name, chosen, weights), device, progress
+    """A blank margin says nothing about the mouth, so the points do not depend on its width."""
+    framed, corner = with_standard_margin(picture)
+    found = run_with_cpu_fallback(
+        lambda chosen: _detect(framed, name, chosen, weights), device, progress
     )
+    last = np.subtract(size_of(picture), 1)
+    keypoints = found.frames[0].moved(lambda points: np.clip(points + corner, 0, last))
+    return Track(*size_of(picture), found.facing, (keypoints,))
 
 
 def _detect(picture: Picture, name: str, device: str, weights: Path | None) -> Track:

@@ -21,8 +21,8 @@ def at(picture, points):
 
 def test_every_layer_and_point_is_there(name):
     style = style_named(name)
-    assert set(style.layers) == {"air", "head", "soft_palate", "tongue", "jaw"}
-    assert style.layers["air"][..., 3].min() == 255
+    assert {"air", "head", "soft_palate", "tongue", "jaw", "upper_lip"} < set(style.layers.names)
+    assert style.layers.composite(["air"])[..., 3].min() == 255
     assert all(style.keypoints.points[point] is not None for point in KEYPOINTS + LANDMARKS)
 
 

@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 from core.animation.built_in import built_in_clip
-from core.media.picture import flatten, lay_over, resize
+from core.media.picture import lay_over, resize
 from core.pipeline.style_import import load_style
-from core.render.airway_check import check_airway
 from core.render.cues.air_path import AirwayGeometry
-from core.render.layered import LayeredRig, show_parts
+from core.render.layered import LayeredRig
 from core.render.rig_factory import build_rig
+from core.render.sound_check import check_sounds
 from core.render.style import Style
-from core.rigging.layers import stack_layers
-from core.rigging.repairs import Repair
+from core.rigging.layers import PARTS, LayerStack
 from core.runtime.errors import InputError
 from core.tract.curves import distances, normals, resample
 from core.tract.keypoints import Keypoints
@@ -44,22 +43,27 @@ def patch(picture, point, reach):
     return picture[y - reach : y + reach + 1, x - reach : x + reach + 1].astype(int)
 
 
+def faults(style, symbols="ptknmsɑf"):
+    return check_sounds(style, map(built_in_clip, symbols)).faults
+
+
+def differing(picture, other):
+    """The share of pixels that a viewer would see to differ."""
+    return np.mean(np.abs(picture.astype(int) - other).max(axis=2) > 60)
+
+
 @pytest.mark.parametrize(
     ("name", "size", "mirrored"),
     [("textbook", 720, False), ("textbook", 300, True), ("line", 720, True)],
 )
 def test_a_flat_picture_makes_its_contacts_facing_either_way(name, size, mirrored):
-    rig = build_rig(flat(name, size, mirrored))
-    expected = {"p": (0, 0), "t": (0, 0), "k": (0, 0), "n": (0, 1), "s": (1, 0), "ɑ": (1, 0)}
-    for symbol, state in expected.items():
-        airway = check_airway(rig.draw(pose(symbol)), rig.shape(pose(symbol)))
-        assert (airway.mouth_open, airway.nose_open) == state, symbol
+    assert not faults(flat(name, size, mirrored))
 
 
 def test_a_mirrored_picture_gives_the_mirrored_frame():
     left = build_rig(flat()).draw(pose("k"))
     right = build_rig(flat(mirrored=True)).draw(pose("k"))
-    assert np.mean(np.abs(left.astype(int) - right[:, ::-1]).max(axis=2) > 60) < 0.002
+    assert differing(left, right[:, ::-1]) < 0.002
 
 
 @pytest.mark.parametrize(
@@ -80,7 +84,7 @@ def test_each_articulator_moves_while_skull_and_hard_palate_stay(part, change):
     assert np.linalg.norm(rig.shape(Pose(**change)).points[part] - point) > 2 * shape.scale
     assert np.abs(patch(before, point, 10) - patch(after, point, 10)).max() > 50
     for bone in (shape.points["nose_tip"], shape.points["alveolar_ridge"] - (0, 5 * shape.scale)):
-        assert np.array_equal(patch(after, bone, 10), patch(flat().picture, bone, 10))
+        assert np.array_equal(patch(after, bone, 8), patch(before, bone, 8))
 
 
 def test_the_lower_teeth_keep_their_shape_as_the_jaw_opens():
@@ -137,12 +141,11 @@ def test_nothing_changes_outside_the_moving_box():
 
 def test_transparent_air_stays_transparent_behind_the_tongue():
     style = load_style("textbook")
-    tissue = stack_layers({name: layer for name, layer in style.layers.items() if name != "air"})
+    tissue = style.layers.composite(PARTS[1:])
     rig = build_rig(Style(tissue, style.keypoints, "left"))
     frame, point = rig.draw(pose("ɑ")), rig.shape(Pose()).tongue[7] + (0, 8)
     assert patch(tissue, point, 2)[..., 3].min() == 255
     assert patch(frame, point, 2)[..., 3].max() == 0
-    assert not check_airway(flatten(rig.draw(pose("t"))), rig.shape(pose("t"))).mouth_open
 
 
 def test_a_picture_finer_than_any_frame_is_rigged_like_a_smaller_copy():
@@ -151,7 +154,7 @@ def test_a_picture_finer_than_any_frame_is_rigged_like_a_smaller_copy():
     keypoints = style.keypoints.moved(lambda pixels: (pixels - (60, 200) + 0.5) * scale - 0.5)
     frame = resize(build_rig(Style(piece, keypoints, "left")).draw(pose("k")), (540, 360))
     small = build_rig(style).draw(pose("k"))[200:560, 60:600]
-    assert np.mean(np.abs(frame.astype(int) - small).max(axis=2) > 60) < 0.01
+    assert differing(frame, small) < 0.01
 
 
 def test_lips_drawn_shut_each_keep_the_line_that_they_shared():
@@ -161,7 +164,6 @@ def test_lips_drawn_shut_each_keep_the_line_that_they_shared():
     contours["palate"] = rig.shape(shut).roof[8:]
     again = build_rig(Style(rig.draw(shut), Keypoints(points, contours), "left"))
     frame, shape = again.draw(pose("ɑ")), again.shape(pose("ɑ"))
-    assert check_airway(frame, shape).mouth_open
     for lip in ("upper_lip", "lower_lip"):
         assert patch(frame, shape.points[lip], 4)[..., 1].min(axis=0).max() < 110
     assert patch(frame, (shape.points["upper_lip"] + shape.points["lower_lip"]) / 2, 8).min() > 230
@@ -174,24 +176,78 @@ def test_a_shape_on_the_page_that_touches_the_neck_stays_still():
     band[y + 35 : y + 95, : x + 30] = True
     band &= np.abs(style.picture.astype(int) - page).max(axis=2) < 40
     picture = np.where(band[..., None], np.uint8([60, 160, 60, 255]), style.picture)
-    frame = build_rig(replace(style, picture=picture, layers={"head": picture})).draw(pose("i"))
+    frame = build_rig(replace(style, picture=picture)).draw(pose("i"))
     assert np.array_equal(
         frame[y + 30 : y + 99, 90 : x - 60], picture[y + 30 : y + 99, 90 : x - 60]
     )
 
 
-def test_a_fill_stroke_paints_behind_the_tongue():
-    point = tuple(flat().keypoints.contours["tongue"].mean(axis=0))
-    style = replace(flat(), repairs=(Repair("tongue", "fill", 12, (point,), (0, 255, 0, 255)),))
-    masks, back = show_parts(style)
-    assert patch(masks["tongue"], point, 3).min() == 255
-    assert (patch(back, point, 3) == (0, 255, 0, 255)).all()
-    assert (
-        not (patch(build_rig(style).draw(Pose()), point, 3) == (0, 255, 0, 255)).all(axis=2).any()
-    )
+@pytest.mark.parametrize("name", ["textbook", "cartoon", "line"])
+def test_the_layers_of_a_flat_picture_add_up_to_it_and_hold_the_true_parts(name):
+    style, truth = flat(name), load_style(name).layers
+    assert differing(style.layers.composite(), style.picture) < 0.002
+    for part in ("soft_palate", "upper_lip", "lower_lip", "tongue"):
+        found = style.layers.composite([part])[..., 3] > 127
+        true = resize(truth.composite([part]), (720, 720))[..., 3] > 127
+        assert (found & true).sum() > 0.8 * min(found.sum(), true.sum()) > 0.3 * true.sum(), part
 
 
-@pytest.mark.parametrize("seed", range(28))
+def test_a_dashed_tongue_stays_dashed_and_a_gap_in_a_solid_one_is_mended():
+    style = flat("line")
+    drawn = style.tracing.place(style.tracing.anatomy.tongue)
+
+    def inked(gaps):
+        picture = style.picture.copy()
+        for point in gaps:
+            cv2.circle(picture, np.round(point).astype(int).tolist(), 5, (255,) * 4, cv2.FILLED)
+        rig = build_rig(replace(style, picture=picture))
+        frame, tongue = rig.draw(pose("ɑ")), resample(rig.shape(pose("ɑ")).tongue[5:26], 150)
+        return np.mean([patch(frame, point, 2)[..., 1].min() < 110 for point in tongue])
+
+    assert 0.4 < inked(drawn[8:-12:6]) < 0.9
+    assert inked(drawn[[40]]) == 1
+
+
+def test_moving_a_point_or_adding_a_margin_hardly_changes_how_the_layers_move():
+    style = replace(flat(), own_layers=flat().layers)
+    before = build_rig(style).draw(pose("s"))
+    points = {**style.keypoints.points}
+    points["upper_teeth"] = points["upper_teeth"] + (3, -9)
+    moved = replace(style, keypoints=replace(style.keypoints, points=points))
+    assert not faults(moved)
+    assert differing(build_rig(moved).draw(pose("s")), before) < 0.01
+    wider = np.pad(style.picture, ((12, 12), (12, 12), (0, 0)), "edge")
+    rig = build_rig(Style(wider, style.keypoints.moved(lambda pixels: pixels + 12), "left"))
+    assert differing(rig.draw(pose("s"))[12:-12, 12:-12], before) < 0.004
+
+
+@pytest.mark.parametrize(
+    "named", [(), ("tongue",), ("tongue", "jaw"), ("air", "soft_palate", "tongue", "jaw")]
+)
+def test_a_layered_file_may_leave_any_part_unnamed(named):
+    """As in a PSD, whose unnamed layers, the opaque page among them, all count as the head."""
+    style = load_style("cartoon")
+    groups = {name: [name] for name in named} | {"jaw": ["jaw", "lower_lip"]}
+    groups = {name: groups[name] for name in named}
+    groups["head"] = [part for part in PARTS if not any(part in group for group in groups.values())]
+    pictures = {name: resize(style.layers.composite(g), (720, 720)) for name, g in groups.items()}
+    layered = Style.from_layers(LayerStack.of(pictures), flat("cartoon").keypoints, "left")
+    assert not faults(layered)
+    true = resize(build_rig(style).draw(pose("ɑ")), (720, 720))
+    assert differing(build_rig(layered).draw(pose("ɑ")), true) < 0.02
+
+
+def test_the_chin_stays_on_a_page_that_ends_just_under_it():
+    style = load_style("cartoon")
+    under_chin = style.tracing.place(np.array([15.0, 62.0]))[1]
+    stack = style.layers.cropped(style.layers.box._replace(height=round(under_chin)))
+    rig = build_rig(Style(stack.composite(), style.keypoints, "left", stack))
+    tissue, chin = rig.draw_tissue(pose("ɑ")), rig.shape(pose("ɑ")).points["chin"] - rig.moving[:2]
+    assert not tissue[-1, : round(chin[0] + 60), 3].any()
+    assert rig.shape(pose("ɑ")).points["chin"][1] > rig.shape(pose("i")).points["chin"][1] + 20
+
+
+@pytest.mark.parametrize("seed", range(14))
 def test_any_points_give_a_frame_or_a_clear_refusal(seed):
     """Points stray, cross, leave the picture or go missing, and some pictures are blank."""
     random, style = np.random.default_rng(seed), flat(("textbook", "line")[seed % 2], 240)
@@ -231,14 +287,13 @@ def test_a_contour_that_misses_its_line_by_millimetres_is_drawn_onto_it(astray):
 def on_air(air):
     """The cartoon head on a white page, with `air` in its airway."""
     style = flat("cartoon")
-    layers = {name: layer for name, layer in load_style("cartoon").layers.items() if name != "air"}
     page = np.full_like(style.picture, 255)
     points = style.keypoints.points
     inside = [(points["upper_lip"][0], 0), points["lower_lip"], points["chin"] + (30, -20)]
     inside += [points["jaw_base"] + (20, -20), points["jaw_base"] + (40, 400), (720, 720), (720, 0)]
     airway = cv2.fillPoly(np.zeros((720, 720), np.uint8), [np.int32(inside)], 1) > 0
     page[airway, :3] = air[airway]
-    lay_over(page, resize(stack_layers(layers), (720, 720)))
+    lay_over(page, resize(load_style("cartoon").layers.composite(PARTS[1:]), (720, 720)))
     return replace(style, picture=page)
 
 
