@@ -72,7 +72,7 @@ class ExportBatch:
         self._task = f"Writing {out.name}"
         # Writers report through this from any thread. It gives each warning only once.
         self.progress = Progress(self._report, self._warn)
-        for fault in font_warnings(lesson):
+        for fault in (*font_warnings(lesson), *style_warnings(lesson)):
             self._warn(fault)
 
     @property
@@ -151,8 +151,6 @@ class ExportBatch:
                 raise OmissionsNotAgreed(sentences)
         for sentence in damaged:
             self._leave_out(sentence)
-        for warning in style_warnings(self.lesson):
-            self._warn(warning)
 
     def _not_agreed(self, sentences: list[str]) -> list[str]:
         agreed = self._agreed

@@ -1,6 +1,7 @@
 """Check a lesson's style on the sounds that it shows, and word the warnings."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from core.animation.built_in import symbols
 from core.animation.clip import Clip
@@ -36,11 +37,14 @@ def every_clip(lesson: Lesson) -> list[Clip]:
 
 def _clips_shown(lesson: Lesson) -> list[Clip]:
     shown: list[Clip] = []
-    for said in (said for item in lesson.items for said in item.utterances):
+    utterances = [said for item in lesson.items for said in item.utterances]
+    for said in utterances:
         with suppress(InputError):  # an export says why it leaves the item out
-            timeline = timeline_of(lesson, said)
+            # The text gives the sounds without the wait for a recording to be aligned.
+            timeline = timeline_of(lesson, replace(said, recording=None))
             clips = clip_set_of(lesson, timeline.accent, NO_WARNINGS)
             shown += (clips.clip(p.symbol, timeline.accent, p.traits) for p in timeline.phones)
-    if not shown or any(item.kind == "clip" for item in lesson.items):
+    wordless = any(said.recording and not said.text for said in utterances)
+    if not shown or wordless or any(item.kind == "clip" for item in lesson.items):
         shown += every_clip(lesson)
     return list(dict.fromkeys(shown))

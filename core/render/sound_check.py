@@ -163,7 +163,7 @@ class _Checker:
         teeth, tongue = self._renderer.upper_teeth[box], (parts.tongue & self._tract)[box]
         roof = (parts.head | parts.soft_palate)[box]
         lip, jaw = (parts.lower_lip & self._mouth)[box], (parts.jaw & self._mouth)[box]
-        # Where no teeth are drawn, the gum stands in for them.
+        # Teeth with no layer of their own are drawn in the head, behind the lip.
         upper_teeth = teeth if teeth.any() else roof & self._zone(-2.5, -_FAR, _FAR, _FAR)[box]
         from_upper, from_teeth = _distances(roof | teeth), _distances(upper_teeth)
         zones = self._tip, self._middle, self._back

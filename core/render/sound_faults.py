@@ -10,7 +10,7 @@ KINDS = {
     "teeth shut": ("the teeth shut off the air", "check the upper teeth and lower teeth points"),
     "lip off teeth": (
         "the lower lip misses the upper teeth",
-        "check the upper teeth point and the lower lip part",
+        "check that upper teeth are drawn, their point, and the lower lip part",
     ),
     "tip short": (
         "the tongue does not reach the ridge or the teeth",
