@@ -60,13 +60,6 @@ class LayeredRig(Rig):
         self._back = back.picture(PARTS[: 2 if self._head.anatomy.has_nose else 3])
         self._raised = self._with_velum(self._back, 0)
 
-    def draw_tissue(self, pose: Pose) -> Picture:
-        """The box `moving` with neither the air nor the labels, so its alpha shows the airway."""
-        view = self._layers.view.then(Affine.resizing(float(self._zoom), self.moving[:2]))
-        still = PARTS[1 : 2 if self._head.anatomy.has_nose else 3]
-        back = LayerView(self._layers.stack, view, size_of(self._back)).picture(still)
-        return self._draw_on(self._with_velum(back, pose.velum), pose)
-
     def _draw_parts(self, pose: Pose) -> Picture:
         if pose.velum < _VELUM_TOLERANCE:
             return self._draw_on(self._raised.copy(), pose)

@@ -26,7 +26,7 @@ _LOWER_FACE = np.array([(2, -16), (2, 0), (7, 7), (10, 20), (16, 32), (28, 41)])
 Colours = NDArray[Any]  # float32
 
 
-def smooth_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> Picture:
+def smooth_air(picture: MetricImage, visible: Mask, tissue: Mask, anatomy: Anatomy) -> Picture:
     """The air's colour everywhere, without its marks and grain, from where it is `visible`.
 
     The page and the airway are spread separately, so neither tints the other.
@@ -52,7 +52,14 @@ def smooth_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> Picture
         resize(cv2.medianBlur(_to_bytes(each), max(window, 3)), size_of(picture.pixels))
         for each in (page, airway)
     )
-    return blend(page, airway, cv2.blur(inside, (max(1, round(picture.place.scale)),) * 2))
+    # Between the lips the picture itself shows where one ends and the other begins.
+    lips = np.array([anatomy.points["upper_lip"], anatomy.points["lower_lip"]])
+    shown = picture.grid.stroke([lips], 6 * _BORDER) & ~tissue
+    to_page, to_airway = (colour_difference(picture.pixels, each) for each in (page, airway))
+    shown &= mask_above(cv2.absdiff(to_page, to_airway), 2 * COLOUR_TOLERANCE)
+    shown &= ~mask_above(cv2.min(to_page, to_airway), 2 * COLOUR_TOLERANCE)
+    inside = inside & ~shown | mask_above(to_page, to_airway) & shown
+    return blend(page, airway, cv2.blur(inside, (round(0.5 * picture.place.scale) | 1,) * 2))
 
 
 def inpaint_air(picture: MetricImage, visible: Mask, smooth: Picture, anatomy: Anatomy) -> Picture:

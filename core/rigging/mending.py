@@ -14,12 +14,12 @@ from core.tract.curves import Points, gaussian_smooth, smoothstep
 _LONGEST_GAP = 8.0  # millimetres: a longer gap in a line is taken to be meant
 _SOLID = 0.75  # a line with ink along less than this share of its length is dashed
 _BLADE, _VALLECULA = 7.0, 4.0  # millimetres at each end of a tongue that may curve tightly
-_SMOOTHING = 3.0  # millimetres
+_TONGUE_SMOOTHING, _LIP_SMOOTHING = 3.0, 1.1  # millimetres
 _BUMP = 0.6  # millimetres from the smooth curve
 
 
 def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -> PartOutline:
-    """The outline with its `damaged` stretches marked, and a tongue's without bumps or notches."""
+    """The outline with its `damaged` stretches marked, and a tongue's or lip's without bumps."""
     points, count = outline.points, len(outline.points)
     damaged, surface = np.zeros(count, bool), np.zeros(count, bool)
     if outline.part == "tongue":
@@ -29,16 +29,21 @@ def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -
         back = (tip + np.arange(round(_BLADE / STEP), length - round(_VALLECULA / STEP))) % count
         if len(back) > 50:
             points = points.copy()
-            points[back], damaged[back] = _without_bumps(points[back])
+            points[back], damaged[back] = _without_bumps(points[back], _TONGUE_SMOOTHING)
+    elif outline.part in ("upper_lip", "lower_lip"):
+        points = points.copy()
+        for run in runs(~outline.joined):
+            if len(run) > 25:
+                points[run], damaged[run] = _without_bumps(points[run], _LIP_SMOOTHING)
     outline = replace(outline, points=points)
     if outline.line.width:
         damaged |= _gaps_in_line(outline, picture, surface)
     return replace(outline, damaged=damaged & ~outline.joined)
 
 
-def _without_bumps(curve: Points) -> tuple[Points, Flags]:
+def _without_bumps(curve: Points, smoothing: float) -> tuple[Points, Flags]:
     """The curve with its outliers moved onto a smooth fit, and which points those are."""
-    fit, sigma = curve, _SMOOTHING / STEP
+    fit, sigma = curve, smoothing / STEP
     for _ in range(8):
         outlier = smoothstep(0.5 * _BUMP, 1.5 * _BUMP, np.hypot(*(curve - fit).T))
         outlier = np.minimum(2 * gaussian_smooth(outlier, 2), 1)[:, None]

@@ -26,6 +26,7 @@ _ONE_PIECE = {
 }
 _SPECK = 8.0  # square millimetres: of the other parts, smaller pieces are removed
 _NEAR = 25.0  # millimetres
+_FOLDS = 36.0  # the width of the place where the vocal folds may be drawn
 _NARROW = 2.0  # half the width of the widest gap that the network may have missed
 
 
@@ -65,6 +66,10 @@ class PartScores:
                 parts[stray] = scores[:, stray].argmax(axis=0)
         for name in ("tongue", "soft_palate", "upper_lip", "lower_lip"):
             parts[_filled(mask_equal(parts, PARTS.index(name))) > 0] = PARTS.index(name)
+        # The vocal folds are thin marks in the airway, and move with the larynx.
+        folds = self.grid.stroke([self.anatomy.points["vocal_folds"] + np.zeros((2, 1))], _FOLDS)
+        loose = marks & mask_equal(parts, AIR)
+        parts[_filled(loose & ~connected_to(loose, ~folds)) > 0] = PARTS.index("larynx")
         # Tissue between the mouth and the throat goes with the jaw, whatever it looks like.
         lower = [self.anatomy.points[name] for name in ("lower_teeth", "chin", "jaw_base")]
         below = self.grid.polygon(np.vstack([*lower, self.anatomy.tongue[::-1] + (-3, 4)]))

@@ -36,14 +36,13 @@ def propose_layers(
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
     image = _within(MetricImage(picture, tracing.place), box)
     owners = scores.likeliest().on(image.grid, cv2.INTER_NEAREST)
-    rough_air = _clear_of(mask_above(owners, 0), image, 1)
-    smooth = smooth_air(image, rough_air, anatomy)
+    smooth = smooth_air(image, _visible_air(owners, image, 1), mask_above(owners, 0), anatomy)
     marks = MetricImage(marks_on(image.pixels, smooth), image.place).downsample(2 * DENSITY)
     parts = scores.part_map(mask_above(marks.on(scores.grid), 60))
     outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
     outlines = [mend_outline(outline, image, anatomy) for outline in outlines]
-    owners, visible = _assign_pixels(outlines, image, smooth)
-    air = inpaint_air(image, visible, smooth_air(image, visible, anatomy), anatomy)
+    owners, visible, tissue = _assign_pixels(outlines, image, smooth)
+    air = inpaint_air(image, visible, smooth_air(image, visible, tissue, anatomy), anatomy)
     layers = {"air": Layer.trimmed(air, box.x, box.y)}
     for part in PARTS[1:]:
         layer = _cut_layer(part, outlines, image, air, owners)
@@ -67,33 +66,35 @@ def _within(image: MetricImage, box: Box) -> MetricImage:
     return MetricImage(pixels, image.place.then(Affine.zoom(1, (-box.x, -box.y))))
 
 
-def _clear_of(tissue: Mask, image: MetricImage, margin: float) -> Mask:
+def _visible_air(owners: Mask, image: MetricImage, margin: float) -> Mask:
     """The pixels at least `margin` from the tissue, or along the middle of a narrower gap."""
+    tissue = mask_above(owners, 0)
     apart = cv2.distanceTransform(~tissue, cv2.DIST_L2, 5)
     far = margin * image.place.scale + 1
     widest = cv2.dilate(apart, np.ones((2 * round(far) + 1,) * 2, np.uint8))
     least = max(0.5 * far, 1.5)
     clear = np.uint8(255) * (apart > np.clip(0.75 * widest, least, max(far, least)))
-    # A small enclosed pocket may be a mistake, so it says nothing of the air's colour.
-    return connected_to(~tissue, mask_above(apart, _OPEN_AIR * image.place.scale)) & clear
+    # A small pocket within the parts that move may be a mistake, which must not stay behind.
+    still = ~image.grid.grow(mask_above(owners, PARTS.index("head")), _MARGIN)
+    return connected_to(~tissue, mask_above(apart, _OPEN_AIR * image.place.scale) | still) & clear
 
 
 def _assign_pixels(
     outlines: list[PartOutline], image: MetricImage, smooth: Picture
-) -> tuple[Mask, Mask]:
-    """Each pixel's index in `PARTS`, counting soft edges, and the mask of the visible air."""
+) -> tuple[Mask, Mask, Mask]:
+    """Each pixel's index in `PARTS`, counting soft edges, and the masks of air and tissue."""
     grid = image.grid
     owners = grid.blank()
     for index, part in enumerate(PARTS):
         if shapes := [outline.points for outline in outlines if outline.part == part]:
             owners[grid.soft_polygons(shapes) > 127] = index
     tissue = mask_above(owners, 0)
-    visible = _clear_of(tissue, image, _FRINGE)
+    visible = _visible_air(owners, image, _FRINGE)
     marks = marks_on(image.pixels, smooth) & visible
     visible &= ~grid.grow(marks & ~connected_to(marks, ~grid.grow(tissue, _STRAY)), 0.4)
     if tissue.any():
         owners = owners[tissue > 0][nearest_pixels(tissue)] & ~visible
-    return owners, visible
+    return owners, visible, tissue
 
 
 def _cut_layer(

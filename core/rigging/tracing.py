@@ -1,6 +1,7 @@
 """Read a head's outlines from its layers. The keypoints only say where along them things lie."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from core.rigging.outlines import (
     smooth_outline,
     to_millimetres,
 )
+from core.runtime.errors import InputError
 from core.tract.anatomy import Anatomy, align_head, estimate_anatomy
 from core.tract.curves import (
     Points,
@@ -56,6 +58,11 @@ def trace_keypoints(keypoints: Keypoints, facing: Facing) -> Tracing:
 def trace_layers(stack: LayerStack, keypoints: Keypoints, facing: Facing) -> Tracing:
     """Where a layer is missing, its outline stays as the keypoints give it."""
     rough = trace_keypoints(keypoints, facing)
+    # Every length is counted from the upper teeth, so those are found first.
+    teeth = _trace_teeth(PlacedLayers(stack, rough.place), rough.anatomy).points["upper_teeth"]
+    exact = replace(keypoints, points={**keypoints.points, "upper_teeth": rough.place(teeth)})
+    with suppress(InputError):  # the traced teeth are implausible
+        rough = trace_keypoints(exact, facing)
     layers, anatomy = PlacedLayers(stack, rough.place), rough.anatomy
     for step in (_trace_teeth, _trace_lips, _trace_soft_palate, _trace_roof, _trace_tongue):
         anatomy = step(layers, anatomy)
@@ -119,13 +126,13 @@ def _trace_teeth(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     points, edges = dict(anatomy.points), dict(anatomy.edges)
     for teeth, base, direction in (("upper_teeth", "head", 1), ("lower_teeth", "jaw", -1)):
         outline = layers.outline(teeth, points[teeth])
-        if outline is None or distances(points[teeth][None], outline)[0] > _REACH:
+        if outline is None or distances(points[teeth][None], outline)[0] > 2 * _REACH:
             outline = layers.outline(base, points[teeth])
         if outline is None:
             continue
         # The cutting edge is the point near the keypoint that stands out furthest.
         apart = np.hypot(*(outline - points[teeth]).T)
-        if (near := apart < 1.4 * _REACH).any():
+        if (near := apart < min(apart.min() + _REACH, 2.5 * _REACH)).any():
             tip = outline[near][np.argmin((apart - 1.1 * direction * outline[:, 1])[near])]
             edge = _facing_edge(outline, tip, 3, direction)
             edges[teeth] = edges[teeth] + tip - points[teeth] if edge is None else edge

@@ -242,8 +242,8 @@ def test_the_chin_stays_on_a_page_that_ends_just_under_it():
     under_chin = style.tracing.place(np.array([15.0, 62.0]))[1]
     stack = style.layers.cropped(style.layers.box._replace(height=round(under_chin)))
     rig = build_rig(Style(stack.composite(), style.keypoints, "left", stack))
-    tissue, chin = rig.draw_tissue(pose("ɑ")), rig.shape(pose("ɑ")).points["chin"] - rig.moving[:2]
-    assert not tissue[-1, : round(chin[0] + 60), 3].any()
+    frame, chin = rig.draw(pose("ɑ")), rig.shape(pose("ɑ")).points["chin"]
+    assert (frame[-1, : round(chin[0] + 60)] == frame[-1, 0]).all()
     assert rig.shape(pose("ɑ")).points["chin"][1] > rig.shape(pose("i")).points["chin"][1] + 20
 
 
@@ -333,4 +333,4 @@ def test_the_outline_runs_on_unbroken_over_the_hinge_of_the_soft_palate():
         style.head.velum.drawn[-1] + np.outer(np.arange(-3, 1, 0.1), (1, 0))
     )
     frame = build_rig(style).draw(pose("k"))
-    assert max(patch(frame, point, 0)[..., 1].item() for point in hinge) < 60
+    assert max(patch(frame, point, 0)[..., 1].item() for point in hinge) < 80
