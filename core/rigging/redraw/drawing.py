@@ -24,7 +24,7 @@ from core.tract.points_file import read_points, track_to_dict
 SIDE = 1080  # pixels
 _TEMPLATE = RESOURCES / "redraw"
 # Points of our head that the page must show: before the nose, the brow, the nape, the windpipe.
-_SHOWN = np.array([(-46.0, -38.0), (0, -84), (130, 20), (66, 97), (43, 95)])
+_SHOWN = np.array([(-46.0, -38.0), (0, -84), (134, 20), (66, 97), (43, 95)])
 
 Move = Callable[[Points], Points]
 
@@ -67,8 +67,9 @@ def _paint(element: Element, palette: Palette) -> None:
             element.set(name, palette.values[value.removeprefix("var(--").removesuffix(")")])
     for child in list(element):
         feature = child.attrib.pop("class", None)
-        _paint(child, palette)
-        if (feature and feature not in palette.features) or (child.tag == "g" and not len(child)):
+        if painted := feature is None or feature in palette.features:
+            _paint(child, palette)
+        if not painted or (child.tag == "g" and not len(child)):
             element.remove(child)
 
 

@@ -2,16 +2,26 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from core.rigging.redraw.sampling import Colour, Samples
+from core.rigging.redraw.colours import (
+    WHITE,
+    Colour,
+    apart_from,
+    difference,
+    mix,
+    shade,
+    to_hexadecimal,
+    to_lab,
+)
+from core.rigging.redraw.sampling import Line, Samples
 
-_WHITE, _BLACK = np.full(3, 255.0), np.zeros(3)
-_LINE_WIDTHS = (0.35, 1.2)  # millimetres; a wider line would fill the pockets behind the lips
-# The least differences of colour, as distances in CIELAB.
-_OUTLINED_CONTRAST, _PLAIN_CONTRAST, _INK_CONTRAST, _VISIBLE = 7.0, 20.0, 28.0, 9.0
-_SHADED, _TEXTURED = 0.25, 0.25  # shares of the tissue
+_THINNEST, _WIDEST = 0.35, 1.2  # millimetres; a wider line would fill the pockets behind the lips
+_SHADED, _TEXTURED = 0.3, 0.15  # shares of the tissue
+# Distances in CIELAB: the least between air and tissue, and between ink and what it lies on.
+_OUTLINED_CONTRAST, _PLAIN_CONTRAST, _INK_CONTRAST = 7.0, 20.0, 28.0
+_SAME, _ALIKE, _DISTINCT, _RELATED = 3.0, 9.0, 15.0, 45.0
+_DARK, _PALE, _ENAMEL = 40, 170, 215  # levels of brightness
 
 
 @dataclass(frozen=True)
@@ -21,95 +31,97 @@ class Palette:
 
 
 def choose_palette(samples: Samples) -> Palette:
-    found, line = samples.colours, samples.line
-    page = found.get("page", found.get("airway", _WHITE))
-    airway = found.get("airway", page)
-    least = _OUTLINED_CONTRAST if line else _PLAIN_CONTRAST
-    skin = apart_from(found.get("skin", found.get("jaw", page)), [page, airway], least)
-    tongue = apart_from(found.get("tongue", skin), [airway], least)
-    gum = apart_from(found.get("gum", skin), [airway], least)
-    nose = apart_from(found.get("nose", airway), [skin, gum], least)
-    lips = apart_from(found.get("lips", skin), [page], least)
-    teeth, bone = found.get("teeth", _WHITE), found.get("bone", skin)
-    # Colours that were nearly the same in the picture were meant to be one.
-    tongue, gum, lips = (_same_as(colour, skin) for colour in (tongue, gum, lips))
-    ink = apart_from(line.colour, [page, skin], _INK_CONTRAST) if line else _shade(skin, 0.45)
-    width = float(np.clip(line.width, *_LINE_WIDTHS)) if line else _LINE_WIDTHS[0]
-
-    textured = samples.texture > _TEXTURED
     shaded = samples.shading > _SHADED
-    bone = apart_from(_mix(bone, _WHITE, 0.45), [skin], _VISIBLE) if textured else bone
-    teeth_show = min(difference(teeth, air) for air in (page, airway)) > _PLAIN_CONTRAST
-    colours = {
-        "page": page,
-        "airway": airway,
-        "nose": nose,
-        "skin": skin,
-        "rim": _shade(skin, 0.07),
-        "lips": lips,
-        "teeth": teeth,
-        "root": _mix(teeth, bone, 0.5),
-        "bone": bone,
-        "cartilage": _mix(skin, _WHITE, 0.4),
-        "muscle": _mix(skin, tongue, 0.6),
-        "fibre": _shade(_mix(skin, tongue, 0.6), 0.18),
-        "gum": gum,
-        "gum_shade": _shade(gum, 0.08),
-        "gum_fibre": _shade(gum, 0.22),
-        "throat": gum if shaded else skin,
-        "concha": _mix(nose, gum, 0.5),
-        "concha_edge": _shade(_mix(nose, gum, 0.5), 0.3),
-        "tongue": tongue,
-        "tongue_base": _mix(tongue, _WHITE, 0.12),
-        "tongue_top": _shade(tongue, 0.1),
-        "tongue_rim": _mix(tongue, _WHITE, 0.18),
-        "tongue_fibre": _shade(tongue, 0.22),
-        "ink": ink,
-        "inner_ink": _mix(ink, bone, 0.4),
-        "tooth_ink": ink if line else teeth if teeth_show else skin,
-        "fold_ink": ink if line else gum,
-    }
+    textured = shaded and samples.texture > _TEXTURED  # in flat colour, texture is only grain
+    found = {"page": samples.colours.get("airway", WHITE), **samples.colours}
+    found = {"airway": found["page"], "skin": found["page"], **found}
+    line = samples.line
+    if line and shaded and line.colour.mean() > found["skin"].mean() > _DARK:
+        line = None  # a highlight along the edges, not an outline
+    if textured and not line:
+        line = Line(shade(found["skin"], 0.5), _THINNEST)
+    colours = _part_colours(found, _OUTLINED_CONTRAST if line else _PLAIN_CONTRAST)
+    colours |= _detail_colours(colours, shaded)
+    skin, bone = colours["skin"], found.get("bone", found["skin"])
+    if line:
+        ink = apart_from(line.colour, [colours["page"], skin], _INK_CONTRAST)
+        colours |= dict.fromkeys(("ink", "tooth_ink", "fold_ink"), ink)
+        colours["inner_ink"] = mix(ink, colours["bone"], 0.4)
+    else:
+        if difference(colours["teeth"], colours["airway"]) < _PLAIN_CONTRAST:
+            colours["teeth"] = skin
+        filled = {"tooth_ink": "teeth", "fold_ink": "throat", "inner_ink": "bone"}
+        colours |= {ink: colours[fill] for ink, fill in filled.items()}
+    width = float(np.clip(line.width if line else 0, _THINNEST, _WIDEST))
     widths = {"line": width, "tooth_line": min(width, 0.9), "inner_line": max(width / 2, 0.25)}
+    bone_shows = all(
+        difference(bone, other) > _DISTINCT for other in (found["skin"], colours["tongue"])
+    )
     features = {
         "line": line is not None,
+        "floor": line is not None and not shaded and colours["tongue"] is not skin,
         "flat": not shaded,
         "shading": shaded,
+        "lips": to_lab(colours["lips"])[1] > to_lab(skin)[1] + _OUTLINED_CONTRAST,
+        "bones": textured or (bone_shows and bone.mean() > _PALE),
         "anatomy": textured,
-        "lips": lips is not skin,
     }
     return Palette(
-        {name: _hexadecimal(colour) for name, colour in colours.items()}
+        {name: to_hexadecimal(colour) for name, colour in colours.items()}
         | {name: f"{width:.2f}" for name, width in widths.items()},
         frozenset(name for name, painted in features.items() if painted),
     )
 
 
-def difference(first: Colour, second: Colour) -> float:
-    """The distance between two colours in CIELAB."""
-    lab = cv2.cvtColor(np.array([[first, second]], np.float32) / 255, cv2.COLOR_BGR2Lab)[0]
-    return float(np.linalg.norm(lab[0] - lab[1]))
+def _part_colours(found: dict[str, Colour], contrast: float) -> dict[str, Colour]:
+    """The artist's colours, with each tissue at least `contrast` from the air beside it."""
+    page, airway = found["page"], found["airway"]
+    skin = apart_from(found["skin"], [page, airway], contrast)
+
+    def tissue(name: str, air: Colour) -> Colour:
+        """A part that is unpainted, or painted nearly like the skin, matches the skin."""
+        colour = found.get(name, air)
+        if difference(colour, air) < _SAME or difference(colour, found["skin"]) < _ALIKE:
+            return skin
+        return apart_from(colour, [air], contrast)
+
+    gum, nose = tissue("gum", airway), found.get("nose", airway)
+    if difference(nose, found["skin"]) < _ALIKE:  # the picture has no nasal cavity
+        nose = airway
+    teeth, bone = found.get("teeth", WHITE), found.get("bone", skin)
+    bone = mix(bone, WHITE, 0.3) if bone.mean() > _PALE else mix(skin, WHITE, 0.6)
+    return {
+        "page": page,
+        "airway": airway,
+        "nose": apart_from(nose, [skin, gum], contrast),
+        "skin": skin,
+        "gum": gum,
+        "tongue": tissue("tongue", airway),
+        "lips": mix(tissue("lips", page), skin, 0.25),
+        "teeth": teeth if teeth.min() > _ENAMEL else WHITE,
+        "bone": bone,
+    }
 
 
-def apart_from(colour: Colour, others: list[Colour], least: float) -> Colour:
-    """The colour, made as little darker or lighter as will set it apart from all the others."""
-    tints = [_mix(colour, end, step / 50) for step in range(51) for end in (_BLACK, _WHITE)]
-    return max(tints, key=lambda tint: min(least, *(difference(tint, other) for other in others)))
-
-
-def _same_as(colour: Colour, other: Colour) -> Colour:
-    return other if difference(colour, other) < _OUTLINED_CONTRAST else colour
-
-
-def _mix(first: Colour, second: Colour, share: float) -> Colour:
-    return first + share * (second - first)
-
-
-def _shade(colour: Colour, amount: float) -> Colour:
-    """A darker and richer colour, as an artist would shade with; or a lighter one for black."""
-    if colour.max() < 50:
-        return _mix(colour, _WHITE, amount / 2)
-    return colour * (1 - amount / 2) * (colour / colour.max()) ** (2 * amount)
-
-
-def _hexadecimal(colour: Colour) -> str:
-    return "#" + bytes(np.round(colour[::-1]).astype(np.uint8)).hex()
+def _detail_colours(parts: dict[str, Colour], shaded: bool) -> dict[str, Colour]:
+    """The tints and shades with which the inside of each part is painted."""
+    skin, gum, tongue = parts["skin"], parts["gum"], parts["tongue"]
+    lining = gum if difference(gum, tongue) < _RELATED else shade(skin, 0.1)
+    muscle, concha = mix(skin, tongue, 0.6), mix(parts["nose"], gum, 0.5)
+    return {
+        "rim": shade(skin, 0.07),
+        "lining": lining,
+        "throat": lining if shaded else skin,
+        "root": mix(parts["teeth"], parts["bone"], 0.5),
+        "cartilage": mix(skin, WHITE, 0.4),
+        "muscle": muscle,
+        "fibre": shade(muscle, 0.18),
+        "gum_shade": shade(gum, 0.08),
+        "gum_fibre": shade(gum, 0.22),
+        "concha": concha,
+        "concha_edge": shade(concha, 0.3),
+        "tongue_base": mix(tongue, WHITE, 0.12),
+        "tongue_top": shade(tongue, 0.1),
+        "tongue_rim": mix(tongue, WHITE, 0.18),
+        "tongue_fibre": shade(tongue, 0.22),
+    }

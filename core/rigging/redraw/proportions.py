@@ -15,8 +15,8 @@ _POINTS = {
     "lower_teeth": ((0, 0), 30.0),
     "upper_lip": ((4, 1.2), 8.0),
     "lower_lip": ((4, 1.2), 8.0),
-    "nose_tip": ((11, 14), 5.0),
-    "chin": ((11, 13), 5.0),
+    "nose_tip": ((11, 14), 9.0),
+    "chin": ((11, 13), 9.0),
     "jaw_base": ((18, 16), 2.0),
     "tongue_root": ((12, 12), 1.0),
     "vocal_folds": ((24, 16), 1.0),
@@ -24,7 +24,7 @@ _POINTS = {
 _ROOF_REACH, _WALL_REACH, _TONGUE_REACH = (10, 10), (26, 16), (5, 4)
 _PORT = 5.0  # the gap between the soft palate and the wall
 # Sounds are made within fractions of a millimetre at the teeth and behind the soft palate.
-_RIGID = [RigidArea((3, 2), 11, 0.22), RigidArea((81, -8), 9, 0.25)]
+_RIGID = [RigidArea((3, 2), 11, 0.22), RigidArea((81, -8), 7, 0.4)]
 _ON_JAW = ("lower_lip", "lower_teeth", "chin")
 
 

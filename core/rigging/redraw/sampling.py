@@ -1,6 +1,7 @@
 """Measure the colours, the line and the amount of detail in an artist's picture."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -8,16 +9,17 @@ from numpy.typing import NDArray
 
 from core.media.picture import Picture, flatten
 from core.rigging.metric_image import MetricImage
+from core.rigging.redraw.colours import Colour, difference
 from core.rigging.segmentation import PARTS
-from core.tract.anatomy import Anatomy
+from core.tract.anatomy import Anatomy, box_corners
 from core.tract.mapping import Affine
 
-Colour = NDArray[np.float64]  # blue, green and red, from 0 to 255
 Area = NDArray[np.bool_]
 
 # Lengths are in millimetres, and differences of colour in levels of 255.
 _FEWEST_PIXELS = 12
 _SAME_COLOUR = 22.0
+_SAME_SKIN = 20.0  # a distance in CIELAB
 _PROFILE_STEP, _PROFILE_REACH = 0.1, 4.0  # of the cross-sections of an edge
 _WIDEST_LINE = 3.0
 _FAINTEST_LINE = 22.0
@@ -42,28 +44,39 @@ def sample_picture(picture: Picture, place: Affine, parts: MetricImage, head: An
     """`place` maps the head's millimetres to the picture, and `parts` is its segmentation."""
     whole, grid = MetricImage(flatten(picture)[..., :3], place), parts.grid
     pixels = whole.downsample(grid.place.scale).on(grid)
-    on_page = MetricImage(np.ones(picture.shape[:2], np.uint8), place).grid
-    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.subtract(on_page.size, 1)
+    corners = box_corners(np.zeros(2), np.subtract(whole.grid.size, 1.0))
     shown = grid.grow(grid.polygon(place.inverse()(corners)), -1) > 0
     owners = np.where(shown, parts.pixels.argmax(axis=2), -1)
     line = _measure_line(whole.downsample(8), parts, shown)
     regions = _regions(owners, parts, head)
     clear = ~_ink(pixels, line)
-    colours = {
-        name: usual_colour(pixels[area & clear])
-        for name, area in regions.items()
-        if np.count_nonzero(area & clear) >= _FEWEST_PIXELS
-    }
+    seen = {name: pixels[area & clear] for name, area in regions.items()}
+    seen = {name: found for name, found in seen.items() if len(found) >= _FEWEST_PIXELS}
+    if "lips" in seen:
+        redness = seen["lips"][:, 2].astype(int) - seen["lips"][:, 1]
+        seen["lips"] = seen["lips"][redness >= np.quantile(redness, 0.6)]
+    colours = {name: _usual_colour(found) for name, found in seen.items()}
+    if (skin := _skin_colour(colours, seen.get("surface"))) is not None:
+        colours["skin"] = skin
     tissue = [regions[name] for name in ("tongue", "jaw", "back") if name in colours]
     return Samples(colours, line, *_measure_detail(pixels, tissue))
 
 
-def usual_colour(pixels: NDArray[np.uint8]) -> Colour:
+def _usual_colour(pixels: NDArray[np.uint8]) -> Colour:
     """The commonest colour. Unlike a mean, it is not tinted by labels, arrows or lines."""
     some = pixels[:: 1 + len(pixels) // 400].astype(float)
     apart = np.linalg.norm(some[:, None] - some, axis=2)
     densest = np.exp(-((apart / _SAME_COLOUR) ** 2)).sum(axis=1).argmax()
     return np.median(some[apart[densest] < _SAME_COLOUR], axis=0)
+
+
+def _skin_colour(colours: dict[str, Colour], surface: NDArray[np.uint8] | None) -> Colour | None:
+    """The colour on which most of the head agrees or, in a dissection, that of its surface."""
+    found = [colours[name] for name in ("face", "chin", "back") if name in colours]
+    apart = [difference(first, second) for first, second in combinations(found, 2)]
+    if surface is not None and min(apart, default=0) > _SAME_SKIN:
+        return np.asarray(np.median(surface, axis=0), float)
+    return min(found, key=lambda skin: sum(difference(skin, c) for c in found), default=None)
 
 
 def _regions(owners: NDArray[np.int64], parts: MetricImage, head: Anatomy) -> dict[str, Area]:
@@ -84,12 +97,16 @@ def _regions(owners: NDArray[np.int64], parts: MetricImage, head: Anatomy) -> di
     air, face = part("air"), part("head", "jaw", "upper_lip", "lower_lip")
     outside = (x < points["upper_lip"][0] - 9) & (y > points["nose_tip"][1] + 8)
     tract = grid.polygon(np.vstack([roof, head.wall[head.wall[:, 1] > 0][:45], head.tongue[::-1]]))
-    front = (x < points["lower_teeth"][0] + 2) | (y > points["chin"][1] + 6)
+    # The skin lies just behind the first tissue in each row.
+    depth = (owners > PARTS.index("air")).cumsum(axis=1) / grid.place.scale
+    skin = face & (depth < 6) & (x < points["chin"][0] + 20)
     return {
         "page": air & outside,
         "airway": part("air", inset=0.5) & (tract > 0) & (x > 10),
         "nose": air & (above_roof > 9) & (above_roof < 30) & (x > 5) & (x < 50),
-        "skin": face & front & (x < points["jaw_base"][0]),
+        "surface": part("head", "jaw", "upper_lip", "lower_lip", inset=0.5) & (depth <= 2),
+        "face": skin & (y < points["upper_lip"][1] - 8),
+        "chin": skin & (y > points["lower_lip"][1] + 8),
         "jaw": part("jaw", inset=2),
         "back": part("head", inset=2) & (behind_wall > 2),
         "bone": part("jaw") & (np.hypot(x - points["chin"][0] - 15, y - points["chin"][1] + 5) < 8),
@@ -148,7 +165,7 @@ def _measure_detail(pixels: NDArray[np.uint8], regions: list[Area]) -> tuple[flo
     unlettered = cv2.dilate(edges, np.ones((5, 5), np.uint8)) < 130
     shading, texture = [], []
     for area in regions:
-        apart = np.abs(pixels - usual_colour(pixels[area])).max(axis=2)
+        apart = np.abs(pixels - _usual_colour(pixels[area])).max(axis=2)
         shading.append(np.mean(((apart > 10) & unlettered)[area]))
         texture.append(np.mean(((edges > 12) & unlettered)[area]))
     return float(np.median(shading)), float(np.median(texture))

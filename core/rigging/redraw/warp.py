@@ -13,7 +13,8 @@ MAX_STRAIN = 0.55
 _LOW, _HIGH = (-70, -110), (160, 150)  # the corners of the area in which strain is measured
 _KNOT_SPACING = 16.0
 _PROBE_SPACING = 6.0
-_STIFFNESS = 0.35
+_STIFFNESS = 0.25
+_SMOOTHNESS = 0.6
 _RIDGE = 0.01
 _ROUNDS = 6
 
@@ -49,6 +50,7 @@ class Warp:
         slopes = np.stack([_basis(probes + step) - _basis(probes - step) for step in np.eye(2) / 2])
         rows, basis = slopes.reshape(-1, slopes.shape[-1]), _basis(source)
         closeness = basis.T * weights @ basis + _RIDGE * np.eye(basis.shape[1])
+        closeness += _SMOOTHNESS * _bending()
         pull = basis.T * weights @ (target - source)
         stiffness = _STIFFNESS * (MAX_STRAIN / limits) ** 2
         for _ in range(_ROUNDS):
@@ -63,6 +65,14 @@ class Warp:
 def _grid(spacing: float) -> Points:
     axes = (np.arange(low, high + 1, spacing) for low, high in zip(_LOW, _HIGH, strict=True))
     return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
+
+
+def _bending() -> NDArray[np.float64]:
+    """The quadratic form of the second differences between neighbouring knots."""
+    columns, rows = (len(np.unique(axis)) for axis in _grid(_KNOT_SPACING).T)
+    knots = np.eye(rows * columns).reshape(rows, columns, -1)
+    bends = np.vstack([np.diff(knots, 2, axis).reshape(-1, rows * columns) for axis in (0, 1)])
+    return np.asarray(bends.T @ bends, float)
 
 
 def _basis(points: Points) -> NDArray[np.float64]:
