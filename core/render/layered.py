@@ -40,12 +40,17 @@ class LayeredRig(Rig):
         self._zoom = Fraction(
             min(4, math.ceil(_MIN_DENSITY / density)), math.ceil(density / _MAX_DENSITY)
         )
-        page = picture_bounds(size_of(style.picture), view, size)
-        self._window = self._snap_to_raster(
-            bounds_around(self._place(box_corners(*moving_bounds(self._head.anatomy))), page)
+        corners = self._place(box_corners(*moving_bounds(self._head.anatomy)))
+        # A jaw that closes brings up what lies below the frame, so the raster holds that too.
+        below = round(max(self._head.jaw.drawn, 0) * 1.5 * density)
+        self._window, raster = (
+            self._snap_to_raster(
+                bounds_around(corners, picture_bounds(size_of(style.picture), view, frame))
+            )
+            for frame in (size, (size[0], size[1] + below))
         )
         to_work = Affine.resizing(float(self._zoom), self._window[:2])
-        work_size = self._to_raster(self._window)[2:]
+        work_size = self._to_raster(raster)[2:]
         layers = LayerView(self._layers.stack, self._layers.view.then(to_work), work_size)
         self._work_place = self._place.then(to_work)
         self._build_moving_parts(layers)

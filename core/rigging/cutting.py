@@ -75,7 +75,7 @@ def cut_part(
     if not stretches:
         return part
     # Next to a hidden edge the pixels are partly the neighbour's, so they are filled from within.
-    depth = line.width + 0.3 + pixel
+    depth = (line.width or 0.7) + 0.3 + pixel
     hidden = grid.stroke(stretches, 2 * depth)
     rim = ~grid.grow(inside, -depth)
     painted = fill_from_nearest(picture.pixels, ~rim if (~rim).any() else inside)

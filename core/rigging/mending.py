@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.rigging.edges import has_ink
+from core.rigging.matting import COLOUR_TOLERANCE
 from core.rigging.metric_image import MetricImage
 from core.rigging.outlines import nearest_index, outward_normals, runs, smooth_outline
 from core.rigging.part_outlines import STEP, Flags, PartOutline
@@ -38,6 +39,8 @@ def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -
     outline = replace(outline, points=points)
     if outline.line.width:
         damaged |= _gaps_in_line(outline, picture, surface)
+    elif surface.any():
+        damaged |= _odd_colours(outline, picture) & (surface | np.roll(surface, -25))
     return replace(outline, damaged=damaged & ~outline.joined)
 
 
@@ -68,3 +71,14 @@ def _gaps_in_line(outline: PartOutline, picture: MetricImage, surface: Flags) ->
             short = straight and len(run) * STEP < _LONGEST_GAP
             gaps[run] = ends and (short or surface[run].all())
     return gaps
+
+
+def _odd_colours(outline: PartOutline, picture: MetricImage) -> Flags:
+    """Where an edge with no line has colours unlike those on either side, such as a tooth's."""
+    outward = outward_normals(smooth_outline(outline.points, 1.5))
+    depths = np.linspace(-1, -0.3, 3)[:, None] - 0.5 / picture.place.scale
+    colours = picture.at(outline.points[:, None] + depths * outward[:, None])
+    reach = round(_LONGEST_GAP / STEP)
+    around = np.arange(len(colours))[:, None] + np.arange(-reach, reach + 1, 2)
+    usual = np.median(colours.take(around, axis=0, mode="wrap"), axis=1)
+    return np.abs(colours - usual).max(axis=(1, 2)) > 3 * COLOUR_TOLERANCE
