@@ -115,6 +115,20 @@ class AcousticModel:
     neutral_unit: str  # a central vowel, which can stand in for any speech
 
 
+@dataclass(frozen=True)
+class ListConventions:
+    """What it takes to judge the columns of a word list, and to read them."""
+
+    # How surely a spelling is a word of the language, from 0 to 1.
+    familiarity: Callable[[str], float] = lambda word: 1.0
+    names: Collection[str] = ()  # the language's name in other languages, in small letters
+    parts_of_speech: Mapping[str, str] = field(default_factory=dict)  # by label, without its dot
+    # Gives a word's sounds as a part of speech, or nothing if that does not decide them.
+    reading_as: Callable[[str, str, AccentCode], Pronunciation] = lambda word, part, accent: ()
+    # Rewrites IPA from a list in which a vowel without a length mark is a short one.
+    with_short_vowels: Callable[[str], str] = lambda ipa: ipa
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
@@ -128,6 +142,7 @@ class Language:
     label_alphabets: tuple[LabelAlphabet, ...] = ()  # besides its IPA, the likeliest first
     voice_set: VoiceSet | None = None
     acoustic_model: AcousticModel | None = None
+    word_lists: ListConventions = field(default_factory=ListConventions)
 
     @property
     def default_accent(self) -> Accent:

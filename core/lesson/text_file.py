@@ -8,7 +8,7 @@ from core.runtime.progress import QUIET, Progress
 
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp1256", "gb18030", "big5hkscs", "cp932", "cp949"),
+    *("cp1252", "cp1250", "cp1251", "cp1254", "cp1256", "gb18030", "big5hkscs", "cp932", "cp949"),
 )
 
 

@@ -1,15 +1,16 @@
 """`tonguetip new PROJECT --from LIST`."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from core.lesson.files import (
-    save_lesson,
-)
+from core.lesson.files import SUFFIX, save_lesson
 from core.lesson.lesson import Item, Lesson
+from core.lesson.lists.items import read_pattern
+from core.lesson.lists.table import ROLES, ListTable, read_roles, write_roles
 from core.lesson.media import read_illustration, read_media
-from core.lesson.word_list import WordList, read_list, read_pattern
+from core.lesson.word_list import WordList, build_list, read_table
 from core.pipeline.appearance import font_warnings, stage_for
 from core.pipeline.clip_import import import_clip_set
 from core.pipeline.utterances import timeline_of
@@ -17,11 +18,14 @@ from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands import lesson_options
 
+_ENDING = r"\.[A-Za-z][A-Za-z0-9]*"  # "unit 3.2" and "Mr. Li" have none
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("project", metavar="PROJECT", type=Path, help="the .tonguetip file to make")
     add("--from", dest="list", metavar="LIST", type=Path, help="text, CSV, a spreadsheet or Word")
+    add("--columns", metavar="ROLES", help=f"each column's role: {write_roles(ROLES, ', ')}")
     add("--title", help="default: the list's own, or the project's name")
     add("--pattern", metavar="STEPS", help='default "normal, slow"; also hold, build and pause')
     add("--replace", action="store_true", help="write over a project that is already there")
@@ -30,10 +34,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, progress: Progress) -> None:
     lesson_options.refuse_input_as_output(args, args.project, args.list, args.audio, args.clips)
+    if not re.fullmatch(_ENDING, args.project.suffix):
+        args.project = Path(f"{args.project}{SUFFIX}")
+    if args.columns is not None and not args.list:
+        raise InputError("--columns describes a list; name one with --from.")
     if args.project.exists() and not args.replace:
         raise InputError(f"{args.project} is already there; choose another name, or add --replace.")
     lesson = lesson_options.with_settings(Lesson(), args)
-    listed = read_list(args.list, args.accent, progress) if args.list else WordList("", ())
+    listed = _read_list(args, progress) if args.list else WordList("", ())
     title = args.title or listed.title or args.project.stem
     lesson = replace(lesson, title=title, items=_items(listed, args))
     lesson = lesson_options.with_pictures(lesson, args, progress)
@@ -50,6 +58,26 @@ def run(args: Namespace, progress: Progress) -> None:
         progress.warn(fault)
     save_lesson(lesson, args.project)
     print(f"{args.project}: {len(lesson.items)} item{'s' * (len(lesson.items) != 1)}")
+
+
+def _read_list(args: Namespace, progress: Progress) -> WordList:
+    roles = () if args.columns is None else read_roles(args.columns)
+    table = read_table(args.list, args.accent, progress, roles)
+    print(_describe(table), flush=True)
+    return build_list(table, args.accent, progress)
+
+
+def _describe(table: ListTable) -> str:
+    """The roles as `--columns` takes them, and each other choice that was made."""
+    lines = [f"Columns: {write_roles(table.roles)}"]
+    if table.title_rows:
+        lines.append(f"Row {table.rows[0].number} is a title: {table.rows[0].filled[0]}")
+    if table.has_header:
+        lines.append(f"Row {table.header.number} is a header: {', '.join(table.header.filled)}")
+    lines += [f"Column {at + 1} {it}; --columns changes that." for at, it in table.remarks.items()]
+    if table.short_vowels:
+        lines.append("The list marks long vowels, so a vowel without the mark is read as short.")
+    return "\n".join(lines)
 
 
 def _items(listed: WordList, args: Namespace) -> tuple[Item, ...]:

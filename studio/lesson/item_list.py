@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 from core.languages.registry import language_of
 from core.lesson.editing import duplicate_items, insert_items, move_items, remove_items
 from core.lesson.lesson import MAX_ITEMS, Item, Lesson, Utterance
-from core.lesson.word_list import LIST_ENDINGS, WordList, parse_list, read_list
+from core.lesson.lists.documents import LIST_ENDINGS
+from core.lesson.word_list import WordList, read_table
 from studio.context import AppContext
 from studio.lesson.item_summaries import ItemSummaries
-from studio.lesson.paste_dialog import PasteDialog
+from studio.lesson.import_dialog import ImportDialog, PasteDialog
 from studio.shell.controls import action_button, column, menu_button, pane, row
 from studio.shell.fields import LineEdit
 from studio.shell.file_dialogs import choose_file
@@ -68,7 +69,7 @@ class ItemList(QWidget):
                 ),
                 "add_title": lambda: self._add_blank(Item(kind="title")),
                 "add_sound": self._choose_sound,
-                "paste_list": lambda: PasteDialog(self, self._paste),
+                "paste_list": lambda: PasteDialog(self, self._document.lesson.speech.accent, self._add_list),
                 "open_list": self._choose_list,
                 "duplicate": lambda: self._commit_insertion(
                     duplicate_items(self._document.lesson, self.selected_ids), "Duplicate"
@@ -100,7 +101,10 @@ class ItemList(QWidget):
 
     def load_list(self, path: Path) -> None:
         accent = self._document.lesson.speech.accent
-        self._context.import_jobs.submit(partial(read_list, path, accent), self._add_list)
+        self._context.import_jobs.submit(
+            partial(read_table, path, accent),
+            lambda table: ImportDialog(self, path.name, accent, self._add_list).open_table(table),
+        )
 
     def _refresh_rows(self) -> None:
         item = self._document.item
@@ -145,10 +149,6 @@ class ItemList(QWidget):
     def _choose_list(self) -> None:
         if path := choose_file(self, "Open a word list", {"Lists": sorted(LIST_ENDINGS)}):
             self.load_list(path)
-
-    def _paste(self, text: str) -> None:
-        accent = self._document.lesson.speech.accent
-        self._context.import_jobs.submit(partial(parse_list, text, accent), self._add_list)
 
     def _add_list(self, word_list: WordList) -> None:
         lesson = self._document.lesson

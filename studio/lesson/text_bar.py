@@ -1,11 +1,15 @@
 """The bar where the item's text is typed: one field, or two for a comparison."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from core.languages.registry import language_of
+from core.lesson.editing import change_items
+from core.lesson.lesson import Item
+from core.lesson.lists.items import read_comparison
 from studio.context import AppContext
 from studio.lesson.editor import UtteranceEditor
 from studio.shell.controls import icon_button, label, row, set_role
@@ -23,11 +27,14 @@ _PLACEHOLDERS = {
 class TextBar(QFrame):
     about_to_edit = Signal()  # Emitted before typed text changes the lesson.
     entered = Signal()
+    paired = Signal()  # A comparison was typed into the one field.
 
     def __init__(self, context: AppContext, editor: UtteranceEditor) -> None:
         super().__init__()
         set_role(self, "header")
         self._document, self._editor = context.document, editor
+        # The comparison that the first field's text stands for, while that is being typed.
+        self._typed_pair: Item | None = None
         placeholders = (_PLACEHOLDERS["speech"], "Second word")
         self.lines = [
             LineEdit(placeholder, partial(self._on_edited, utterance_index))
@@ -37,6 +44,7 @@ class TextBar(QFrame):
             set_role(line, "large")
             line.returnPressed.connect(self.entered)
             line.editingFinished.connect(context.document.end_merging)
+        self.lines[0].editingFinished.connect(self._finish_pair)
         self._versus = label("against", "hint", wrap=False)
         self.chart = icon_button("grid-3x3", "Insert a sound from the IPA chart", self._open_chart)
         self.setLayout(
@@ -52,6 +60,9 @@ class TextBar(QFrame):
 
     def refresh(self) -> None:
         item = self._document.item
+        if self._typed_pair and item == self._typed_pair:
+            return
+        self._typed_pair = None
         kind = item.kind if item else "speech"
         self.lines[0].setPlaceholderText(_PLACEHOLDERS[kind])
         self.lines[0].set_value(item.said.text if item else "")
@@ -67,7 +78,30 @@ class TextBar(QFrame):
     def _on_edited(self, utterance_index: int, text: str) -> None:
         self._editor.utterance_index = utterance_index
         self.about_to_edit.emit()
-        self._editor.set_text(text)
+        item, lesson = self._document.item, self._document.lesson
+        is_single = item is None or item.kind == "speech" or item == self._typed_pair
+        pair = read_comparison(text, lesson.speech.accent) if is_single else ()
+        if pair and item is None:
+            self._editor.set_text(text)
+            item, lesson = self._document.item, self._document.lesson
+        if item and pair:
+            said = replace(item.said, text=pair[0].text, accent=pair[0].accent or item.said.accent)
+            said = replace(said, edits=pair[0].edits or said.edits)
+            fields = {"kind": "comparison", "said": said, "versus": pair[1]}
+            self._typed_pair = replace(item, kind="comparison", said=said, versus=pair[1])
+        elif item and self._typed_pair:
+            fields = {"kind": "speech", "said": replace(item.said, text=text), "versus": None}
+        else:
+            self._editor.set_text(text)
+            return
+        self._document.edit("Typing", change_items(lesson, {item.id}, **fields), "typing")
+
+    def _finish_pair(self) -> None:
+        """Show each half of a typed comparison in its own field."""
+        if self._typed_pair:
+            self._typed_pair = None
+            self.refresh()
+            self.paired.emit()
 
     def _open_chart(self) -> None:
         line, utterance = self.lines[self.lines[1].hasFocus()], self._editor.utterance

@@ -89,6 +89,7 @@ class LessonWorkspace(Workspace):
         self.items.list.selection_changed.connect(self.item.refresh)
         self.text_bar.about_to_edit.connect(self._on_typing)
         self.text_bar.entered.connect(lambda: self._update_preview("play"))
+        self.text_bar.paired.connect(self._show_both)
         self.timeline.sound_activated.connect(self.word.open_chart)
         self.preview_controller.ready.connect(self._on_preview_ready)
         self.tabs.currentChanged.connect(self._refresh_panel)
@@ -132,6 +133,10 @@ class LessonWorkspace(Workspace):
     def _on_typing(self) -> None:
         self._after_load = "last sound"
         self.editor.select_last = True
+
+    def _show_both(self) -> None:
+        self._shows_whole_item = True
+        self._update_preview("play" if self.text_bar.lines[0].hasFocus() else "start")
 
     def _refresh_panel(self) -> None:
         (self.word, self.item, self.speech, self.look)[self.tabs.currentIndex()].refresh()

@@ -23,6 +23,7 @@ from core.languages.en.tables import rows_by
 from core.languages.en.tokeniser import tokenise
 from core.languages.en.transcriptions import read_sounds
 from core.languages.en.voices import VOICE_SET
+from core.languages.en.word_lists import LIST_CONVENTIONS
 from core.languages.language import IpaConventions, Language, Orthography, Phonology, Prosody
 
 LANGUAGE = Language(
@@ -61,4 +62,5 @@ LANGUAGE = Language(
     label_alphabets=LABEL_ALPHABETS,
     voice_set=VOICE_SET,
     acoustic_model=ACOUSTIC_MODEL,
+    word_lists=LIST_CONVENTIONS,
 )

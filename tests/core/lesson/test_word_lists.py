@@ -183,7 +183,7 @@ def test_what_is_no_list_is_refused_with_the_cause(tmp_path, name, data, cause):
 
 
 def test_a_spreadsheet_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("core.lesson.lists.rows.MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("core.lesson.lists.documents.MOST_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("xl/sharedStrings.xml", " " * 2000)
     with pytest.raises(InputError, match="unpacks"):
