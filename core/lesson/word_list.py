@@ -56,8 +56,9 @@ def build_list(
     for index, row in enumerate(table.rows):
         progress.report("Reading the list", index / len(table.rows))
         results.append(read_row(table, index, accent))
+        tell = progress.leave_out if results[-1].is_left_out else progress.warn
         for doubt in results[-1].doubts:
-            progress.warn(f"{table.source}, row {row.number}: {doubt}")
+            tell(f"{table.source}, row {row.number}: {doubt}")
     return collect_items(table, results)
 
 
@@ -99,13 +100,13 @@ def _with_vowel_style(table: ListTable, dictionary: Dictionary) -> ListTable:
     """A list that marks length means a short vowel by a plain letter."""
     columns = [at for at, role in enumerate(table.roles) if role in ("pronunciation", *SPOKEN)]
     cells = (row.cell(at) for row in table.rows for at in columns)
-    written = [
-        as_ipa(cell) for cell in cells if re.search(r"[/\[]", cell) or not cell.isascii()
-    ]
+    written = [as_ipa(cell) for cell in cells if re.search(r"[/\[]", cell) or not cell.isascii()]
     marks_length = any(re.search(r"ː|[aiuɑɔɜə]:", cell) for cell in written)
     shorten = dictionary.language.word_lists.with_short_vowels
     transcriptions = map(dictionary.transcription, written)
-    return replace(table, short_vowels=marks_length and any(shorten(t) != t for t in transcriptions))
+    return replace(
+        table, short_vowels=marks_length and any(shorten(t) != t for t in transcriptions)
+    )
 
 
 def _empty_error(source: str) -> InputError:

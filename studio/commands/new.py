@@ -70,8 +70,8 @@ def _read_list(args: Namespace, progress: Progress) -> WordList:
 def _describe(table: ListTable) -> str:
     """The roles as `--columns` takes them, and each other choice that was made."""
     lines = [f"Columns: {write_roles(table.roles)}"]
-    if table.title_rows:
-        lines.append(f"Row {table.rows[0].number} is a title: {table.rows[0].filled[0]}")
+    for row in table.rows[: table.title_rows]:
+        lines.append(f"Row {row.number} is a title, not an item: {', '.join(row.filled)}")
     if table.has_header:
         lines.append(f"Row {table.header.number} is a header: {', '.join(table.header.filled)}")
     lines += [f"Column {at + 1} {it}; --columns changes that." for at, it in table.remarks.items()]

@@ -25,7 +25,11 @@ class ImportDialog(Dialog):
     """The items that it adds are the very ones that it showed."""
 
     def __init__(
-        self, parent: QWidget, title: str, accent: AccentCode, on_added: Callable[[WordList], object]
+        self,
+        parent: QWidget,
+        title: str,
+        accent: AccentCode,
+        on_added: Callable[[WordList], object],
     ) -> None:
         super().__init__(parent, title, "Add to Lesson")
         self._accent, self._on_added = accent, on_added
@@ -56,7 +60,7 @@ class ImportDialog(Dialog):
         )
         self._body.setStretchFactor(self.view, 1)
         window = parent.window()
-        self.resize(min(1080, window.width() - 40), min(680, window.height() - 40))
+        self.resize(min(1200, window.width() - 40), min(680, window.height() - 40))
 
     def open_table(self, table: ListTable) -> None:
         self._start(table)
@@ -120,7 +124,9 @@ class ImportDialog(Dialog):
             self.accept()
         else:
             count = f"{items:,} item{'s' * (items != 1)}"
-            self.status.setText(f"{count}. The menu above a column says what it holds." * bool(total))
+            self.status.setText(
+                f"{count}. The menu above a column says what it holds." * bool(total)
+            )
 
     def _show_fault(self, message: str) -> None:
         self._adds_when_read = False

@@ -23,8 +23,8 @@ from studio.shell.fields import ComboBox
 from studio.shell.icons import icon
 
 _ROLE_NAMES = {role: role.capitalize() for role in ROLES}
-_COLUMN_WIDTHS = (128, 220)
-_RESULT_WIDTH = 340  # at least
+_COLUMN_WIDTHS = (124, 220)
+_RESULT_WIDTH = 380
 _Index = QModelIndex | QPersistentModelIndex
 _Data = Qt.ItemDataRole
 
@@ -44,8 +44,9 @@ def preview_rows(
         result = read_row(table, index, accent)
         summary = ";   ".join(_summary(lesson, item) for item in result.items)
         if index < table.title_rows + table.has_header:
-            is_title = index == 0 < table.title_rows and not table.own_title
-            summary = "The lesson's title" if is_title else "Header"
+            row = table.rows[index]
+            is_title = row == table.title_row and not table.own_title
+            summary = "The lesson's title" if is_title else "Header" * (row == table.header)
         previews.append(RowPreview(result, summary or "Left out"))
     return previews
 
@@ -64,7 +65,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.table: ListTable | None = None
-        self.columns: list[int] = []  # of the table; the results come after them
+        self.columns: list[int] = []  # of the table; the results come before them
         self.previews: list[RowPreview] = []
 
     def rowCount(self, parent: _Index | None = None) -> int:
@@ -78,20 +79,26 @@ class _Model(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(self.table.rows[section].number)
-        return "Becomes" if section == len(self.columns) else ""
+        return "Becomes" if section == 0 else ""
 
     def data(self, index: _Index, role: int = 0) -> Any:
         assert self.table
         table, at, theme = self.table, index.row(), colours()
         preview = self.previews[at] if at < len(self.previews) else RowPreview(RowResult(), "…")
         doubts = " ".join(doubt[0].upper() + doubt[1:] for doubt in preview.result.doubts)
-        is_result = index.column() == len(self.columns)
+        is_result = index.column() == 0
         is_above = at < table.title_rows + table.has_header
         if is_result:
-            text, unused = "\n".join(filter(None, (preview.summary, doubts))), not preview.result.items
+            text, unused = (
+                "\n".join(filter(None, (preview.summary, doubts))),
+                not preview.result.items,
+            )
         else:
-            column = self.columns[index.column()]
-            text, unused = table.rows[at].cell(column), table.roles[column] == "skip"
+            column = self.columns[index.column() - 1]
+            text, unused = (
+                table.rows[at].cell(column),
+                table.roles[column] == "skip" and len(table.rows[at].cells) > 1,
+            )
         match role:
             case _Data.DisplayRole:
                 return text
@@ -116,8 +123,9 @@ class ImportTable(QTableView):
     """Each column is headed by a menu of roles."""
 
     def __init__(self, on_role_chosen: Callable[[int, Role], object]) -> None:
-        super().__init__(wordWrap=True, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(wordWrap=True, cornerButtonEnabled=False)
         self.setAccessibleName("The list")
+        self.setTabKeyNavigation(False)
         self._on_role_chosen = on_role_chosen
         self._model = _Model(self)
         self.role_menus: list[ComboBox] = []
@@ -155,19 +163,22 @@ class ImportTable(QTableView):
         model = self._model
         same_cells = bool(table and model.table and table.rows is model.table.rows)
         scrolled = self.verticalScrollBar().value()
+        tall = [at for at, each in enumerate(model.previews) if each.result.doubts]
         model.beginResetModel()
         model.table, model.previews = table, []
         model.columns = model.columns if same_cells else table.used_columns if table else []
         model.endResetModel()
+        for at in tall:
+            self.setRowHeight(at, self.verticalHeader().defaultSectionSize())
         if same_cells:
             self.verticalScrollBar().setValue(scrolled)
         else:
             self._make_menus()
-        for at, (menu, column) in enumerate(zip(self.role_menus, model.columns, strict=True)):
+        for at, (menu, column) in enumerate(zip(self.role_menus, model.columns, strict=True), 1):
             assert table
             menu.set_value(table.roles[column])
             self.setColumnWidth(at, self._width_for([row.cell(column) for row in table.rows[:50]]))
-        self.setColumnWidth(len(model.columns), _RESULT_WIDTH)
+        self.setColumnWidth(0, _RESULT_WIDTH)
         self._place_menus()
 
     def add_previews(self, previews: Sequence[RowPreview]) -> None:
@@ -175,13 +186,16 @@ class ImportTable(QTableView):
         self.previews.extend(previews)
         for at, preview in enumerate(previews, first):
             if preview.result.doubts:
-                self.setRowHeight(at, 3 * line + 14)
-        self.viewport().update()
+                wide = self.fontMetrics().horizontalAdvance(" ".join(preview.result.doubts))
+                self.setRowHeight(at, min(2 + wide // (_RESULT_WIDTH - 60), 5) * line + 12)
+        last_shown = self.rowAt(self.viewport().height())
+        if not 0 <= last_shown < first:
+            self.viewport().update()
 
     def show_next_doubt(self) -> None:
         doubtful = [at for at, each in enumerate(self.previews) if each.result.doubts]
         later = (at for at in doubtful if at > self.currentIndex().row())
-        index = self._model.index(next(later, doubtful[0]), len(self._model.columns))
+        index = self._model.index(next(later, doubtful[0]), 0)
         self.setCurrentIndex(index)
         self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtCenter)
 
@@ -203,6 +217,6 @@ class ImportTable(QTableView):
 
     def _place_menus(self) -> None:
         top = self.horizontalHeader()
-        for at, menu in enumerate(self.role_menus):
+        for at, menu in enumerate(self.role_menus, 1):
             left, width = top.sectionViewportPosition(at), top.sectionSize(at)
-            menu.setGeometry(left + 1, 5, width - 6, top.height() - 10)
+            menu.setGeometry(left + 1, 5, min(width, _COLUMN_WIDTHS[1]) - 4, top.height() - 10)

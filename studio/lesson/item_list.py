@@ -14,8 +14,8 @@ from core.lesson.lesson import MAX_ITEMS, Item, Lesson, Utterance
 from core.lesson.lists.documents import LIST_ENDINGS
 from core.lesson.word_list import WordList, read_table
 from studio.context import AppContext
-from studio.lesson.item_summaries import ItemSummaries
 from studio.lesson.import_dialog import ImportDialog, PasteDialog
+from studio.lesson.item_summaries import ItemSummaries
 from studio.shell.controls import action_button, column, menu_button, pane, row
 from studio.shell.fields import LineEdit
 from studio.shell.file_dialogs import choose_file
@@ -69,7 +69,9 @@ class ItemList(QWidget):
                 ),
                 "add_title": lambda: self._add_blank(Item(kind="title")),
                 "add_sound": self._choose_sound,
-                "paste_list": lambda: PasteDialog(self, self._document.lesson.speech.accent, self._add_list),
+                "paste_list": lambda: PasteDialog(
+                    self, self._document.lesson.speech.accent, self._add_list
+                ),
                 "open_list": self._choose_list,
                 "duplicate": lambda: self._commit_insertion(
                     duplicate_items(self._document.lesson, self.selected_ids), "Duplicate"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-ENCLOSED = re.compile(r"/[^/]+/|\[[^\]]+\]|\{[^}]+\}")
+ENCLOSED = re.compile(r"/[^/]+/|\[[^\[\]]+\]|\{[^{}]+\}")
 IPA_LETTER = re.compile(r"[ɐ-ʯˈˌːθðŋæ∫]")
 VERSUS = re.compile(r"\s+(?:vs\.?|versus)\s+", re.IGNORECASE)
 # A list's bullet, number or star. U+F0B7 is Word's bullet.

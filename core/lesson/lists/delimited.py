@@ -33,6 +33,7 @@ _ANKI_HEADER = re.compile(
 _ANKI_SEPARATORS = {
     "comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|", "colon": ":",
 }  # fmt: skip
+_GAP = re.compile(r"(?<=[^\W\d]|[/\]])[ \xa0\u3000]{2,}(?=[\w/\[])")
 _ANKI_MARKUP = re.compile(r"\[sound:|&nbsp;|<br ?/?>|<div>")
 
 
@@ -67,6 +68,8 @@ def split_text(text: str, source: str, dictionary: Dictionary, has_columns: bool
     if not anki and (listed := _items_on_one_line(lines, dictionary)):
         lines, text = listed, "\n".join(listed)
         separator = "\t"
+    elif not separator and "\t" not in text and _is_aligned(lines):
+        lines, separator = [_GAP.sub("\t", line) for line in lines], "\t"
     try:
         readings = {
             each: list(_rows(lines, each, has_columns or bool(anki), dictionary))
@@ -92,6 +95,13 @@ def split_text(text: str, source: str, dictionary: Dictionary, has_columns: bool
         if key.endswith(" column") and re.fullmatch(r"\s*[0-9]{1,3}\s*", value)
     }
     return Grid(rows, roles=skipped, has_columns=has_columns or "\t" in text)
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether columns were lined up with the space bar."""
+    filled = [line for line in lines if line.strip()]
+    spaced = mean(lambda line: bool(_GAP.search(line) and not re.search("[,;|]", line)), filled)
+    return len(filled) > 1 and spaced > 0.7
 
 
 def _take_anki_headers(lines: list[str]) -> dict[str, str]:

@@ -41,10 +41,12 @@ class Dictionary:
         return language_of(self.accent)
 
     def familiarity(self, cell: str) -> float:
-        """The share of the cell's words that are the language's own. Transcriptions are left out."""
+        """How much of the cell, but for its transcriptions, is words of the language: 0 to 1."""
         text = VERSUS.sub(" ", ENCLOSED.sub(" ", cell[:_LONGEST_JUDGED]))
         words = re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)?", text)
-        return sum(map(self.language.word_lists.familiarity, words)) / max(len(words), 1)
+        # Long words weigh more, since many languages share their short ones.
+        known = sum(len(word) * self.language.word_lists.familiarity(word) for word in words)
+        return known / max(sum(map(len, words)), 1)
 
     def is_word(self, cell: str) -> bool:
         return " " not in cell and self.familiarity(cell) == 1
@@ -109,7 +111,11 @@ class Dictionary:
         """What a cell such as "v. & n." names; nothing unless it holds only such labels."""
         known = self.language.word_lists.parts_of_speech
         labels = re.findall(r"[^\s.,;/&()（）\[\]]+", cell.lower())
-        return [known[label] for label in labels] if set(labels) <= set(known) else []
+        return (
+            [known[label] for label in labels]
+            if set(labels) <= set(known) and cell[:1] != "/"
+            else []
+        )
 
     def _coded_sound(self, name: str, cell: str) -> str | None:
         """A code in small letters that is also a word, such as "oh", is not taken for a sound."""

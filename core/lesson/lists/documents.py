@@ -47,17 +47,19 @@ def read_grid(
                 if sum(entry.file_size for entry in packed.infolist()) > MOST_UNPACKED_BYTES:
                     raise ValueError("it unpacks to over 200 MB")
         file.seek(0)
-        title, rows = _document(file) if ending == ".docx" else ("", _sheet(file, path, progress))
+        if ending in SHEETS:
+            rows = numbered_rows(enumerate(_sheet(file, path, progress), 1), str(path))
+            return Grid(rows, has_columns=True)
+        title, lines, has_tables = _document(file)
     except InputError:
         raise
     except Exception as error:  # each reader has its own family of errors
         cause = " ".join(str(error).split())
         raise InputError(f"Cannot read {path} as {ending} ({cause}); save it again.") from error
-    if ending == ".docx" and all(len(row) == 1 for row in rows):
-        text = "\n".join(row[0] for row in rows)
-        return replace(split_text(text, str(path), dictionary, has_columns), title=tidy(title))
-    cells = numbered_rows(enumerate(rows, 1), str(path))
-    return Grid(cells, tidy(title), has_columns=ending in SHEETS)
+    if has_tables:
+        return Grid(numbered_rows(enumerate(lines, 1), str(path)), title)
+    text = "\n".join(map("\t".join, lines))
+    return replace(split_text(text, str(path), dictionary, has_columns), title=title)
 
 
 def _sheet(file: io.BytesIO, path: Path, progress: Progress) -> list[list]:
@@ -81,8 +83,11 @@ def _sheet(file: io.BytesIO, path: Path, progress: Progress) -> list[list]:
     return [[]] * above + sheet.to_python()
 
 
-def _document(file: io.BytesIO) -> tuple[str, list[list]]:
-    """A heading that opens the document is its title, and the others become title cards."""
+def _document(file: io.BytesIO) -> tuple[str, list[list], bool]:
+    """The title, the rows, and whether any are from a table.
+
+    A heading that opens the document is its title, and the others become title cards.
+    """
     import docx
 
     document, title, rows = docx.Document(file), "", list[list]()
@@ -94,12 +99,12 @@ def _document(file: io.BytesIO) -> tuple[str, list[list]]:
         if block.tag == f"{_WORD}tbl":
             rows += [row for each in _children(block, "tr") for row in _table_rows(each)]
         elif not (text := _text(block)).strip() or block.style not in headings:
-            rows += [[line] for line in text.split("\n")]
+            rows += [line.split("\t") for line in text.split("\n")]
         elif title or any(map(any, rows)):
             rows.append([f"# {tidy(text)}"])
         else:
             title = text
-    return title, rows
+    return tidy(title), rows, any(True for _ in _children(body, "tbl"))
 
 
 def _children(element: Any, *names: str) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 
@@ -17,11 +18,13 @@ from core.lesson.lists.cells import (
     mean,
 )
 from core.lesson.lists.dictionary import ALIKE, Dictionary
-from core.lesson.lists.table import Grid, Role, Row
+from core.lesson.lists.table import Grid, Role
 
 _WORD = r"[^\W\d_][\w'’-]*"
 _SLASHED_PAIR = re.compile(rf"({_WORD})(?:/| / )({_WORD})")
 _ANY_PAIR = re.compile(r"(.+?)\s*(?:[,;/~–—↔-])\s*(.+)")
+_TRANSCRIBED = rf"{_WORD} ?(?:{ENCLOSED.pattern})"
+_TRANSCRIBED_PAIR = re.compile(rf"\A({_TRANSCRIBED})[\s,;/~–—-]+({_TRANSCRIBED})\Z")
 _GLOSS = re.compile(r"(.+?)(\s+-\s+|\s*[–—]\s*|\s*[=→：]\s*|:\s+)(.+)")
 _BRACKETED = re.compile(r"(.+?)\s*[(（]([^()（）]+)[)）]\s*(.*)")
 _EDGES = " :：=,，–—-"
@@ -50,7 +53,7 @@ class _Habits:
 
     transcribes: bool = False
     names_sounds: bool = False
-    glosses: bool = False
+    gloss_mark: str = ""  # what stands between a word and its meaning
     compares: bool = False
 
 
@@ -84,6 +87,7 @@ def split_entry(text: str, dictionary: Dictionary, habits: _Habits = _NO_HABITS)
     entry = Entry(BULLET.sub("", text))
     if len(text) > _LONGEST_ENTRY or re.fullmatch(_WORD, text, re.ASCII):
         return entry
+    entry = Entry(_TRANSCRIBED_PAIR.sub(r"\1 vs \2", entry.word))
     entry = _without_sounds(entry, dictionary, habits)
     entry = _without_other_script(entry)
     if len(halves(entry.word, dictionary)) == 1:
@@ -105,7 +109,9 @@ def split_lines(grid: Grid, dictionary: Dictionary) -> Grid:
         replace(row, cells=tuple(each[at] for at in used) if any(each[1:]) else row.cells)
         for row, each in zip(grid.rows, parts, strict=True)
     )
-    roles = {column: _ENTRY_ROLES[at] for column, at in enumerate(used) if at}
+    last = len(_ENTRY_ROLES) - 1
+    # The first and the last part are left to be judged, since a translation may come first.
+    roles = {column: _ENTRY_ROLES[at] for column, at in enumerate(used) if 0 < at < last}
     return replace(grid, rows=tuple(rows), roles=roles)
 
 
@@ -120,12 +126,18 @@ def _habits(lines: Sequence[str], dictionary: Dictionary) -> _Habits:
         return dictionary.is_word(word) and bool(dictionary.key_sound(sounds, word))
 
     glossed = [found for found in map(_GLOSS.fullmatch, lines) if found]
+    marks = Counter(_mark(found) for found in glossed).most_common(1)
     return _Habits(
         transcribes=mean(transcribes, lines) >= 0.5,
         names_sounds=len(lines) > 1 and mean(names_sound, lines) > 0.6,
-        glosses=len(glossed) > max(1, len(lines) / 2),
+        gloss_mark="".join(mark for mark, count in marks if count > max(1, len(lines) / 2)),
         compares=mean(lambda found: dictionary.is_word(found[3]), glossed) >= 0.75,
     )
+
+
+def _mark(gloss: re.Match[str]) -> str:
+    """Word turns some hyphens into dashes, so they count as one mark."""
+    return re.sub("[–—]", "-", gloss[2].strip())
 
 
 def _round_sounds(text: str) -> tuple[str, str, str]:
@@ -148,6 +160,8 @@ def _transcribes(word: str, sounds: str, dictionary: Dictionary) -> bool:
 
 def _without_sounds(entry: Entry, dictionary: Dictionary, habits: _Habits) -> Entry:
     before, sounds, after = _round_sounds(entry.word)
+    if not sounds and habits.transcribes and entry.word.count(" ") == 1:
+        before, sounds = entry.word.split()  # bare IPA that needs no special letter, as "red"
     if not sounds or VERSUS.search(entry.word) or before.endswith(" v."):
         return entry
     if habits.names_sounds and dictionary.single_sounds(sounds) and (before or after):
@@ -156,6 +170,7 @@ def _without_sounds(entry: Entry, dictionary: Dictionary, habits: _Habits) -> En
         return entry
     headword = _without_labels(Entry(before), dictionary).word
     usual = habits.transcribes and ENCLOSED.fullmatch(sounds) and " " not in headword
+    usual = usual and not dictionary.single_sounds(sounds)
     lost = "?" in sounds[:-2] and " " not in headword
     if usual or lost or _transcribes(headword, sounds, dictionary):
         labels, note = _leading_labels(after, dictionary)
@@ -187,17 +202,20 @@ def _without_other_script(entry: Entry) -> Entry:
 def _without_gloss(entry: Entry, dictionary: Dictionary, habits: _Habits) -> Entry:
     """After a dash comes the other word of a pair, or a translation, or more of the sentence."""
     found = _GLOSS.fullmatch(entry.word)
-    if not found or len(found[1].split()) > _MOST_WORDS * (1 + 3 * habits.glosses):
+    if not found:
         return entry
-    word, mark, rest = found[1], found[2].strip(), found[3]
+    word, mark, rest = found[1], _mark(found), found[3]
+    is_usual = mark == habits.gloss_mark
+    if len(word.split()) > _MOST_WORDS and not is_usual:
+        return entry
     if ENCLOSED.search(entry.word) or re.fullmatch(r"[\d\W]+", entry.word):
         return entry
     both_words = dictionary.is_word(word) and dictionary.is_word(rest) and not ends_sentence(rest)
-    if mark in "-–—" and both_words and (habits.compares or dictionary.are_minimal_pair(word, rest)):
+    if mark == "-" and both_words and (habits.compares or dictionary.are_minimal_pair(word, rest)):
         return replace(entry, word=word, versus=rest)
     foreign = dictionary.familiarity(rest) < 0.5 and not re.search(r"\d", rest)
     speaks = mark == ":" and ends_sentence(rest) and word.istitle()  # a line of a dialogue
-    if foreign or (habits.glosses and not speaks):
+    if foreign or (is_usual and not speaks):
         labels, note = _leading_labels(rest, dictionary)
         labels = entry.part_of_speech or labels
         return replace(entry, word=word, part_of_speech=labels, note=join_notes(note, entry.note))
@@ -209,10 +227,14 @@ def _without_labels(entry: Entry, dictionary: Dictionary) -> Entry:
     gaps = list(re.finditer(r" |(?<! )(?=[(（])", entry.word))[:_MOST_WORDS]
     for gap in gaps:
         word, rest = entry.word[: gap.start()], entry.word[gap.end() :]
-        labels, note = _leading_labels(rest, dictionary)
+        labels, note = _leading_labels(f"({rest})" if word.endswith(",") else rest, dictionary)
         # Without brackets, a label could be the last word of a sentence, as "past." is.
-        is_plain_word = labels[:1].isalpha() and dictionary.is_word(labels.rstrip("."))
-        if word and labels and not (is_plain_word and word[0].isupper() and " " in word):
+        is_plain_word = rest[:1].isalpha() and dictionary.is_word(labels.rstrip("."))
+        if (
+            word
+            and labels
+            and not (is_plain_word and word[0].isupper() and (" " in word or len(labels) > 4))
+        ):
             note = join_notes(note, entry.note)
             return replace(entry, word=word.strip(_EDGES), part_of_speech=labels, note=note)
     found = _BRACKETED.fullmatch(entry.word)

@@ -94,7 +94,9 @@ def find_header(grid: Grid, dictionary: Dictionary) -> tuple[int, bool]:
 
 def is_title(row: Row) -> bool:
     text = row.filled[0]
-    return len(row.filled) == 1 and " " in text and not text[0].islower() and not ends_sentence(text)
+    return (
+        len(row.filled) == 1 and " " in text and not text[0].islower() and not ends_sentence(text)
+    )
 
 
 def _heads_list(row: Row, below: Sequence[Row], grid: Grid, dictionary: Dictionary) -> bool:
@@ -118,22 +120,41 @@ def _stands_out(row: Row, below: Sequence[Row], dictionary: Dictionary) -> bool:
     if not columns or row.is_title_card:
         return False
     transcribed = dictionary.looks_transcribed
-    if all(named_sound(cell, dictionary) and mean(transcribed, cells) < 0.5 for cell, cells in columns):
+    if all(
+        named_sound(cell, dictionary) and mean(transcribed, cells) < 0.5 for cell, cells in columns
+    ):
         return True
-    if any(transcribed(cell) or is_picture(cell) or is_marker(cell) for cell in row.filled):
+    if any(
+        transcribed(cell) or is_picture(cell) or is_marker(cell) or _is_figure(cell)
+        for cell in row.filled
+    ):
         return False
     if any(
         not cell.islower() and mean(test, cells) >= 0.9
         for cell, cells in columns
-        for test in (transcribed, is_picture, is_marker)
+        for test in (transcribed, is_picture, is_marker, _is_figure)
     ):
         return True
     if any(ends_sentence(cell) or cell[0].islower() for cell in row.filled):
         return False
     named = [named_role(cell, dictionary) for cell in row.filled]
     small = [mean(lambda cell: cell[0].islower(), cells) >= 0.8 for _, cells in columns]
-    capitals = all(cell[0].isupper() for cell in row.filled)
+    capitals = all(cell[0].isupper() for cell in row.filled) and not _is_entry(row, dictionary)
     return (any(named) and any(small)) or (capitals and all(small) and len(below) > 1)
+
+
+def _is_entry(row: Row, dictionary: Dictionary) -> bool:
+    """A header is in one language and is no minimal pair, whatever its capitals suggest."""
+    first, second = (cell.lower() for cell in row.filled[:2])
+    if abs(dictionary.familiarity(first) - dictionary.familiarity(second)) > 0.5:
+        return True
+    as_long = len(dictionary.symbols(first)) == len(dictionary.symbols(second)) > 2
+    return as_long and dictionary.are_minimal_pair(first, second)
+
+
+def _is_figure(cell: str) -> bool:
+    """A number, a date or a time."""
+    return cell[0].isdigit() and not any(map(str.isalpha, cell))
 
 
 def _title_rows(rows: Sequence[Row]) -> int:

@@ -28,6 +28,7 @@ _BETWEEN_TRANSCRIPTIONS = re.compile(rf"{VERSUS.pattern}|(?<=[/\]}}])[\s,;/~–�
 class RowResult:
     items: tuple[Item, ...] = ()
     doubts: tuple[str, ...] = ()  # sentences that start with a small letter or a quotation
+    is_left_out: bool = False  # it holds something, but gives no item
 
 
 def read_pattern(text: str) -> Pattern:
@@ -62,11 +63,9 @@ def read_row(table: ListTable, index: int, accent: AccentCode) -> RowResult:
         if cells["word"] or cells["pair"] or any(cells["pronunciation"]):
             items.append(reader.item(cells, heading, table))
     if not items and any(row.cell(at) for at, role in enumerate(table.roles) if role != "skip"):
-        reader.doubts.append("it has no word, so it is left out.")
-    if len(table.roles) > 1 and is_title(row) and re.search(r"\d|:\Z", row.filled[0]):
-        reader.doubts += ["it may be a heading; begin it with # for a title card."] * (
-            not row.is_title_card
-        )
+        return RowResult((), ("it has no word, so it is left out.",), is_left_out=True)
+    if is_title(row) and not row.is_title_card and re.search(r"^\w+ \d+\b|:\Z", row.filled[0]):
+        reader.doubts.append("it may be a heading; begin it with # for a title card.")
     return RowResult(tuple(items), tuple(dict.fromkeys(reader.doubts)))
 
 
@@ -162,6 +161,12 @@ class _Reader:
                 edits = self._transcribed(text, words, sounds, dictionary, is_error)
             elif guessed := [word.text for word in words if word.guessed]:
                 self.doubts.append(f"“{guessed[0]}” is not in the dictionary; check its sounds.")
+            elif (
+                re.fullmatch(r"\w{3,}", text)
+                and text.islower()
+                and 0 < dictionary.familiarity(text) < 0.5
+            ):
+                self.doubts.append(f"“{text}” may not be {dictionary.language.name}; check it.")
             edits = edits or _as_part_of_speech(words, entry.part_of_speech, dictionary)
         return Utterance(text, own, edits)
 

@@ -14,7 +14,7 @@ from core.lesson.lesson import PatternStep
 from core.lesson.lists.cells import is_enclosed, is_marker, is_picture, mean, sample
 from core.lesson.lists.dictionary import Dictionary
 from core.lesson.lists.entries import halves, split_entry
-from core.lesson.lists.headers import column_name, named_role, named_sound, names_language
+from core.lesson.lists.headers import column_name, named_role, names_language
 from core.lesson.lists.table import SPOKEN, Role, Row
 
 _MOST = 0.7  # the share of a column's cells that decides its role
@@ -100,18 +100,24 @@ class _Judge:
             "picture": is_picture,
             "part of speech": self.dictionary.parts_of_speech,
             "accent": lambda cell: cell.lower() in accent_aliases(),
-            "pattern": lambda cell: " " in cell
-            and {*re.findall(r"\w+", cell)} <= {*get_args(PatternStep)},
+            "pattern": lambda cell: (
+                " " in cell and {*re.findall(r"\w+", cell)} <= {*get_args(PatternStep)}
+            ),
         }
-        is_first = column is self.columns[0]
-        found = (role for role, test in tests.items() if column.mostly(test))
-        return next((role for role in found if not is_first or role == "picture"), None)
+        role = next((role for role, test in tests.items() if column.mostly(test)), None)
+        # "noun" and "verb" are also words to say, where they come first.
+        is_words = column is self.columns[0] and column.mostly(str.isalpha)
+        return None if role and is_words and self._is_word_list(column) else role
 
     def _role_of_numbers(self, column: _Column) -> Role | None:
         """Bullets, and numbers that count the rows, are skipped."""
-        numbers = [int(found[0]) for cell in column.filled if (found := re.search(r"\d{1,9}", cell))]
+        numbers = [
+            int(found[0]) for cell in column.filled if (found := re.search(r"\d{1,9}", cell))
+        ]
         counts = all(later > earlier or later == 1 for earlier, later in pairwise(numbers))
-        return "skip" if column.named == "skip" or (column.mostly(is_marker) and counts) else None
+        numbers_rows = column is self.columns[0] or (numbers or [1])[0] == 1
+        is_numbering = column.mostly(is_marker) and counts and numbers_rows
+        return "skip" if column.named == "skip" or is_numbering else None
 
     def _word_score(self, column: _Column) -> float:
         """From 0 to 1. Numbers can be said too, but are the words only for want of better."""
@@ -127,7 +133,9 @@ class _Judge:
         return mean(score, column.filled)
 
     def _names_coded_sounds(self, cell: str) -> bool:
-        return not cell.islower() and not cell.istitle() and bool(self.dictionary.single_sounds(cell))
+        return (
+            not cell.islower() and not cell.istitle() and bool(self.dictionary.single_sounds(cell))
+        )
 
     def _find_words(self) -> _Column:
         """The column that a header names, or else the first that is in the language."""
@@ -139,8 +147,12 @@ class _Judge:
         named = [column for column in columns if column.named in SPOKEN]
         unnamed = [column for column in columns if column.named is None]
         choice = named or unnamed or columns
+        numbered = [column for column in choice if column.mostly(is_marker)]
+        if any(scores[column.at] >= 0.5 for column in choice if column not in numbered):
+            choice = [column for column in choice if column not in numbered]
         best = max(scores[column.at] for column in choice)
-        word = next(column for column in choice if scores[column.at] >= best - 0.2)
+        margin = min(0.2 + 0.3 / len(columns[0].cells), 0.3)  # one typo is much of a short list
+        word = next(column for column in choice if scores[column.at] >= best * (1 - margin))
         for other in columns if named and scores[word.at] < 0.5 else ():
             translates = self._is_word_list(other) and not word.mostly(self._is_typed_or_number)
             if translates and not word.mostly(str.istitle):
@@ -152,12 +164,9 @@ class _Judge:
             terse = word.mostly(lambda cell: cell.count(" ") < 2 or "," in cell)
             if not (terse and self._relation(first, word)):
                 return first
-        if not named and any(
-            other is not word and not other.named and abs(scores[other.at] - best) < 0.2
-            for other in columns
-            if other.at < word.at
-        ):
-            self.remarks[word.at] = "holds the words, though an earlier column could"
+        earlier = (each for each in unnamed if each.at < word.at and not each.mostly(is_marker))
+        if not named and any(scores[each.at] > 0.2 for each in earlier):
+            self.remarks[word.at] = "holds the words to say, though an earlier column could"
         return word
 
     def _is_typed_or_number(self, cell: str) -> bool:
@@ -175,7 +184,7 @@ class _Judge:
             if len(sides) == 1 or sides == halves(cell, self.dictionary):
                 return False
             is_compound = self.dictionary.language.word_lists.familiarity(cell) > 0
-            return not is_compound and ", " not in cell and self.dictionary.are_minimal_pair(*sides)
+            return not is_compound and self.dictionary.are_minimal_pair(*sides)
 
         return column.named == "pair" or (len(column.filled) > 1 and column.mostly(is_pair))
 
@@ -197,7 +206,8 @@ class _Judge:
             return
         for column in found[1:]:
             repeats = column.at - word.at > 1 and len(self.columns) == 2 * (column.at - word.at)
-            headed = column.named or named_sound(column.heading, self.dictionary)
+            # Under headings such as "Voiceless" and "Voiced", neither column is the other's note.
+            headed = column.named or (column.heading and not word.named)
             if headed or repeats or len(found) > 2:
                 self.roles[column.at] = "word"
                 if not headed:
@@ -246,7 +256,10 @@ class _Judge:
         def likeness(cell: str, word: str) -> float:
             return dictionary.likeness(spoken(word), dictionary.transcription(cell))
 
-        if sounds.mostly(dictionary.single_sounds) and _mean_by_row(has_sound, sounds, words) >= 0.5:
+        if (
+            sounds.mostly(dictionary.single_sounds)
+            and _mean_by_row(has_sound, sounds, words) >= 0.5
+        ):
             return "key sound"
         marked = mean(dictionary.looks_transcribed, sounds.filled)
         if not (marked or sounds.named in ("pronunciation", "key sound")):

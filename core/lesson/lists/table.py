@@ -63,8 +63,14 @@ class ListTable:
 
     @property
     def title(self) -> str:
-        above = self.rows[0].filled[0].lstrip("# ") if self.title_rows else ""
-        return self.own_title or above
+        return self.own_title or "".join(self.title_row.filled).lstrip("# ")
+
+    @property
+    def title_row(self) -> Row:
+        """The first row above the list that is not a blank to fill in, as "Name: ___" is."""
+        above = self.rows[: self.title_rows]
+        titles = (row for row in above if len(row.filled) == 1 and "__" not in row.filled[0])
+        return next(titles, Row(0, ()))
 
     @property
     def header(self) -> Row:
@@ -90,8 +96,8 @@ class ListTable:
                 f"{self.source} has {width} column{'s' * (width != 1)}, but {len(roles)} roles "
                 "were given; give one for each column."
             )
-        padded: tuple[Role, ...] = (*roles, *("skip" for _ in self.roles[len(roles) :]))
-        return replace(self, roles=padded, chosen=frozenset(range(width)), remarks={})
+        skipped: tuple[Role, ...] = ("skip",) * (width - len(roles))
+        return replace(self, roles=roles + skipped, chosen=frozenset(range(width)), remarks={})
 
 
 def read_roles(text: str) -> tuple[Role, ...]:
