@@ -195,9 +195,10 @@ def _is_prose(
 def _join_continued(rows: tuple[Row, ...], dictionary: Dictionary) -> tuple[Row, ...]:
     """Quizlet does not quote a definition of several lines, so its later lines have no tab."""
     terms = [row.cells[0] for row in rows if len(row.cells) > 1]
-    if len(terms) < len(rows) / 3:
+    is_set = all(len(row.cells) <= 2 for row in rows) and len(terms) >= len(rows) / 3
+    if not (terms and is_set) or names_columns(rows[0].cells, dictionary):
         return rows
-    longest = max((term.count(" ") for term in terms), default=0)
+    longest = max(term.count(" ") for term in terms)
     bulleted = any(map(BULLET.match, terms))
     joined: list[Row] = []
     for row in rows:

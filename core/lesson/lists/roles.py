@@ -110,11 +110,14 @@ class _Judge:
         return None if role and is_words and self._is_word_list(column) else role
 
     def _role_of_numbers(self, column: _Column) -> Role | None:
-        """Bullets, and numbers that count the rows, are skipped."""
+        """Bullets, and numbers that count the rows, are skipped. 15 and 50 do not count rows."""
         numbers = [
             int(found[0]) for cell in column.filled if (found := re.search(r"\d{1,9}", cell))
         ]
         counts = all(later > earlier or later == 1 for earlier, later in pairwise(numbers))
+        # A sample of a long list passes over rows, so its numbers take larger steps.
+        by_one = mean(lambda step: step[1] - step[0] == 1, list(pairwise(numbers))) > 0.5
+        counts = counts and (by_one or not 1 < len(numbers) < 20 or numbers[0] == 1)
         numbers_rows = column is self.columns[0] or (numbers or [1])[0] == 1
         is_numbering = column.mostly(is_marker) and counts and numbers_rows
         return "skip" if column.named == "skip" or is_numbering else None
@@ -128,7 +131,7 @@ class _Judge:
             if self.dictionary.looks_transcribed(cell) or self._names_coded_sounds(cell):
                 return 0.1
             word = split_entry(cell, self.dictionary).word
-            return self.dictionary.familiarity(word) - 0.15 * (word.count(" ") > 1)
+            return self.dictionary.familiarity(word) * (0.85 if word.count(" ") > 1 else 1)
 
         return mean(score, column.filled)
 
@@ -147,7 +150,7 @@ class _Judge:
         named = [column for column in columns if column.named in SPOKEN]
         unnamed = [column for column in columns if column.named is None]
         choice = named or unnamed or columns
-        numbered = [column for column in choice if column.mostly(is_marker)]
+        numbered = [column for column in choice if self._role_of_numbers(column)]
         if any(scores[column.at] >= 0.5 for column in choice if column not in numbered):
             choice = [column for column in choice if column not in numbered]
         best = max(scores[column.at] for column in choice)

@@ -96,8 +96,13 @@ class ListTable:
                 f"{self.source} has {width} column{'s' * (width != 1)}, but {len(roles)} roles "
                 "were given; give one for each column."
             )
-        skipped: tuple[Role, ...] = ("skip",) * (width - len(roles))
-        return replace(self, roles=roles + skipped, chosen=frozenset(range(width)), remarks={})
+        skipped: tuple[Role, ...] = ("skip",)
+        return replace(
+            self,
+            roles=roles + skipped * (width - len(roles)),
+            chosen=frozenset(range(width)),
+            remarks={},
+        )
 
 
 def read_roles(text: str) -> tuple[Role, ...]:
