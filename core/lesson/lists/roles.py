@@ -151,8 +151,9 @@ class _Judge:
         unnamed = [column for column in columns if column.named is None]
         choice = named or unnamed or columns
         numbered = [column for column in choice if self._role_of_numbers(column)]
-        if any(scores[column.at] >= 0.5 for column in choice if column not in numbered):
-            choice = [column for column in choice if column not in numbered]
+        others = [column for column in choice if column not in numbered]
+        if numbered and any(self._is_numbered(column, numbered[0]) for column in others):
+            choice = others
         best = max(scores[column.at] for column in choice)
         margin = min(0.2 + 0.3 / len(columns[0].cells), 0.3)  # one typo is much of a short list
         word = next(column for column in choice if scores[column.at] >= best * (1 - margin))
@@ -161,7 +162,7 @@ class _Judge:
             if translates and not word.mostly(str.istitle):
                 self.remarks[other.at] = f"holds the words, since “{word.heading}” seems not to"
                 return other
-        first = columns[0]
+        first = next((column for column in columns if column not in numbered), word)
         if not named and first is not word and first.mostly(is_enclosed):
             # Sounds that are not those of the next column are the items, and that column is notes.
             terse = word.mostly(lambda cell: cell.count(" ") < 2 or "," in cell)
@@ -171,6 +172,12 @@ class _Judge:
         if not named and any(scores[each.at] > 0.2 for each in earlier):
             self.remarks[word.at] = "holds the words to say, though an earlier column could"
         return word
+
+    def _is_numbered(self, column: _Column, numbers: _Column) -> bool:
+        """Whether the numbers count this column's items, or it translates or transcribes them."""
+        if column.mostly(is_enclosed):
+            return not self._relation(column, numbers)
+        return self._word_score(column) >= _MOST
 
     def _is_typed_or_number(self, cell: str) -> bool:
         return self.dictionary.looks_transcribed(cell) or cell[0].isdigit()
