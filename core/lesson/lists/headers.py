@@ -146,6 +146,8 @@ def _stands_out(row: Row, below: Sequence[Row], dictionary: Dictionary) -> bool:
 def _is_entry(row: Row, dictionary: Dictionary) -> bool:
     """A header is in one language and is no minimal pair, whatever its capitals suggest."""
     first, second = (cell.lower() for cell in row.filled[:2])
+    if len(first) == len(second) == 1:  # "A" and "B"
+        return False
     if abs(dictionary.familiarity(first) - dictionary.familiarity(second)) > 0.5:
         return True
     as_long = len(dictionary.symbols(first)) == len(dictionary.symbols(second)) > 2

@@ -93,6 +93,7 @@ LISTS = {
     ),
     "counting words": ("1,uno\n2,dos\n3,tres", ["1|uno", "2|dos", "3|tres"]),
     "numbered sounds": ("1,/θ/\n2,/s/", ["/θ/", "/s/"]),
+    "lettered columns": ("A,B\nvan,fan\nlock,rock", ["van – fan", "lock – rock"]),
     "compounds": ("ping-pong\nwell-known\nT-shirt", ["ping-pong", "well-known", "T-shirt"]),
     "synonyms": ("happy,glad\nbig,large", ["happy|glad", "big|large"]),
     "words by position": (
