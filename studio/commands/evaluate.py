@@ -14,6 +14,7 @@ JOBS = {
     "transfer": ModelJob("core.evaluation.transfer:evaluate_transfer", ("device",)),
     "motion": ModelJob("core.evaluation.motion:evaluate_motion", ("weights", "device")),
     "lettering": ModelJob("core.evaluation.lettering:evaluate_lettering", needs_data=False),
+    "parts": ModelJob("core.evaluation.parts:evaluate_parts", ("weights",), needs_data=False),
     "homographs": ModelJob("core.evaluation.homographs:evaluate_homographs"),
     "voice": ModelJob("core.evaluation.voice.evaluate:evaluate_voice", needs_data=False),
     "alignment": ModelJob("core.evaluation.alignment:evaluate_alignment"),

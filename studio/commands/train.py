@@ -15,6 +15,9 @@ JOBS = {
     "lettering": ModelJob(
         "core.training.label_finder.train:train_label_finder", ("steps", "device"), needs_data=False
     ),
+    "parts": ModelJob(
+        "core.training.parts.train:train_parts", ("steps", "device"), needs_data=False
+    ),
     "motion": ModelJob(
         "core.training.motion.train:train_motion", ("weights", "anew", "steps", "device")
     ),

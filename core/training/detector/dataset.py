@@ -17,7 +17,7 @@ from core.tract.points_file import read_points
 from core.training.detector import mri
 from core.training.detector.example import DetectorExample
 from core.training.detector.mri_masks import masked_clips, read_masks
-from core.training.synthetic import canvas
+from core.training.detector.synthetic_drawings import SIZE
 from core.vision.crop import tract_extent
 
 # Drawings whose terms allow training, and the user's own. All others are for evaluation only.
@@ -74,8 +74,8 @@ def make_example(picture: Picture, track: Track) -> DetectorExample:
     scale = min(1, MAX_MOUTH_LENGTH / tract_extent(marks)[1])
     colours = cv2.resize(colours, None, None, scale, scale, cv2.INTER_AREA)
     marks = (marks + 0.5) * scale - 0.5
-    left, top = np.maximum(tract_extent(marks)[0] - canvas.SIZE / 2, 0).astype(int)
-    image = colours[top : top + canvas.SIZE, left : left + canvas.SIZE]
+    left, top = np.maximum(tract_extent(marks)[0] - SIZE / 2, 0).astype(int)
+    image = colours[top : top + SIZE, left : left + SIZE]
     return DetectorExample(
         image, marks - (left, top), shown=np.where(np.isnan(marks[:, 0]), np.nan, 1)
     )

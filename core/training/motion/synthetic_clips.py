@@ -9,18 +9,33 @@ from numpy.random import Generator
 
 from core.animation.built_in import built_in_clip, symbols
 from core.languages.en.accents import AMERICAN
+from core.media.picture import from_array
 from core.render.layered import LayeredRig
 from core.render.style import Style
-from core.rigging.metric_image import MetricImage
+from core.rigging.metric_image import MetricGrid, MetricImage
 from core.rigging.network_square import SIDE, cut_square, in_square, square_over
 from core.runtime.errors import InputError
 from core.tract.control_points import control_points_of, posed_control_points
 from core.tract.curves import Points
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
-from core.training.motion.synthetic_styles import random_style
 from core.training.motion.training_clip import TrainingClip, TrainingClipKind
+from core.training.synthetic.heads import STEP, random_head
+from core.training.synthetic.layers import split_layers
+from core.training.synthetic.looks import random_look
+from core.training.synthetic.painter import paint_smoothly
 from core.vision.crop import flatten_to_bgr
+
+_GRID = MetricGrid.over(np.array([-62.0, -88.0]), np.array([140.0, 136.0]), 2.6)
+_MAX_JAW_OPENING = 30.0  # millimetres
+_LOOKS = {
+    "line": 0.1,
+    "silhouette": 0.08,
+    "flat": 0.2,
+    "medical": 0.22,
+    "rendered": 0.18,
+    "scan": 0.22,
+}
 
 
 def animate_style(
@@ -53,14 +68,21 @@ def synthetic_clips(seed: int, poses: int = 8) -> Iterator[TrainingClip]:
     """Yields clips of random styles without end, skipping any head that cannot be rigged."""
     for number in count():
         random = np.random.default_rng([seed, number])
-        style, scan = random_style(random)
+        head, look = (
+            random_head(random),
+            random_look(random, str(random.choice(list(_LOOKS), p=list(_LOOKS.values())))),
+        )
+        if (head["lower_tooth"] - head["upper_tooth"])[2 * STEP, 1] > _MAX_JAW_OPENING:
+            continue
+        painting = paint_smoothly(head, look, _GRID, random)
+        picture, keypoints = (
+            from_array(painting.picture[..., ::-1]),
+            head.keypoints().moved(_GRID.place),
+        )
+        kind = TrainingClipKind.SYNTHETIC_SCAN if look.kind == "scan" else TrainingClipKind.DRAWING
         try:
-            yield animate_style(
-                style,
-                poses,
-                random,
-                TrainingClipKind.SYNTHETIC_SCAN if scan else TrainingClipKind.DRAWING,
-            )
+            style = Style(picture, keypoints, "left", split_layers(painting))
+            yield animate_style(style, poses, random, kind)
         except InputError:
             continue
 

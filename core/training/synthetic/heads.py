@@ -3,7 +3,8 @@
 Curves are in the reference head's millimetres. Each is a spline through a few handles.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.random import Generator
 from scipy.interpolate import CubicHermiteSpline
 
 from core.tract import reference
-from core.tract.curves import Points, smoothstep
+from core.tract.curves import Points, at_fractions, smoothstep
 from core.tract.keypoints import Keypoints
 from core.training.synthetic.tongues import (
     fit_under_roof,
@@ -20,7 +21,7 @@ from core.training.synthetic.tongues import (
     rotate_with_jaw,
 )
 
-STEP = 4  # points of a curve from one handle to the next
+STEP = 6  # points of a curve from one handle to the next
 # The closed outlines of the main regions, as names for `SyntheticHead[...]`.
 BACK = "skull face nasal_roof wall"
 UPPER_JAW = "upper_lip upper_gum hard nasal_floor"
@@ -39,6 +40,9 @@ class SyntheticHead:
     nose: str  # the cavity is "open" at the nostril, "closed" there, or "solid": not drawn
     has_uvula: bool
     has_epiglottis: bool
+    has_wall: bool
+    has_folds: bool
+    teeth: tuple[str, ...]  # the rows that are drawn, of "upper" and "lower"
 
     def __getitem__(self, names: str) -> Points:
         """Joins the named curves in order, as in "face -gum". A minus sign reverses a curve."""
@@ -46,10 +50,17 @@ class SyntheticHead:
             [self.curves[n[1:]][::-1] if n[0] == "-" else self.curves[n] for n in names.split()]
         )
 
+    def moved(self, move: Callable[[Points], Points]) -> "SyntheticHead":
+        return replace(self, curves={name: move(curve) for name, curve in self.curves.items()})
+
     def keypoints(self) -> Keypoints:
         tongue, face, chin = self["tongue"], self["face"], self["lower_face"]
-        chin = chin[6 * STEP + 2 : 8 * STEP + 2]
-        points = {
+        chin = chin[6 * STEP + STEP // 2 : 8 * STEP + STEP // 2]
+        points: dict[str, Points | None] = {
+            "tongue_tip": tongue[0],
+            "tongue_body": at_fractions(tongue, 0.5),
+            "tongue_root": tongue[-1],
+            "uvula": self["soft"][-1] if self.has_uvula else None,
             "upper_lip": self["upper_lip"][4 * STEP],
             "lower_lip": self["lower_face"][2 * STEP],
             "upper_teeth": self["upper_tooth"][2 * STEP],
@@ -61,7 +72,7 @@ class SyntheticHead:
             "palate_end": self["hard"][-1],
             "nose_tip": face[np.argmin(face @ (1, -0.2))],
         }
-        wall = self["wall"][STEP : 4 * STEP + 1]
+        wall = self["wall"][STEP : 4 * STEP + 1] if self.has_wall else None
         return Keypoints(
             points, {"tongue": tongue, "palate": self["hard soft"], "pharynx_wall": wall}
         )
@@ -69,7 +80,7 @@ class SyntheticHead:
 
 def random_head(random: Generator, realistic: bool = False) -> SyntheticHead:
     """A `realistic` head never has the very wide mouth opening that some artists draw."""
-    nose = str(random.choice(["open", "closed", "solid"], p=[0.42, 0.36, 0.22]))
+    nose = str(random.choice(["open", "closed", "solid"], p=[0.44, 0.38, 0.18]))
     has_uvula, has_epiglottis = nose != "solid" or random.random() < 0.6, random.random() < 0.75
     resting = random.random() < 0.25
     tongue, jaw = random_tongue(random)
@@ -86,7 +97,11 @@ def random_head(random: Generator, realistic: bool = False) -> SyntheticHead:
     curves |= {"underside": front[: 5 * STEP + 1], "tongue": front[5 * STEP :]}
     bent = _vary_proportions(np.concatenate(list(curves.values())), random)
     pieces = np.split(bent, np.cumsum([len(curve) for curve in curves.values()])[:-1])
-    return SyntheticHead(dict(zip(curves, pieces, strict=True)), nose, has_uvula, has_epiglottis)
+    has_wall = realistic or not has_uvula or random.random() < 0.9
+    has_folds = random.random() < 0.55
+    teeth = ("upper", "lower")[: random.choice([0, 1, 2], p=[0.06, 0.04, 0.9])]
+    curves = dict(zip(curves, pieces, strict=True))
+    return SyntheticHead(curves, nose, has_uvula, has_epiglottis, has_wall, has_folds, teeth)
 
 
 def smooth_curve(handles: Points) -> Points:
@@ -97,9 +112,7 @@ def smooth_curve(handles: Points) -> Points:
 @cache
 def _spline_matrix(count: int) -> Points:
     knots = np.eye(count)
-    curve = CubicHermiteSpline(
-        np.arange(count), knots, np.multiply(0.85, np.gradient(knots, axis=0))
-    )
+    curve = CubicHermiteSpline(np.arange(count), knots, np.gradient(knots, axis=0))
     return curve(np.linspace(0, count - 1, STEP * (count - 1) + 1))
 
 
@@ -110,7 +123,9 @@ def _upper_head(random: Generator, nose: str, has_uvula: bool, resting: bool) ->
     hard = jitter_points([(5.5, -7.5), (12.5, -12), (17.5, -17.5), (25, -22.3), (37, -24.7),
                           (50, -24)], 0.5, random)  # fmt: skip
     hard[:, 1] += dome * np.array([0, 0.2, 0.55, 0.9, 1, 0.9]) + ridge * np.eye(6)[1]
-    hard[0] = _UPPER_TOOTH[4]
+    tooth = _UPPER_TOOTH * uniform((0.65, 0.5), (1.15, 1.15))
+    hard[0] = tooth[4]
+    hard[1] += (tooth[4] - _UPPER_TOOTH[4]) * uniform(0, 1) + (uniform(-4, 1), 0)
     lowered = uniform(0.6, 1.4) if resting else uniform(-0.3, 1.3)
     soft = reference.roof(lowered)[-16::5]
     soft = hard[-1] + (soft - soft[0]) * (uniform(0.85, 1.12), uniform(0.5, 1.25))
@@ -119,6 +134,8 @@ def _upper_head(random: Generator, nose: str, has_uvula: bool, resting: bool) ->
     slide = uniform(-12, 7)
     hard[4:, 0] += (0.5 * slide, slide)
     soft[:2] = hard[-1], soft[1] + (0.45 * slide, 0.08 * slide)
+    if random.random() < 0.3:  # level, and then bent sharply down to the uvula
+        soft[1:3] += (np.array([soft[3, 0], soft[0, 1] + 3]) - soft[1:3]) * uniform(0.1, 0.55)
     back = max(soft[-1, 0] + uniform(2, 5), normal(85, 4))
     wall = jitter_points([(-4, -38), (-0.5, -22), (0, -2), (0, 20), (1, 45), (3, 75),
                           (6, 105), (9, 150)], 0.9, random) + np.array([back, 0])  # fmt: skip
@@ -127,15 +144,26 @@ def _upper_head(random: Generator, nose: str, has_uvula: bool, resting: bool) ->
             soft[1] + (0.3 * thick, -thick), (48 + slide, floor),
             (20, floor + normal(0, 1.5)),
             (0, floor + normal(-1, 2))]  # fmt: skip
+    over[2] = np.add(over[2], (uniform(0, 3), 0))
+    if random.random() < 0.45:  # a club-shaped uvula
+        over[1] = soft[3] + (uniform(3, 6), uniform(-2, 1))
+    if random.random() < 0.3:  # pressed against the wall, at the uvula or with a knee above it
+        for index in (1, 2)[: random.integers(1, 3)]:
+            over[index] = (np.interp(over[index][1], *wall.T[::-1]) + 0.7, over[index][1])
+        soft[3, 0] = max(soft[3, 0], over[1][0] - uniform(2, 6))
+        over[0] = soft[3]
     if not has_uvula:
         soft[1:] = [hard[-1] + (0.45 * (back - 50), 2), (back - 6, hard[-1, 1] + 11), wall[2]]
-    protrusion, tip = uniform(0.5, 1.3), normal((-28, -38), (5, 5))
+    protrusion, tip = uniform(0.6, 1.5), normal((-28, -38), (5, 5))
     lip = jitter_points([(-11, -26), (-11.5, -17), (-15, -9), (-13.3, -4.2), (-8.5, -2.5),
-                         (-3.8, -5), (-2, uniform(-20, -8))], 0.7, random)  # fmt: skip
+                         (-3.8, -5), (-2, tooth[0, 1] + uniform(-9, 3))], 0.7, random)  # fmt: skip
     lip[:, 0] = (
         -2 + (lip[:, 0] + 2) * protrusion - np.array([0, 0.3, 1, 1, 1, 0.6, 0]) * uniform(-1, 4)
     )
     lip[2:6, 1] += normal(0, 2)
+    lip[-1, 1] = min(lip[-1, 1], lip[-2, 1] - 1)
+    if random.random() < 0.4:  # a pocket with a rounded end, or a lip that lies on the tooth
+        lip[5:, 0] += uniform(-2.5, 2.5)
     tip[0] = min(tip[0], lip[0, 0] - 7)
     lip[0, 1] = max(lip[0, 1], tip[1] + 6)
     nostril = np.array([tip[0] + uniform(4, 8), min(tip[1] + uniform(4, 8), lip[0, 1] - 1)])
@@ -154,8 +182,8 @@ def _upper_head(random: Generator, nose: str, has_uvula: bool, resting: bool) ->
         "skull": np.vstack([jitter_points(skull, 5, random), brow]),
         "face": np.array(face),
         "upper_lip": lip,
-        "upper_gum": np.array([lip[-1], _UPPER_TOOTH[0], hard[0]]),
-        "upper_tooth": _random_tooth(_UPPER_TOOTH, random),
+        "upper_gum": np.array([lip[-1], tooth[0], hard[0]]),
+        "upper_tooth": _random_tooth(tooth, random),
         "hard": hard,
         "soft": soft,
         "soft_top": np.array(over[:5]),
@@ -180,6 +208,8 @@ def _random_tooth(template: Points, random: Generator) -> Points:
     if random.random() < 0.25:  # slender, and long enough to stand clear of the lip
         tooth[1:4] += (tooth[2] - neck) * random.uniform(0, 0.35)
         tooth[[1, 3]] += (tooth[[3, 1]] - tooth[[1, 3]]) * random.uniform(0, 0.2)
+    if random.random() < 0.45:  # a blunt edge
+        tooth[[1, 3]] += (tooth[2] - neck) * random.uniform(0.1, 0.4)
     return tooth
 
 
@@ -197,15 +227,27 @@ def _lower_head(
     face[6:10, 0] += normal(0, 4) * np.array([0.5, 1, 1, 1])
     face[7:13, 1] += normal(0, 4.5) * np.array([0.5, 0.8, 1, 1, 0.8, 0.6])
     face[11:] += normal(0, (4, 4.5)) * np.array([0.5, 1, 1, 1, 1])[:, None]
-    depth, middle = uniform(0, 20), uniform(1, 9)
-    pocket = np.array([uniform(13, 19) + 0.25 * depth, 14 + depth])
+    face[0, 1] -= uniform(0, 6) * (random.random() < 0.4)
+    face[:2, 0] += uniform(-2, 3) * (random.random() < 0.5)
+    tooth = _LOWER_TOOTH[2] + (_LOWER_TOOTH - _LOWER_TOOTH[2]) * uniform((0.65, 0.5), (1.15, 1.15))
+    face[0, 1] = max(face[0, 1] + tooth[0, 1] - _LOWER_TOOTH[0, 1], face[1, 1] + 0.5)
+    face[3:5, 1] += uniform(0, 3) * np.array([0.4, 1])
+    depth, middle = uniform(-3, 20) * uniform(0.4, 1), uniform(-2, 9)
+    reach = uniform(0, 14) * (random.random() < 0.3)  # of the pocket, back under the tongue
+    pocket = np.array([uniform(13, 19) + 0.25 * depth + reach, 14 + depth])
+    shallow = random.random() < 0.3  # the tongue rests on the gum, with hardly any pocket
+    if shallow:
+        depth, reach, middle = 0, -3.5, uniform(0, 2)
+        pocket = tooth[4] + (uniform(1.5, 5), uniform(-2, 2))
     bone = [(4, 17), (11, 17), (15, 28), face[9] + (14, -8), face[9] + (6, -4), face[8] + (6, -2),
             face[6] + (7, 2), (4, 17)]  # fmt: skip
     rigid = {
         "lower_face": face,
-        "lower_gum": np.array([face[0], _LOWER_TOOTH[0], _LOWER_TOOTH[4]]),
-        "lower_tooth": _random_tooth(_LOWER_TOOTH, random),
-        "underside": np.array([_LOWER_TOOTH[4], pocket - (3.5, 0.35 * depth), pocket]),
+        "lower_gum": np.array([face[0], tooth[0], tooth[4]]),
+        "lower_tooth": _random_tooth(tooth, random),
+        "underside": np.array(
+            [tooth[4], pocket - (3.5 + 0.6 * reach, 0.3 * depth - 0.2 * reach), pocket]
+        ),
         "jaw_bone": np.array(bone),
     }
     parts = {name: rotate_with_jaw(handles, jaw - reference.JAW) for name, handles in rigid.items()}
@@ -217,14 +259,29 @@ def _lower_head(
         face[1:6] += (np.array([-0.5, 0.5]) - face[2]) * np.array([0.3, 1, 1, 0.8, 0.4])[:, None]
     face[13:, 1] = np.maximum(face[13:, 1], face[12, 1] + np.array([10, 30, 60]))
     face[13:, 0] = np.maximum(face[13:, 0], face[12, 0] + 3)
+    edge, neck = parts["lower_tooth"][[2, 4]]
+    if tongue[0, 1] > edge[1] - 1:  # a low tip lies behind the teeth
+        overlap = np.interp(tongue[0, 1], (edge[1], neck[1]), (edge[0], neck[0])) + 2 - tongue[0, 0]
+        tongue[:3, 0] += max(overlap, 0) * np.array([1, 0.6, 0.25])
     direction = (tongue[1] - tongue[0]) @ (1, 1j)
-    under = direction / abs(direction) * np.exp(1j * uniform(1, 2)) * uniform(3, 6)
+    under = (
+        direction
+        / abs(direction)
+        * np.exp(1j * uniform(1.2, 2.3))
+        * uniform(2, 4 if shallow else 6)
+    )
     beneath = tongue[0] + (under.real, under.imag)
     waist = (beneath + pocket) / 2 + (middle, -0.3 * middle)
+    if not shallow and random.random() < 0.35:  # the pocket is a slit along the gum
+        slit = parts["underside"][1] + uniform(1.5, 4) * np.array([1, -0.6])
+        waist = slit + 0.25 * (beneath - slit)
     parts["underside"] = np.vstack([parts["underside"], waist, beneath])
     glottis = np.array([max(face[13, 0] + 7, normal(59, 2)), max(root[1] + 17, normal(74, 9))])
-    flap = root + np.array([uniform(6, 14), -uniform(4, 22)])
-    throat = [root, (root + flap) / 2 + (1.5, 2), flap, (root + flap) / 2 + (5.5, 5)]
+    flap = root + np.array([uniform(6, 14), -uniform(2, 22)])
+    flap[0] = max(flap[0], tongue[-3, 0] + uniform(0, 4))
+    stem = (root + flap) / 2 + (uniform(0, 3), 2)
+    stem[0] = max(stem[0], np.interp(stem[1], *tongue[-4:].T[::-1]) + uniform(0, 3))
+    throat = [root, stem, flap, stem + np.array([4, 3]) * uniform(0.6, 1.3)]
     width = uniform(12, 19)
     parts["throat"] = np.array([*(throat if epiglottis else [root]),
                                 (root + glottis) / 2 + (uniform(-1, 5), 0), glottis,
@@ -243,9 +300,12 @@ def _lower_head(
         (12, 80),
     ]
     parts["arytenoid"] = glottis + (width, 0) + jitter_points(arytenoid, 0.7, random)
-    sag = uniform(-14, 14)
-    parts["tongue_base"] = np.array([root, 0.7 * root + 0.3 * pocket + (0, sag),
-                                     0.3 * root + 0.7 * pocket + (0, sag), pocket])  # fmt: skip
+    # The base that an artist draws varies. The floor is where the tongue ends if none is drawn.
+    usual = (3, 6) + max(root[1] - pocket[1], 0) * np.array([0.15, 0.35])
+    for name, sag in (("tongue_base", uniform(-8, 20) + normal(0, 3, 2)), ("floor", usual)):
+        base = np.array([root, 0.7 * root + 0.3 * pocket, 0.2 * root + 0.8 * pocket, pocket])
+        base[1:3, 1] = np.minimum(base[1:3, 1] + sag, face[[11, 10], 1] - 4)
+        parts[name] = base
     hyoid = [(-3, -3), (2, -3), (3, 3), (-2, 3), (-3, -3)]
     parts["hyoid"] = (root + face[12]) / 2 + jitter_points(hyoid, 0.6, random)
     return parts
@@ -265,4 +325,10 @@ def _vary_proportions(points: Points, random: Generator) -> Points:
     if random.random() < 0.25:  # a higher or flatter dome, with the tongue following it
         tall -= random.uniform(-7, 12) * smoothstep(45, 0, y) * np.exp(-(((x - 45) / 28) ** 2))
     droop = random.normal(0, 0.06) * (x - 40) - 0.25 * rise
-    return points + np.stack([rise + front, tall + droop], axis=1)
+    points = points + np.stack([rise + front, tall + droop], axis=1)
+    # Local bulges, most of them at the lips and teeth, whose shapes artists vary most.
+    centres = np.vstack([random.normal((-2, 2), 10, (8, 2)), random.normal((60, 5), 25, (6, 2))])
+    for centre, radius in zip(centres, random.uniform(4, 14, len(centres)), strict=True):
+        weight = np.exp(-(((points - centre) / radius) ** 2).sum(axis=1, keepdims=True))
+        points = points + weight * random.normal(0, 0.15 * radius, 2)
+    return points

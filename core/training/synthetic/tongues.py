@@ -32,7 +32,9 @@ def random_tongue(random: Generator) -> tuple[Points, float]:
         tongue += smoothstep(0.55, 1, along) * random.uniform((3, 5), (12, 22))
     tongue += smoothstep(0.3, 0, along) * random.normal((1, 0), (2.5, 2))
     tongue += np.sin(np.pi * along) * random.normal((-1, 2), (3, 4))
-    return jitter_points(tongue, 0.25, random), float(jaws[pair] @ [1 - blend, blend])
+    return jitter_points(tongue, 1.2 if random.random() < 0.08 else 0.2, random), float(
+        jaws[pair] @ [1 - blend, blend]
+    )
 
 
 def rotate_with_jaw(points: Points, drop: float) -> Points:
@@ -61,9 +63,12 @@ def fit_under_roof(
     turn = np.exp(-0.5j * np.pi)
     room = np.interp(np.angle(offsets * turn), np.angle(roof * turn), np.abs(roof))
     swell = fill * smoothstep(1, 0.6, np.linspace(0, 1, len(tongue)))
-    radii = np.abs(offsets) + swell * (room - random.uniform(0.5, 5) - np.abs(offsets))
-    offsets *= np.minimum(radii, room - random.choice([0, 1, 3])) / np.abs(offsets)
-    return _CENTRE - np.stack([offsets.real, offsets.imag], axis=1)
+    radii = np.abs(offsets) + swell * (room - random.uniform(-1, 5) - np.abs(offsets))
+    offsets *= np.minimum(radii, room - random.choice([-0.7, 0, 1, 3])) / np.abs(offsets)
+    tongue = _CENTRE - np.stack([offsets.real, offsets.imag], axis=1)
+    if random.random() < 0.6:  # most artists round the corners off
+        tongue[2:-1] = (tongue[1:-2] + 3 * tongue[2:-1] + tongue[3:]) / 5
+    return tongue
 
 
 def jitter_points(handles: ArrayLike, amount: float, random: Generator) -> Points:

@@ -16,7 +16,9 @@ def test_the_report_covers_held_out_scans_drawings_and_corrupted_copies(qapp, da
     assert main(["evaluate", "detector", str(data), "--weights", str(WEIGHTS)]) == 0
     report = capsys.readouterr().out
     assert (
-        "1 clips, 3 frames" in report and "1 pictures" in report and "spoiled: 5 pictures" in report
+        "1 clips, 3 frames" in report
+        and "1 pictures" in report
+        and "Corrupted drawings: 5 pictures" in report
     )
     assert float(re.search(r"to the labelled outline +([\d.]+) px", report)[1]) < 1
 

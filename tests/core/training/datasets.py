@@ -12,15 +12,15 @@ from core.render.rig_factory import build_rig
 from core.tract.keypoints import Track
 from core.tract.points_file import write_points
 from core.training.detector import mri
-from core.training.synthetic import canvas
+from core.training.detector.synthetic_drawings import GRID, SIZE
+from core.training.synthetic.canvas import Canvas
 from core.training.synthetic.heads import LOWER_JAW, STEP, random_head
 
-SIZE = canvas.SIZE
 THIRD = SIZE // 3
 
 
 def labelled_head():
-    return random_head(np.random.default_rng(3), realistic=True)
+    return random_head(np.random.default_rng(5), realistic=True)
 
 
 def write_detector_data(folder):
@@ -33,15 +33,15 @@ def write_detector_data(folder):
     ]
     masks = np.zeros((3, SIZE, SIZE), np.uint8)
     for mask, region in zip(masks, regions, strict=True):
-        canvas.fill(mask, region, (160,))
-    truth = head.keypoints().moved(canvas.to_pixels)
+        Canvas(mask, GRID.place).fill(region, 160)
+    truth = head.keypoints().moved(GRID.place)
     for name in ("own-head", "unseen"):
         write_png(from_array(255 - masks.max(0)), folder / f"drawn/labelled/{name}.png")
         write_points(Track(SIZE, SIZE, "left", (truth,)), folder / f"drawn/labelled/{name}.json")
     annotations = [*regions, head["upper_lip"][4 * STEP], head["lower_face"][2 * STEP],
               head["soft"][-1], head["underside"][2 * STEP]]  # fmt: skip
     labels = {
-        n: canvas.to_pixels(p) / 3 + 2 / 3
+        n: GRID.place(p) / 3 + 2 / 3
         for n, p in zip(mri.OUTLINES + mri.POINTS, annotations, strict=True)
     }
     outlier = labels | {"UL": labels["UL"] - 20}

@@ -16,8 +16,8 @@ from core.training.detector.example import DetectorExample
 from core.training.detector.example_tensors import stack_examples
 from core.training.detector.geometric_augmentation import random_crops
 from core.training.detector.pseudo_labels import pseudo_labelled_examples
+from core.training.detector.synthetic_drawings import GRID
 from core.training.random_source import RandomSource
-from core.training.synthetic import canvas
 from core.vision.crop import CROP_SIDE, standardise
 from core.vision.inference import WEIGHTS
 from studio.cli import main
@@ -35,7 +35,7 @@ def data(tmp_path_factory):
 
 
 def test_marks_stay_on_their_pixels_however_a_crop_is_warped(head):
-    marks = canvas.to_pixels(detector_points_of(head.keypoints()))
+    marks = GRID.place(detector_points_of(head.keypoints()))
     ramps = np.dstack([np.zeros((256, 256)), *np.indices((256, 256))]).astype(np.uint8)
     examples = stack_examples([DetectorExample(ramps, marks)] * 12)
     pictures, targets = random_crops([examples], RandomSource(torch.Generator().manual_seed(0), 12))
@@ -46,7 +46,7 @@ def test_marks_stay_on_their_pixels_however_a_crop_is_warped(head):
 
 
 def test_outlines_and_masks_imply_the_head_s_own_keypoints(data, head):
-    truth = head.keypoints().moved(lambda points: canvas.to_pixels(points) / 3 - 1 / 3)
+    truth = head.keypoints().moved(lambda points: GRID.place(points) / 3 - 1 / 3)
     outlined = mri.implied_keypoints(mri.read_labels(data / "mri/contours/F1_1.avi"))
     masked = mri.implied_keypoints(mri_masks.read_masks(data / "mri/masks/F1_2.mkv"))
     assert list(outlined) == [0, 2]

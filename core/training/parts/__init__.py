@@ -1,0 +1,1 @@
+"""Training of the network that proposes a drawing's layers."""
