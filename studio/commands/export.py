@@ -9,7 +9,8 @@ from core.export.endings import FILM_ENDINGS, FOLDER, ending_of
 from core.export.formats import FORMATS, export_lesson
 from core.export.options import LENGTH_RANGE, ExportOptions, ItemFormat
 from core.export.phonemes import export_phonemes
-from core.lesson.files import open_lesson
+from core.lesson.files import SUFFIX, open_lesson
+from core.pipeline.sharing import save_copy_to_share
 from core.render.options import ViewName
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -19,7 +20,9 @@ from studio.commands import lesson_options, options
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("project", metavar="PROJECT", type=Path, help="a .tonguetip lesson")
-    options.add_output(parser, f"a file that ends in {', '.join(FORMATS)}, or FOLDER/")
+    options.add_output(
+        parser, f"a file that ends in {', '.join(FORMATS)}; {SUFFIX}, a copy to share; or FOLDER/"
+    )
     add("--subtitles", choices=("srt", "vtt"), help="also write these beside one film")
     options.add_replace(parser)
     options.add_device(parser)
@@ -37,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, progress: Progress) -> None:
-    ending = ending_of(args.out, FORMATS)
+    ending = ending_of(args.out, (*FORMATS, SUFFIX))
     options.refuse_overwriting(args.out, args.project)
     for name, fits, needs in (
         ("each", ending == FOLDER, "an OUT that ends in /"),
@@ -51,7 +54,12 @@ def run(args: Namespace, progress: Progress) -> None:
     lesson = lesson_options.with_settings(open_lesson(args.project, progress), args)
     given = {field.name: getattr(args, field.name, None) for field in fields(ExportOptions)}
     chosen = ExportOptions(**{name: value for name, value in given.items() if value})
-    if args.phonemes:
+    if ending == SUFFIX:
+        if Path(args.out).exists() and not args.replace:
+            raise InputError(f"{args.out} is already there; choose another name, or add --replace.")
+        if unused := save_copy_to_share(lesson, Path(args.out), progress):
+            print(f"Left out as unused: {', '.join(unused)}")
+    elif args.phonemes:
         export_phonemes(lesson, Path(args.out), chosen, progress)
     else:
         export_lesson(lesson, args.out, chosen, progress)

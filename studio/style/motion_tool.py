@@ -18,7 +18,7 @@ from studio.shell.controls import PANEL_MARGINS, button, column, heading, label,
 from studio.shell.fields import CheckBox
 from studio.shell.file_dialogs import choose_files
 from studio.shell.file_field import FileField
-from studio.shell.job_queue import JobQueue
+from studio.shell.job_queue import LessonJobQueue
 from studio.style.comparison import RendererComparison
 from studio.style.editor import StyleEditor
 from studio.style.loss_plot import LossPlot
@@ -51,7 +51,7 @@ class MotionTool(StyleTool):
         )
         self.plot, self.progress_label = LossPlot(), label(role="hint")
         self.plot.hide()
-        self.jobs = JobQueue(self)
+        self.jobs = LessonJobQueue(self)
         self.jobs.failed.connect(editor.context.messages.error)
         self.document.about_to_load.connect(self._reset_training)
         self.jobs.idle.connect(self._show_state)
