@@ -101,7 +101,7 @@ def _scenes(batch: ExportBatch, lines: list[Subtitle]) -> Iterator[Scene]:
     """Yield each item's scene, and append its subtitle to `lines`."""
     for entry, scene in batch.each(lambda item: _scene(batch, item)):
         item, start = entry.item, lines[-1].end if lines else 0.0
-        text = f"{item.label} {transcription(batch.lesson, item)}".strip()
+        text = f"{item.label} {transcription(batch.lesson, item, batch.progress)}".strip()
         end = start + shown_length(scene, batch.lesson.appearance.fps)
         lines.append(Subtitle(start, end, f"{text}\n{item.note}"))
         yield scene

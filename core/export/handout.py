@@ -39,11 +39,11 @@ def write_handout(batch: ExportBatch, out: Path, options: ExportOptions) -> None
         layout = _HandoutLayout(pages, lesson, colours_of(printed))
         layout.heading(title, "", look.logo, size=84, keep=0)
         for entry, found in batch.each(
-            lambda item: (series_of(lesson, item), picture_of(item.picture))
+            lambda item: (series_of(lesson, item, batch.progress), picture_of(item.picture))
         ):
             item, (series, picture) = entry.item, found
             if item.kind != "title":
-                layout.item(item, series, picture)
+                layout.item(item, transcription(lesson, item, batch.progress), series, picture)
             elif entry.number > 1 or item.label != title:
                 layout.heading(item.label, item.note, picture, size=64, keep=layout.row + 200)
             else:
@@ -87,8 +87,8 @@ class _HandoutLayout:
         box = self.pages.next_row(self.pages.measure(text, width, 36)[1])
         self.pages.write(box._replace(width=width), text, 36, GREY)
 
-    def item(self, item: Item, found: list[PoseSeries], picture: Picture | None) -> None:
-        pages, ipa = self.pages, transcription(self.lesson, item)
+    def item(self, item: Item, ipa: str, found: list[PoseSeries], picture: Picture | None) -> None:
+        pages = self.pages
         width = BODY.width - (THUMBNAIL + GAP) * (picture is not None)
         wide, tall = pages.measure(item.label, width, 54, 700)
         ipa_wide, ipa_tall = pages.measure(ipa, width, 54)

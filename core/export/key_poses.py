@@ -11,6 +11,7 @@ from core.pipeline.pairing import pair
 from core.pipeline.performance import Performance
 from core.pipeline.scenes import item_performance
 from core.pipeline.utterances import perform, perform_pair
+from core.runtime.progress import Progress
 
 CLIP_POSES = 5
 STILL_FPS = 60
@@ -33,20 +34,22 @@ class PoseSeries:
     poses: tuple[KeyPose, ...]
 
 
-def series_of(lesson: Lesson, item: Item) -> list[PoseSeries]:
+def series_of(lesson: Lesson, item: Item, progress: Progress) -> list[PoseSeries]:
     # Closures are lengthened to include a frame. A high frame rate keeps that change small.
     lesson = replace(lesson, appearance=replace(lesson.appearance, fps=STILL_FPS))
     if item.kind == "clip":
-        shown = item_performance(lesson, item, sound=False)
+        shown = item_performance(lesson, item, sound=False, progress=progress)
         times = (shown.duration * (n + 0.5) / CLIP_POSES for n in range(CLIP_POSES))
         return [
             PoseSeries("", shown, tuple(KeyPose(time, f"{time:.2f} s", False) for time in times))
         ]
     if len(item.utterances) < 2:
-        performances = [perform(lesson, said, sound=False) for said in item.utterances]
+        performances = [
+            perform(lesson, said, sound=False, progress=progress) for said in item.utterances
+        ]
         marked = [set(named_phones(each.timeline, item.key_sound)) for each in performances]
     else:
-        performances = [*perform_pair(lesson, item, sound=False)]
+        performances = [*perform_pair(lesson, item, sound=False, progress=progress)]
         pauses = pair(performances[0], performances[1], 1, item.key_sound).pauses
         marked = [{pause.phones[side] for pause in pauses} for side in (0, 1)]
     found = []

@@ -53,7 +53,8 @@ def write_page(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
 
     def takes(item: Item) -> tuple[PageItem, Versions]:
         picture = _picture(picture_of(item.picture))
-        card = PageItem(item.label, transcription(lesson, item), item.note, picture, "", {})
+        ipa = transcription(lesson, item, batch.progress)
+        card = PageItem(item.label, ipa, item.note, picture, "", {})
         letters.update(card.label + card.ipa + card.note)
         plain = replace(item, note="", picture=None)  # the page shows these itself
         return card, {

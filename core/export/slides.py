@@ -66,7 +66,7 @@ def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
                     _add_title(deck, item, look_of(lesson.appearance))
                 else:
                     media = placeholder(film), placeholder(film.with_suffix(".jpg"))
-                    _add_film(deck, item, transcription(lesson, item), *media)
+                    _add_film(deck, item, transcription(lesson, item, batch.progress), *media)
         _copy(deck, files, draft)
 
 

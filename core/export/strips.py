@@ -36,7 +36,7 @@ def write_lesson_strips(batch: ExportBatch, out: Path, options: ExportOptions) -
     stage = stage_for(lesson, LESSON_POSE_SIZE, logo=None)
     strips: list[Picture] = []
     width = height = 0
-    for _, found in batch.each(lambda item: series_of(lesson, item)):
+    for _, found in batch.each(lambda item: series_of(lesson, item, batch.progress)):
         for series in found:
             strips.append(_strip(series.performance, stage, batch.progress))
             width, height = max(width, strips[-1].shape[1]), height + len(strips[-1])

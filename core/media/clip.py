@@ -48,7 +48,7 @@ class ClipInfo:
 def is_clip(path: Path | str) -> bool:
     """Whether the path holds a sequence of frames rather than one still picture."""
     path = Path(path)
-    return path.is_dir() or not _is_picture(path) or len(_delays(path)) > 1
+    return path.is_dir() or not is_picture_file(path) or len(_delays(path)) > 1
 
 
 def probe_clip(path: Path | str) -> ClipInfo:
@@ -56,7 +56,7 @@ def probe_clip(path: Path | str) -> ClipInfo:
     size = size_of(next(read_clip(path)).picture)
     if path.is_dir():
         return ClipInfo(size, len(_frame_files(path)) / FOLDER_FPS, FOLDER_FPS)
-    if _is_picture(path):
+    if is_picture_file(path):
         delays = _delays(path).values()
         return ClipInfo(size, sum(delays), len(delays) / sum(delays))
     from core.media.video_reading import probe_video
@@ -69,7 +69,7 @@ def read_clip(path: Path | str, progress: Progress = QUIET) -> Iterator[ClipFram
     path = Path(path)
     if path.is_dir():
         frames = _folder_frames(path)
-    elif _is_picture(path):
+    elif is_picture_file(path):
         frames = _picture_frames(path)
     else:
         from core.media.video_reading import video_frames
@@ -83,7 +83,7 @@ def read_clip(path: Path | str, progress: Progress = QUIET) -> Iterator[ClipFram
         yield ClipFrame(time, picture)
 
 
-def _is_picture(path: Path) -> bool:
+def is_picture_file(path: Path) -> bool:
     start = read_file(path, START_BYTES)
     branded = start[4:12] in (*raster.HEIC_BRANDS, b"ftypavif") or start[8:12] == b"WEBP"
     return branded or start.startswith(SIGNATURES) or svg.is_svg(start)

@@ -1,6 +1,6 @@
 """Decode a video as a player shows it: upright, with square pixels, true colours and times."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 import av
@@ -31,7 +31,7 @@ def probe_video(path: Path) -> tuple[float, float, bool]:
         return duration, _rate(stream), bool(file.streams.audio)
 
 
-def video_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
+def video_frames(path: Path) -> Generator[tuple[float, Picture, float], None, None]:
     """Yield (time, picture, fraction done) for each frame.
 
     If the sound starts before the picture, the first frame is held for that long.

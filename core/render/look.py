@@ -51,7 +51,7 @@ def colours_of(look: LookOptions) -> FrameColours:
     highlight = _parse_colour(DEFAULT_HIGHLIGHT if look.highlight is None else look.highlight)
     dark = bool(ground.alpha()) and _lightness(ground) < 0.5
     ink = _parse_colour(look.ink or (LIGHT_INK if dark else DARK_INK))
-    if dark and look.highlight in (None, DEFAULT_HIGHLIGHT):
+    if dark and look.highlight is None:
         highlight = QColor(HIGHLIGHT_ON_DARK)
     return FrameColours(
         ground=ground,

@@ -4,7 +4,8 @@ A checksum is stored beside each, because a damaged file often loads without an 
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.runtime.files import atomic_write
@@ -32,6 +33,24 @@ def store(path: Path, write: Callable[[Path], object]) -> None:
     with atomic_write(_checksum_file(path)) as checksum, atomic_write(path) as draft:
         write(draft)
         checksum.write_bytes(_checksum(draft))
+
+
+@contextmanager
+def resumable(*paths: Path) -> Iterator[None]:
+    """Guard files that other code writes, and resumes from on its next run.
+
+    They are all deleted first, unless each is as the last run left it.
+    """
+    if not all(is_intact(path) for path in paths if path.exists()):
+        for path in paths:
+            path.unlink(missing_ok=True)
+    try:
+        yield
+    finally:
+        for path in paths:
+            _checksum_file(path).unlink(missing_ok=True)
+            with suppress(OSError):
+                _checksum_file(path).write_bytes(_checksum(path))
 
 
 def _checksum_file(path: Path) -> Path:

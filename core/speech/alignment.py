@@ -1,6 +1,7 @@
 """Give a text's sounds the times that they have in a recording."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -13,8 +14,18 @@ from core.media.audio import Audio
 from core.phonetics.words import Word
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
-from core.speech.sphinx import RATE, STEP, Excerpt, acoustic_model_of, excerpt_of, new_decoder
+from core.speech.sphinx import (
+    RATE,
+    STEP,
+    Excerpt,
+    acoustic_model_of,
+    excerpt_of,
+    new_decoder,
+    without_stalling,
+)
 
+TASK = "Aligning the recording"
+BRIEF = 200  # frames; so few are aligned sooner than a child process starts
 LONGEST_PIECE = 3000  # frames; timing phones takes memory by the square of this
 CHUNK = 100  # frames
 SLOW = 1.5  # speech that lasts this many times its usual length counts as slow
@@ -54,7 +65,10 @@ def align_excerpt(
 ) -> tuple[Timeline, bool]:
     """The aligned timeline, and whether the recording could be of its words."""
     model = acoustic_model_of(timeline.language)
-    starts, ends, misfits = np.transpose(_align(excerpt, timeline.words, model, progress))
+    work = partial(_align, excerpt, timeline.words, model)
+    is_brief = len(excerpt.frames) <= BRIEF
+    aligned = work(progress) if is_brief else without_stalling(work, TASK, progress)
+    starts, ends, misfits = np.transpose(aligned)
     speech = excerpt.times[excerpt.loud]
     next_end = np.searchsorted(ends + 0.05, speech)
     unexplained = np.mean(speech < np.append(starts - 0.05, np.inf)[next_end])
@@ -75,7 +89,7 @@ def _clamp_to_recording(times: NDArray[np.float64], duration: float) -> list[tup
 def _align(
     excerpt: Excerpt, words: Sequence[Word], model: AcousticModel, progress: Progress
 ) -> list[AlignedPhone]:
-    progress.report("Aligning the recording", 0)
+    progress.report(TASK, 0)
     planned = sum(phone.sound.seconds for word in words for phone in word.phones)
     # Slow speech is given longer frames, so that it changes as fast per frame as the model expects.
     stride = 2 if excerpt.loud.sum() * STEP / RATE > SLOW * planned else 1
@@ -86,7 +100,7 @@ def _align(
         spelled = " ".join(unit for phone in word.phones for unit in model.units_for(phone))
         decoder.add_word(f"w{index}", spelled, False)
     decoder.set_align_text(" ".join(f"w{index}" for index in range(len(words))))
-    decode(excerpt, decoder, model, "Aligning the recording", progress.within(0, 0.3))
+    decode(excerpt, decoder, model, TASK, progress.within(0, 0.3))
     spans = [span for span in decoder.seg() or () if span.word[0] == "w"]
     if len(spans) < len(words):
         raise InputError(f"The recording does not say this text; {ADVICE}.")
@@ -98,7 +112,7 @@ def _align(
             step = progress.within(0.3, 1).within(first / len(words), last / len(words))
             timed += _align(excerpt.part(start, end), words[first:last], model, step)
         return timed
-    progress.report("Aligning the recording", 0.5)
+    progress.report(TASK, 0.5)
     decoder.set_alignment()
     excerpt.feed_to(decoder)
     units = iter(
@@ -135,7 +149,7 @@ def decode(
 ) -> None:
     """Run the decoder over the excerpt.
 
-    A long one is fed in chunks, since nothing else in the process runs during each.
+    A long one is fed in chunks, with a progress report after each.
     """
     frames = excerpt.frames
     if len(frames) <= LONGEST_PIECE:

@@ -1,5 +1,6 @@
 """Find the sounds in a recording that comes with no text."""
 
+from functools import partial
 from itertools import groupby
 
 from core.animation.timeline import Timeline
@@ -11,7 +12,7 @@ from core.media.audio import Audio
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 from core.speech.alignment import align_excerpt, decode
-from core.speech.sphinx import Excerpt, acoustic_model_of, excerpt_of, new_decoder
+from core.speech.sphinx import Excerpt, acoustic_model_of, excerpt_of, new_decoder, without_stalling
 
 TASK = "Listening to the recording"
 
@@ -25,7 +26,7 @@ def recognise(audio: Audio, accent: AccentCode, progress: Progress = QUIET) -> T
     excerpt, timeline = excerpt_of(audio), None
     for recogniser in (_recognise_words, _recognise_phones):
         progress.report(TASK, 0)
-        if text := recogniser(excerpt, accent, progress):
+        if text := without_stalling(partial(recogniser, excerpt, accent), TASK, progress):
             timeline, fits = align_excerpt(excerpt, plan_timeline(text, accent), progress)
             if fits:
                 break

@@ -1,14 +1,20 @@
 """Prepare recordings and decoders for PocketSphinx."""
 
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.languages.language import AcousticModel, Language
 from core.media.audio import Audio, resample
+from core.runtime.child_process import in_child_process
 from core.runtime.errors import InputError
+from core.runtime.progress import Progress
+
+Result = TypeVar("Result")
 
 RATE = 16_000
 STEP = 160  # samples in a frame
@@ -80,6 +86,16 @@ def new_decoder(model: AcousticModel, **overrides: Any) -> Any:
 
     settings = {**model.decoder_settings(), **overrides}
     return pocketsphinx.Decoder(samprate=RATE, loglevel="FATAL", **settings)
+
+
+def without_stalling(work: Callable[[Progress], Result], task: str, progress: Progress) -> Result:
+    """A decoder holds the interpreter lock, so a worker thread leaves it to a child process.
+
+    On the main thread there is no window to stall, and the child's start would only cost time.
+    """
+    if threading.current_thread() is threading.main_thread():
+        return work(progress)
+    return in_child_process(work, task, progress)
 
 
 def _loud_frames(frames: NDArray[np.float32]) -> NDArray[np.bool_]:

@@ -17,6 +17,7 @@ from core.lesson.media import Media, on_disk
 from core.media.clip import read_clip
 from core.pipeline.clips import detect_clip, frames_in_trim, track_of
 from core.pipeline.styles import renderer_of
+from core.runtime.cache import resumable
 from core.runtime.errors import InputError
 from core.runtime.folders import cache_folder
 from core.runtime.progress import QUIET, Progress
@@ -34,6 +35,7 @@ def learn_motion(
     A cancelled run resumes only for the same weights, clips, points, crops and trims.
     """
     from core.render.learned.network import WEIGHTS, load_motion
+    from core.training.loop import checkpoint_path
     from core.training.motion.real_clips import read_training_clip
     from core.training.motion.train import fine_tune, frames_per_clip
 
@@ -55,8 +57,10 @@ def learn_motion(
         name.update(msgspec.json.encode(inputs, enc_hook=_as_plain, order="deterministic"))
     out = cache_folder() / "learning" / name.hexdigest()[:32]
     out.parent.mkdir(parents=True, exist_ok=True)
-    # The window has offered to resume, so the trainer's warning that it resumes is dropped.
-    fine_tune(model, own, out, Progress(progress.within(0.1, 1).report, lambda _: None), plot)
+    checkpoint = checkpoint_path(out)
+    with resumable(checkpoint, Path(f"{checkpoint}.losses")):
+        # The window has offered to resume, so the trainer's warning that it resumes is dropped.
+        fine_tune(model, own, out, Progress(progress.within(0.1, 1).report, lambda _: None), plot)
     weights = Media("learned.safetensors", out.read_bytes())
     out.unlink()
     return weights

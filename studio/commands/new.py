@@ -2,18 +2,19 @@
 
 import re
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from core.lesson.files import SUFFIX, save_lesson
+from core.lesson.files import SUFFIX, open_lesson, save_lesson
 from core.lesson.lesson import Item, Lesson
 from core.lesson.lists.items import read_pattern
 from core.lesson.lists.table import ROLES, ListTable, read_roles, write_roles
-from core.lesson.media import read_illustration, read_media
+from core.lesson.media import read_illustration, read_recording
 from core.lesson.word_list import WordList, build_list, read_table
 from core.pipeline.appearance import font_warnings, stage_for
 from core.pipeline.clip_import import import_clip_set
-from core.pipeline.utterances import timeline_of
+from core.pipeline.utterances import NO_WARNINGS, timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands import lesson_options
@@ -56,6 +57,9 @@ def run(args: Namespace, progress: Progress) -> None:
             timeline_of(lesson, said, progress)  # warns if the recording is of other words
     for fault in font_warnings(lesson):
         progress.warn(fault)
+    # With the old lesson's id, an export can replace the files that the old one's exports made.
+    with suppress(InputError):
+        lesson = replace(lesson, id=open_lesson(args.project, NO_WARNINGS).id)
     save_lesson(lesson, args.project)
     print(f"{args.project}: {len(lesson.items)} item{'s' * (len(lesson.items) != 1)}")
 
@@ -97,5 +101,6 @@ def _items(listed: WordList, args: Namespace) -> tuple[Item, ...]:
                 f"{args.audio} can be the voice of only one item; give a list of one line, or add "
                 "each item's recording in the window."
             )
-        items[0] = replace(items[0], said=replace(items[0].said, recording=read_media(args.audio)))
+        said = replace(items[0].said, recording=read_recording(args.audio))
+        items[0] = replace(items[0], said=said)
     return tuple(items)

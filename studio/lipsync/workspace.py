@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.export.options import ExportOptions
 from core.export.scene_files import write_scenes
 from core.lesson.assets import Portrait
+from core.lesson.lesson import Lesson
 from core.lesson.media import Media, read_recording
 from core.media.audio import Audio, read_audio
 from core.pipeline.performance import stretch_audio
 from core.pipeline.portraits import SAMPLE_TEXT, dubbing_of, read_portrait, with_portrait
+from core.pipeline.synthesis import preview_of
 from core.runtime.progress import Progress
 from core.training.from_lesson import learn_face
 from studio.context import AppContext
 from studio.drops import AUDIO_TYPES, PICTURE_TYPES, VIDEO_TYPES
-from studio.exporting import run_export
+from studio.exporting import LessonExport
 from studio.playback.picture_view import PictureView
 from studio.playback.player import PlaybackSource
 from studio.playback.transport import Scrubber, TransportBar
@@ -52,6 +55,15 @@ _TRAINING_HINT = (
 def _read_sound(path: Path) -> Media:
     read_audio(path)  # Raises if the file has no sound.
     return read_recording(path)
+
+
+def _preview(lesson: Lesson, progress: Progress) -> "Dubbing":
+    return preview_of(lesson, partial(dubbing_of, progress=progress), progress)
+
+
+def _write_video(lesson: Lesson, path: Path, options: ExportOptions, progress: Progress) -> None:
+    dubbing = dubbing_of(lesson, progress.within(0, 0.2))
+    write_scenes([dubbing.scene], path, fps=dubbing.fps, progress=progress.within(0.2, 1))
 
 
 class LipsyncWorkspace(Workspace):
@@ -139,7 +151,7 @@ class LipsyncWorkspace(Workspace):
             if portrait:
                 self.preview.set_message("Preparing…")
                 self.context.preview_jobs.submit(
-                    partial(dubbing_of, lesson), self._load_player, self.preview.set_message
+                    partial(_preview, lesson), self._load_player, self.preview.set_message
                 )
 
     def zoom(self, factor: float | None) -> None:
@@ -193,16 +205,11 @@ class LipsyncWorkspace(Workspace):
 
     def _export(self) -> None:
         self._change(text=self.text.text())
+        choose = partial(
+            choose_save_path, self, "Export the video", "Video", ".mp4", self.document.name
+        )
         lesson = self.document.lesson
-        if path := choose_save_path(self, "Export the video", "Video", ".mp4", self.document.name):
-
-            def write(progress: Progress) -> None:
-                dubbing = dubbing_of(lesson, progress.within(0, 0.2))
-                write_scenes(
-                    [dubbing.scene], path, fps=dubbing.fps, progress=progress.within(0.2, 1)
-                )
-
-            run_export(self.context, path, write)
+        LessonExport(self.context, _write_video, choose, lesson, ExportOptions()).start()
 
     def _change(self, **fields: Any) -> None:
         if self.portrait:

@@ -16,7 +16,7 @@ BULLET = re.compile(
     r"\A(?:[•◦▪‣·\uf0b7★☆△①-⑳]\s*|[*–—-]\s+|\*(?=[^*]+\Z)|\(?[a-z]\)\s+"
     r"|\(?\d{1,4}(?:[.)]\s+|[)、．]\s*|\.(?=[^\W\d]{3})))"
 )
-_PICTURE = re.compile(r".+\.(png|jpe?g|gif|webp|svg|bmp|tiff?|hei[cf]|avif|psd)", re.IGNORECASE)
+_PICTURE = re.compile(r".+\.(png|jpe?g|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif|psd)", re.IGNORECASE)
 _SAMPLE_SIZE = 60
 
 

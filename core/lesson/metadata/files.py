@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from core.lesson.metadata.pictures import clean_picture
-from core.media.clip import _is_picture, is_clip
+from core.media.clip import is_clip, is_picture_file
 from core.media.limits import read_file
 from core.runtime.errors import InputError
 
@@ -20,7 +20,7 @@ def clean_file(path: Path, picture: bool = True, sound: bool = True) -> tuple[by
     """
     if path.suffix.lower() in PLAIN_ENDINGS and not path.is_dir():
         return read_file(path), ""
-    is_video = not path.is_dir() and not _is_picture(path)
+    is_video = not path.is_dir() and not is_picture_file(path)
     if not is_video and not _is_stack(path):
         return clean_picture(read_file(path), str(path))
     # FFmpeg is slow to import, and a lesson of drawings does not need it.

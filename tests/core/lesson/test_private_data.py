@@ -38,10 +38,10 @@ def photo(kind, frames=1):
     return file.getvalue() + (SECRET if kind in ("JPEG", "PNG") else b"")
 
 
-def video(path, codec="libx264", sound="aac"):
+def video(path, codec="libx264", sound="aac", size=(48, 32)):
     with av.open(str(path), "w") as file:
         file.metadata.update(title=SECRET.decode(), location="+48.8577+002.2950/")
-        pictures = file.add_stream(codec, 25, width=48, height=32)
+        pictures = file.add_stream(codec, 25, width=size[0], height=size[1])
         pictures.metadata["handler_name"] = SECRET.decode()
         pictures.set_display_rotation(90)
         sounds = file.add_stream(sound, 48_000, layout="mono")
@@ -98,6 +98,43 @@ def test_a_video_keeps_its_frames_and_sound_and_loses_its_metadata(tmp_path, nam
         assert sound_of(media) == pytest.approx(sound_of(original), abs=1e-4)
     with av.open(io.BytesIO(recording.data)) as file:
         assert [stream.type for stream in file.streams] == ["audio"]
+
+
+def with_sei(source, path, kind, payload):
+    """A copy of an MP4 with an SEI message of this kind before each frame."""
+    with av.open(str(source)) as original, av.open(str(path), "w") as file:
+        pictures = original.streams.video[0]
+        header = b"\x06" if pictures.name == "h264" else b"\x4e\x01"
+        unit = header + bytes([kind, len(payload)]) + payload + b"\x80"
+        stream = file.add_stream_from_template(pictures)
+        for old in original.demux(pictures):
+            if old.size:
+                new = av.Packet(len(unit).to_bytes(4) + unit + bytes(old))
+                new.stream, new.time_base, new.is_keyframe = stream, old.time_base, old.is_keyframe
+                new.pts, new.dts, new.duration = old.pts, old.dts, old.duration
+                file.mux(new)
+    return path
+
+
+@pytest.mark.parametrize("ending", [".mov", ".mkv", ".ts"])
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_a_video_loses_the_notes_inside_its_frames(tmp_path, codec, ending):
+    source = video(tmp_path / "a.mp4", codec, size=(128, 64))  # x265 crashes on less
+    path = with_sei(source, tmp_path / f"b{ending}", 5, b"u" * 16 + SECRET)
+    clean = read_media(path)
+    assert SECRET in path.read_bytes() and SECRET not in clean.data
+    assert b"x26" not in clean.data  # the encoder's own note, which HEVC keeps in its header
+    assert frames_of(clean) == frames_of(LinkedMedia(path))
+    with av.open(io.BytesIO(clean.data)) as file:
+        assert file.streams.video[0].name in ("h264", "hevc")
+
+
+def test_a_video_that_is_turned_by_its_frames_stays_turned(tmp_path):
+    source = video(tmp_path / "a.mp4")
+    path = with_sei(source, tmp_path / "b.ts", 47, bytes([0x10, 0, 0x09]))  # half a turn
+    plain = with_sei(source, tmp_path / "c.ts", 5, b"u" * 16)
+    assert frames_of(read_media(path)) == frames_of(LinkedMedia(path))
+    assert frames_of(read_media(path)) != frames_of(read_media(plain))
 
 
 def test_a_video_made_of_photos_loses_their_exif(tmp_path):

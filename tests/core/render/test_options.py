@@ -30,3 +30,8 @@ def test_stored_options_are_checked(stored):
 def test_the_options_load_without_qt():
     code = "import sys, core.render.options; sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=RESOURCES.parent, check=True)
+
+
+def test_a_chosen_highlight_is_kept_on_a_dark_background_even_if_it_is_the_default():
+    look = LookOptions(ground="navy", highlight=DEFAULT_HIGHLIGHT)
+    assert colours_of(look).highlight.name() == DEFAULT_HIGHLIGHT

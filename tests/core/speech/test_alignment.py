@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -95,3 +97,11 @@ def test_when_no_words_are_heard_the_phones_are(boat, monkeypatch):
     found = recognise(boat[0], "gb", Progress(warn=lambda warning: None))
     assert all(word.typed for word in found.words)
     assert "sm" in "".join(phone.symbol for phone in found.phones)
+
+
+def test_a_worker_thread_aligns_to_the_same_times_and_runs_no_decoder_itself(boat, monkeypatch):
+    planned = plan_timeline(TEXT)
+    wanted = starts(align(boat[0], planned, STRICT))
+    monkeypatch.setattr(alignment, "new_decoder", None)
+    with ThreadPoolExecutor(1) as worker:
+        assert (starts(worker.submit(align, boat[0], planned, STRICT).result()) == wanted).all()

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from core.lesson.files import open_lesson
@@ -31,3 +33,27 @@ def test_roles_that_do_not_fit_are_refused(tmp_path, capsys, roles, cause):
     assert main(["new", "a", "--from", "list.csv", "--columns", roles]) == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "a.tonguetip").exists()
+
+
+def test_a_row_that_is_left_out_gives_status_3(tmp_path):
+    (tmp_path / "list.csv").write_text("Word,Note\nvan,a car\n,a coat\n")
+    assert main(["new", "a", "--from", "list.csv"]) == 3
+    assert items(tmp_path / "a.tonguetip") == [("van", "a car", "")]
+
+
+def test_a_lesson_that_is_made_again_keeps_its_id(tmp_path):
+    (path := tmp_path / "a.tonguetip").write_text("damaged")
+    ids = []
+    for _ in range(2):
+        assert main(["new", "a", "--from", "list.csv", "--replace"]) == 0
+        ids.append(open_lesson(path).id)
+    assert ids[0] == ids[1]
+
+
+def test_a_picture_column_may_name_a_compressed_svg(tmp_path):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle r="30"/></svg>'
+    (tmp_path / "van.svgz").write_bytes(gzip.compress(svg))
+    (tmp_path / "list.csv").write_text("van,van.svgz\n")
+    assert main(["new", "a", "--from", "list.csv"]) == 0
+    (item,) = open_lesson(tmp_path / "a.tonguetip").items
+    assert item.picture and not item.note

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core.lesson.files import open_lesson, save_lesson
+from core.lesson.lesson import SpeechSettings
 from core.lesson.media import read_media
 from core.media.audio import write_wav
 from core.media.clip import probe_clip
@@ -61,6 +62,19 @@ def test_a_photo_says_a_recording_in_the_preview_and_in_the_export(teacher, tmp_
     teacher.click(teacher.workspace.export)
     made = probe_clip(tmp_path / "out.mp4")
     assert (made.size, made.has_sound, round(made.duration, 1)) == (SIZE, True, 1)
+
+
+def test_with_no_voice_the_preview_is_silent_and_the_export_asks(teacher, tmp_path):
+    portrait = replace(teacher.workspace.portrait, text="ma")
+    voiced = replace(with_portrait(teacher.lesson, portrait), speech=SpeechSettings())
+    teacher.document.edit("Speak", voiced)
+    teacher.wait_until_idle()
+    assert "the preview is silent" in teacher.message and teacher.picture_at(0) is not None
+    teacher.answer_next_file_dialog(tmp_path / "out.mp4")
+    teacher.click(teacher.workspace.export)
+    assert "without the voice" in teacher.dialog.text() and not (tmp_path / "out.mp4").exists()
+    teacher.click_dialog_button("Export Without Voice")
+    assert probe_clip(tmp_path / "out.mp4").size == SIZE
 
 
 def test_the_face_is_the_lessons_front_view_until_it_is_switched_off(teacher, tmp_path):
