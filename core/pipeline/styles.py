@@ -9,7 +9,7 @@ import numpy as np
 
 from core.lesson.assets import Cut, UserStyle
 from core.lesson.lesson import Lesson
-from core.lesson.media import Media, read_media
+from core.lesson.media import Media
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.pipeline.drawings import Drawing, decode_drawing
@@ -203,7 +203,7 @@ def _built_in_files(name: str) -> tuple[Drawing, Track]:
         raise InputError(
             f"The lesson's style, {name}, is not in it; choose {', '.join(built_in_styles())}."
         )
-    drawing = decode_drawing(read_media(STYLES / name / "side.svg"))
+    drawing = decode_drawing(Media(name, (STYLES / name / "side.svg").read_bytes()))
     return drawing, read_points(STYLES / name / "points.json")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from core.rigging.edges import LineStyle, Sampler, has_ink, measure_line, snap_to_edge
@@ -229,7 +230,9 @@ def _trace_tongue(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
         inked = has_ink(layers.colours(("tongue",)), outline, outward_normals(outline), line)
         ended |= smooth_outline(inked.astype(float), 2) < 0.25
     shortest, usual, longest = (round(length / _STEP) for length in _UNDERSIDE)
-    ended = ended[::-1][shortest:longest]
+    # A tooth that overlaps it, or a break in its line, is not yet the end.
+    lasting = sliding_window_view(np.tile(ended[::-1], 2), usual).mean(axis=1) > 0.9
+    ended = (ended[::-1] & lasting[: len(ended)])[shortest:longest]
     under = shortest + int(ended.argmax()) if ended.any() else usual
     floor, width = len(outline) - min(under, len(outline) // 4), line.width
     free = _centre_line(gaussian_smooth(between(outline, floor, root), 1.2), width)

@@ -11,6 +11,7 @@ JOBS = {
     "detector": ModelJob(
         "core.evaluation.detector.evaluate:evaluate_detector", ("weights", "device")
     ),
+    "rigging": ModelJob("core.evaluation.rigging:evaluate_rigging"),
     "transfer": ModelJob("core.evaluation.transfer:evaluate_transfer", ("device",)),
     "motion": ModelJob("core.evaluation.motion:evaluate_motion", ("weights", "device")),
     "lettering": ModelJob("core.evaluation.lettering:evaluate_lettering", needs_data=False),

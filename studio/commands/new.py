@@ -14,6 +14,7 @@ from core.lesson.media import read_illustration, read_recording
 from core.lesson.word_list import WordList, build_list, read_table
 from core.pipeline.appearance import font_warnings, stage_for
 from core.pipeline.clip_import import import_clip_set
+from core.pipeline.style_check import style_warnings
 from core.pipeline.utterances import NO_WARNINGS, timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -55,7 +56,7 @@ def run(args: Namespace, progress: Progress) -> None:
     for item in lesson.items if args.audio else ():
         for said in item.utterances:
             timeline_of(lesson, said, progress)  # warns if the recording is of other words
-    for fault in font_warnings(lesson):
+    for fault in (*font_warnings(lesson), *style_warnings(lesson)):
         progress.warn(fault)
     # With the old lesson's id, an export can replace the files that the old one's exports made.
     with suppress(InputError):

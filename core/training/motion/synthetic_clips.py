@@ -12,6 +12,7 @@ from core.languages.en.accents import AMERICAN
 from core.media.picture import from_array
 from core.render.layered import LayeredRig
 from core.render.style import Style
+from core.rigging.layers import LayerStack
 from core.rigging.metric_image import MetricGrid, MetricImage
 from core.rigging.network_square import SIDE, cut_square, in_square, square_over
 from core.runtime.errors import InputError
@@ -81,7 +82,7 @@ def synthetic_clips(seed: int, poses: int = 8) -> Iterator[TrainingClip]:
         )
         kind = TrainingClipKind.SYNTHETIC_SCAN if look.kind == "scan" else TrainingClipKind.DRAWING
         try:
-            style = Style(picture, keypoints, "left", split_layers(painting))
+            style = Style.from_layers(LayerStack.of(split_layers(painting)), keypoints, "left")
             yield animate_style(style, poses, random, kind)
         except InputError:
             continue
