@@ -24,6 +24,7 @@ from core.rigging.matting import (
 # Lengths are in millimetres.
 WIDEST_LINE = 2.5
 _OVERLAP = 1.5  # by which a part runs on under its neighbour in front
+_HALO = 0.8  # round a mark, in which its soft edge and the ringing of a JPEG lie
 _THINNEST_PART = 2.0  # anything thinner that sticks out of a part is a mark
 _ENCLOSED = 0.9  # the share of a hole's rim that a layer must cover for the hole to lie within it
 
@@ -83,10 +84,19 @@ def _without_marks(patch: Picture, mask: Mask, density: float) -> Picture:
     mask = mask & ~_passing_outline(patch, mask, density)
     rough = heal(patch, mask)
     marks = mask_above(colour_difference(patch, rough), COLOUR_TOLERANCE) & mask
+    marks &= ~_background(patch, mask, density)
     # Where nothing stands out, the person means something faint, so all is painted over.
     if not 0 < cv2.countNonZero(marks) < 0.4 * cv2.countNonZero(mask):
         return rough
-    return heal(patch, _grown(marks, 2) & mask)
+    return heal(patch, _grown(marks, max(2, _HALO * density)) & mask)
+
+
+def _background(patch: Picture, mask: Mask, density: float) -> Mask:
+    """The fills that run on from outside the mask, whatever their shape within it."""
+    plain = cv2.medianBlur(patch, min(2 * round(WIDEST_LINE * density) + 3, 255))
+    steps = colour_difference(cv2.dilate(plain, _disc(1)), cv2.erode(plain, _disc(1)))
+    reached = _grown(connected_to(~mask_above(steps, COLOUR_TOLERANCE), ~mask), 3)
+    return reached & ~mask_above(colour_difference(patch, plain), COLOUR_TOLERANCE)
 
 
 def _passing_outline(patch: Picture, mask: Mask, density: float) -> Mask:

@@ -11,7 +11,7 @@ from studio.shell.rows import ListRow, RowList
 
 LABEL_MODES: dict[LabelMode, str] = {"keep": "Keep Still", "follow": "Follow", "hide": "Hide"}
 _MODE_DETAILS = {"keep": "keeps still", "follow": "follows", "hide": "hidden in frames"}
-_TITLES = {"air": "Page and airway", "head": "Still head", "larynx": "Epiglottis and larynx"}
+_TITLES = {"air": "Air and page", "head": "Still head", "larynx": "Epiglottis and larynx"}
 _EYE_WIDTH = 30
 
 

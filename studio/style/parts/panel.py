@@ -49,6 +49,7 @@ class PartsPanel(QWidget):
         self.colour = ColourButton("Colour", lambda _: self.changed.emit())
         self.colour.set_value("#ffffff")
         self._brush = pane(row(label("Size", wrap=False), size, self.colour, spacing=10))
+        self.same_colour = CheckBox("A click selects that colour everywhere", lambda _: None)
         self.targets = QMenu(self)
         self.move_to = button("Move To…", self._show_targets, "move-right")
         self.make_label = button("Make Label", self.label_requested.emit, "tag")
@@ -72,6 +73,7 @@ class PartsPanel(QWidget):
                 row(*self.modes.values(), spacing=0),
                 self._hint,
                 self._brush,
+                self.same_colour,
                 self._actions,
                 row(label("Layers", "hint", wrap=False), None, self.alone, margins=(0, 6, 0, 0)),
                 self.layers,
@@ -94,6 +96,7 @@ class PartsPanel(QWidget):
             hint = _CLONE_SOURCE_HINT
         self._hint.setText(hint.format(title_of(layer)))
         self._brush.setVisible(self.mode not in ("select", "underside"))
+        self.same_colour.setVisible(self.mode == "select")
         self.colour.setVisible(self.mode == "paint")
         self._actions.setVisible(self.mode in SELECTING)
         self._actions.setEnabled(has_selection)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from core.media.box import Box
+from core.media.picture import Picture, size_of
 from core.rigging.layers import PARTS, LayerStack
 from core.rigging.masks import Mask, mask_above
 from core.tract.curves import Points
@@ -36,6 +37,27 @@ def region_at(stack: LayerStack, name: str, point: Points, line_width: float) ->
     apart = cv2.distanceTransform(cv2.compare(alike, np.ones(1), cv2.CMP_NE), cv2.DIST_L2, 3)
     darker = cv2.cvtColor(pixels, cv2.COLOR_BGRA2GRAY) < colour[:3].mean() - _TOLERANCE
     return drawn & np.uint8(255) * ((apart < 2) | (darker & (apart < line_width + 2.5)))
+
+
+def colour_at(picture: Picture, point: Points, reach: float) -> Mask:
+    """Every pixel in the colour that stands out most within `reach` of a point.
+
+    A thin line of a strong colour is mostly paler than its ink, so all of that hue is taken.
+    """
+    near = Box.between(*point, *(point + 1)).inset(-reach).within(Box(0, 0, *size_of(picture)))
+    pixels = picture[near.area].reshape(-1, 4).astype(int)
+    if not len(pixels):
+        return np.zeros(picture.shape[:2], np.uint8)
+    colour = pixels[np.abs(pixels - np.median(pixels, axis=0)).sum(axis=1).argmax()]
+    alike: Mask = cv2.inRange(picture, colour - _TOLERANCE, colour + _TOLERANCE)
+    tint = (colour[:3] - colour[:3].mean()).astype(np.float32)
+    if (strength := float(np.linalg.norm(tint))) > 2 * _TOLERANCE:
+        tints = cv2.transform(picture[..., :3].astype(np.float32), np.eye(3) - 1 / 3)
+        along = tints @ tint / strength
+        alike = np.uint8(255) * (
+            along > np.maximum(0.95 * np.linalg.norm(tints, axis=2), strength / 5)
+        )
+    return cv2.dilate(alike, np.ones((3, 3), np.uint8))
 
 
 def layers_showing(stack: LayerStack, names: Sequence[str], mask: Mask) -> tuple[str, ...]:

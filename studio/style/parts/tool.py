@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
+from core.media.picture import flatten
 from core.pipeline.styles import shown_transform
 from core.render.options import LabelMode
 from core.rigging.edits import Clone, Edit, Erase, Move, Paint, Remove
@@ -30,7 +31,7 @@ from studio.shell.controls import button, column, icon_button
 from studio.style.editor import StyleEditor
 from studio.style.parts.layer_list import listed_layers, title_of
 from studio.style.parts.panel import SELECTING, PartsPanel
-from studio.style.parts.picking import layer_at, layers_showing, region_at
+from studio.style.parts.picking import colour_at, layer_at, layers_showing, region_at
 from studio.style.parts.sound_bar import SoundBar
 from studio.style.parts.underside import (
     drag_underside,
@@ -249,6 +250,10 @@ class PartsTool(StyleTool):
         style, reach, name = self._view.style, _CLICK / self.canvas.scale, None
         if np.ptp(points, axis=0).max() > reach:
             mask = self._mask(Selection((as_path(points),)))
+        elif self.panel.same_colour.isChecked():
+            mask = colour_at(
+                flatten(style.layers.composite(self._editable_layers())), points[0], reach
+            )
         elif name := layer_at(style.layers, self._editable_layers(), points[0], reach):
             line_width = style.tracing.anatomy.line_width * style.tracing.place.scale
             self.layer, mask = name, region_at(style.layers, name, points[0], line_width)
@@ -276,7 +281,9 @@ class PartsTool(StyleTool):
             return
         stroke = self._in_original(self._stroke(points))
         self._hidden -= {self.layer}
-        if self.panel.mode == "erase":
+        if self.panel.mode == "erase" and self.layer == "air":  # Nothing lies behind it.
+            self._add_edit("Erase", Remove(stroke, ("air",), self._density))
+        elif self.panel.mode == "erase":
             self._add_edit("Erase", Erase(stroke, self.layer))
         elif self.panel.mode == "paint":
             self._add_edit("Paint", Paint(stroke, self.layer, self.panel.colour.value))
@@ -287,7 +294,11 @@ class PartsTool(StyleTool):
 
     def _move(self, target: str) -> None:
         if self.selection and self._view:
-            sources = self._sources(target not in PARTS or self.layer not in PARTS)
+            sources = self._sources(with_labels=True)
+            if target in PARTS:
+                # Labels that cross a piece stay out of it, unless it is a label that is meant.
+                from_label = self.layer in sources and self.layer not in PARTS
+                sources = tuple(name for name in sources if (name in PARTS) != from_label)
             edit = Move(self._in_original(self.selection), sources, target, self._density)
             self.layer, self._hidden = target, self._hidden - {target}
             self._add_edit(f"Move to {title_of(target)}", edit)

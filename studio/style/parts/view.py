@@ -51,7 +51,7 @@ def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> Par
         layers = rig.draw(Pose.from_vector(rest + options.amount * (sound - rest)))
     else:
         layers = _shown_layers(style, options.hidden, options.tinted).composite()
-    picture = _page(layers.shape[1::-1], bool(options.hidden & {"air", "head"})).copy()
+    picture = _page(layers.shape[1::-1]).copy()
     lay_over(picture, layers)
     return PartsView(stored.cut, style, picture, style_of(lesson).is_learned)
 
@@ -79,9 +79,8 @@ def _rig(style: Style, hidden: frozenset[str], tinted: str) -> LayeredRig:
 
 
 @lru_cache(maxsize=2)
-def _page(size: Size, checked: bool) -> Picture:
+def _page(size: Size) -> Picture:
     page = blank(size, (255, 255, 255))
-    if checked:
-        columns, rows = (np.arange(side) // max(2, max(size) // _CHECKS) for side in size)
-        page[(rows[:, None] + columns) % 2 == 1, :3] = 222
+    columns, rows = (np.arange(side) // max(2, max(size) // _CHECKS) for side in size)
+    page[(rows[:, None] + columns) % 2 == 1, :3] = 232
     return page

@@ -69,6 +69,14 @@ def test_a_lasso_that_strays_along_a_parts_outline_leaves_the_outline_whole():
     assert at(after, "tongue", 80, 52) == INK and at(after, "tongue", 97, 60) == INK
 
 
+def test_a_wide_lasso_leaves_the_fills_that_run_through_it_as_they_are():
+    page = blank((120, 120), (255, 255, 255))
+    cv2.circle(page, (10, 60), 50, SKIN, -1)
+    marked = cv2.line(page.copy(), (75, 40), (95, 70), GREEN, 2)
+    after = apply_edits(LayerStack.of({"air": marked}), [Remove(lasso(35, 5, 110, 115), PARTS)])
+    assert cv2.absdiff(after.composite(), page).mean() < 0.1
+
+
 def test_the_brushes_erase_paint_and_clone_under_the_stroke():
     stroke = Selection((((45.0, 45.0), (45.0, 70.0)),), 4, filled=False)
     cases = [

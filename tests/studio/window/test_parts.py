@@ -60,6 +60,20 @@ def test_a_painted_mark_is_made_a_label_hidden_and_undone_step_by_step(user, par
     assert colour(user, "tongue", spot) == flesh and not style_of(user.lesson).layers.labels
 
 
+def test_marks_of_one_colour_are_selected_by_one_click_and_removed(user, parts):
+    panel, spots = parts.panel, [in_tongue(user), in_tongue(user) + (70, 0)]
+    flesh = colour(user, "tongue", spots[1])
+    user.click(panel.modes["paint"])
+    panel.colour.set_value("#00a000")
+    for spot in spots:
+        stroke(user, spot - 5, spot + 5)
+    user.click(panel.modes["select"])
+    user.click(panel.same_colour)
+    user.click(parts.canvas, parts.canvas.to_widget(spots[0]))
+    user.press("Delete", parts.canvas)
+    assert colour(user, "tongue", spots[1]) == pytest.approx(flesh, abs=16)
+
+
 def test_a_brushed_piece_moves_to_another_part_on_a_flipped_picture(user, parts):
     user.window.commands["flip"].trigger()
     user.wait_until_idle()
