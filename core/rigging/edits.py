@@ -21,7 +21,8 @@ from core.tract.mapping import Affine, ThinPlateSpline
 
 _RING = 6  # pixels round a selection from which its hole is filled
 _WARP_NODES = 48  # along the longer side of the lattice on which a warp is worked out
-_Density = Annotated[float, Meta(gt=0, le=200)]  # pixels to a millimetre
+MAX_DENSITY = 50.0  # pixels to a millimetre
+_Density = Annotated[float, Meta(gt=0, le=MAX_DENSITY)]
 _Curve = Annotated[tuple[PixelPoint, ...], Meta(min_length=1, max_length=100)]
 
 

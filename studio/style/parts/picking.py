@@ -44,11 +44,14 @@ def colour_at(picture: Picture, point: Points, reach: float) -> Mask:
 
     A thin line of a strong colour is mostly paler than its ink, so all of that hue is taken.
     """
-    near = Box.between(*point, *(point + 1)).inset(-reach).within(Box(0, 0, *size_of(picture)))
-    pixels = picture[near.area].reshape(-1, 4).astype(int)
+    spot, whole = Box.between(*point, *(point + 1)), Box(0, 0, *size_of(picture))
+    pixels, around = (
+        picture[spot.inset(-each).within(whole).area].reshape(-1, 4).astype(int)
+        for each in (reach, 4 * reach)
+    )
     if not len(pixels):
         return np.zeros(picture.shape[:2], np.uint8)
-    colour = pixels[np.abs(pixels - np.median(pixels, axis=0)).sum(axis=1).argmax()]
+    colour = pixels[np.abs(pixels - np.median(around, axis=0)).sum(axis=1).argmax()]
     alike: Mask = cv2.inRange(picture, colour - _TOLERANCE, colour + _TOLERANCE)
     tint = (colour[:3] - colour[:3].mean()).astype(np.float32)
     if (strength := float(np.linalg.norm(tint))) > 2 * _TOLERANCE:

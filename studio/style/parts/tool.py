@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor
 from core.media.picture import flatten
 from core.pipeline.styles import shown_transform
 from core.render.options import LabelMode
-from core.rigging.edits import Clone, Edit, Erase, Move, Paint, Remove
+from core.rigging.edits import MAX_DENSITY, Clone, Edit, Erase, Move, Paint, Remove
 from core.rigging.layers import LABEL_PREFIX, PARTS
 from core.rigging.masks import Mask
 from core.rigging.selection import Selection, as_path
@@ -133,7 +133,7 @@ class PartsTool(StyleTool):
 
     def on_grabbed(self, handle: str) -> None:
         if self._view:
-            self._drag_start = self.editor.style.edits, self._view.style.tracing
+            self._drag_start = self.editor.style.edits, self._view.tracing
 
     def on_dragged(self, handle: str, target: Points) -> None:
         if self._drag_start and self.panel.mode == "underside":
@@ -207,7 +207,7 @@ class PartsTool(StyleTool):
     @property
     def _density(self) -> float:
         assert self._view
-        return round(self._view.style.tracing.place.scale, 3)
+        return min(round(self._view.tracing.place.scale, 3), MAX_DENSITY)
 
     def _label_modes(self) -> dict[str, LabelMode]:
         own, usual = dict(self.editor.style.label_modes), self.document.lesson.appearance

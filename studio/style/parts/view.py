@@ -15,6 +15,7 @@ from core.render.layered import LayeredRig
 from core.render.style import Style
 from core.rigging.layers import Layer, LayerStack
 from core.rigging.masks import apply_mask
+from core.rigging.tracing import Tracing
 from core.runtime.progress import Progress
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
@@ -37,6 +38,7 @@ class ViewOptions:
 class PartsView:
     cut: Cut | None  # what the layers come from; None for a built-in style
     style: Style
+    tracing: Tracing
     picture: Picture
     is_learned: bool  # whether the lesson shows the learned renderer's frames instead
 
@@ -53,7 +55,7 @@ def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> Par
         layers = _shown_layers(style, options.hidden, options.tinted).composite()
     picture = _page(layers.shape[1::-1]).copy()
     lay_over(picture, layers)
-    return PartsView(stored.cut, style, picture, style_of(lesson).is_learned)
+    return PartsView(stored.cut, style, style.tracing, picture, style_of(lesson).is_learned)
 
 
 def _shown_layers(style: Style, hidden: frozenset[str], tinted: str) -> LayerStack:
