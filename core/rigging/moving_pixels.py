@@ -135,7 +135,7 @@ def _nearest_blend(patch: Picture, colour: Picture, fill: Picture) -> Picture:
 def _difference(patch: Picture, bare: Picture, mask: Mask, solid: bool) -> Picture:
     """What gives `patch` when it is laid over `bare`. If `solid`, its outlines are filled."""
     marks = mask_above(colour_difference(patch, bare), COLOUR_TOLERANCE)
-    alpha = estimate_alpha(patch, bare, marks, 1)
+    alpha: Mask = cv2.max(estimate_alpha(patch, bare, marks, 1), cv2.erode(marks, _disc(2)))
     if solid:
         outlines = cv2.findContours(
             mask_above(alpha, 127), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
