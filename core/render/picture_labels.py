@@ -1,15 +1,168 @@
-"""The labels and arrows of a user's picture, drawn in front of the parts that move."""
+"""The labels of a user's picture, as pieces that keep still or follow the parts that move."""
 
-from core.media.picture import Picture, lay_over
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QPainter, QTransform
+
+from core.media.box import Box
+from core.media.picture import as_qimage
+from core.render.anchors import Anchor, tip_anchor, words_anchor
+from core.render.options import LabelMode
+from core.render.qt import polygon
 from core.render.resampling import LayerView
+from core.render.style import Style
+from core.rigging.labels.grouping import marks_in, rounded_density, split_layer
+from core.rigging.labels.marks import Marks, Owners, Pointer, nearest_owners
+from core.rigging.labels.strokes import Stroke
+from core.rigging.layers import Layer
+from core.tract.curves import Points
 from core.tract.head import Posture
+from core.tract.mapping import Affine
+
+# Lengths are in millimetres.
+_TRAVEL = 32.0  # the furthest that any spot of the head moves
+_SHORTEST_POINTER = 7.0  # a shorter one is too short to swing, so it takes its words along
+_ARROWHEAD = 9.0  # this much of a pointer's end, or half of it, is never stretched
 
 
-class PictureLabels:
-    def __init__(self, layers: LayerView) -> None:
-        self._still = layers.layer(layers.stack.labels)
+@dataclass(frozen=True, eq=False)
+class LabelPiece:
+    """Pixels of the frame. With an anchor they move with it, without bending."""
 
-    def draw(self, picture: Picture, corner: tuple[int, int], posture: Posture | None) -> None:
-        """Draw on a picture whose top left lies at `corner` of the frame."""
-        if layer := self._still:
-            lay_over(picture, layer.pixels, layer.x - corner[0], layer.y - corner[1])
+    layer: Layer
+    anchor: Anchor | None = None
+
+    def reach(self, place: Affine) -> Box:
+        """The box in which it is always drawn. `place` maps millimetres to the frame's pixels."""
+        return self.layer.box.inset(-_TRAVEL * place.scale if self.anchor else 0)
+
+    def draw(self, painter: QPainter, place: Affine, posture: Posture | None) -> None:
+        # Whole pixels keep small letters sharp.
+        corner = np.round(self._shift(place, posture)) + (self.layer.x, self.layer.y)
+        painter.drawImage(QPointF(*corner), as_qimage(self.layer.pixels))
+
+    def _shift(self, place: Affine, posture: Posture | None) -> Points:
+        return (
+            place.matrix[:, :2] @ self.anchor(posture) if self.anchor and posture else np.zeros(2)
+        )
+
+
+class PointerPiece(LabelPiece):
+    """A pointer that swings about its start, and whose shaft stretches to reach its anchor."""
+
+    def __init__(self, layer: Layer, anchor: Anchor, line: Stroke, density: float) -> None:
+        pixels = np.argwhere(layer.pixels[..., 3])[:, ::-1] + (layer.x, layer.y)
+        along, across = line.axes @ (pixels - line.start).T
+        self._line = replace(line, start=line.start + 0.5, end=line.end + 0.5)  # as Qt counts
+        self._neck = line.length - min(_ARROWHEAD * density, line.length / 2)
+        self._ends = min(along.min(), 0) - 2, max(along.max(), line.length) + 2
+        self._sides = across.min() - 2, across.max() + 2
+        # A brush repeats its picture, so that must reach beyond the strip that is filled with it.
+        strip = self._line.start + self._strip(*self._ends) @ line.axes
+        box = Box.between(*strip.min(axis=0), *strip.max(axis=0)).inset(-2).union(layer.box)
+        texture = np.zeros((box.height, box.width, 4), np.uint8)
+        texture[layer.box.moved(-box.x, -box.y).area] = layer.pixels
+        super().__init__(Layer(box.x, box.y, texture), anchor)
+
+    def reach(self, place: Affine) -> Box:
+        tip = Box.between(*self._line.end, *self._line.end).inset(-_TRAVEL * place.scale)
+        return self.layer.box.inset(self._sides[0] - self._sides[1]).union(tip)
+
+    def draw(self, painter: QPainter, place: Affine, posture: Posture | None) -> None:
+        if not (shift := self._shift(place, posture)).any():
+            return super().draw(painter, place, None)
+        drawn, neck = self._line, self._neck
+        posed = replace(drawn, end=drawn.end + shift)
+        growth = max(posed.length - drawn.length, 1 - neck)
+        to_line = Affine(
+            np.column_stack([drawn.axes, drawn.axes @ ((self.layer.x, self.layer.y) - drawn.start)])
+        )
+        to_frame = Affine(np.column_stack([posed.axes.T, posed.start]))
+        brush = QBrush(as_qimage(self.layer.pixels))
+        for first, last, stretch, slide in (
+            (self._ends[0], neck, 1 + growth / neck, 0),
+            (neck, self._ends[1], 1, growth),
+        ):
+            move = Affine(np.array([(stretch, 0, slide), (0, 1, 0)], float)).then(to_frame)
+            brush.setTransform(QTransform(*to_line.then(move).matrix.T.ravel()))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(brush)
+            painter.drawPolygon(polygon(move(self._strip(first, last))))
+        return None
+
+    def _strip(self, first: float, last: float) -> Points:
+        left, right = self._sides
+        return np.array([(first, left), (last, left), (last, right), (first, right)])
+
+
+class _Reading(NamedTuple):
+    marks: Marks
+    pointers: dict[int, Pointer]
+    nearest: Owners  # the nearest mark to each pixel
+    to_picture: Affine
+
+
+def label_pieces(
+    style: Style, layers: LayerView, view: Affine, name: str, mode: LabelMode, mirrored: bool
+) -> list[LabelPiece]:
+    """The pieces of one label. `view` maps the style picture's pixels to the frame's.
+
+    If the frame will be `mirrored`, each block of words is turned round so that it can be read.
+    """
+    shown = layers.layer([name])
+    if not shown or (mode == "keep" and not mirrored):
+        return [LabelPiece(shown)] if shown else []
+    place = style.tracing.place
+    reading = _read(style.layers[name], rounded_density(place.scale))
+    anchors, swinging = _anchors(style, reading) if mode == "follow" else ({}, False)
+    if not anchors and not mirrored:
+        return [LabelPiece(shown)]
+    to_frame = reading.to_picture.then(view)
+    owners = cv2.warpAffine(
+        reading.nearest.astype(np.float32),
+        to_frame.then(Affine.zoom(1, (-shown.x, -shown.y))).matrix,
+        shown.box.size,
+        flags=cv2.INTER_NEAREST,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    pieces: list[LabelPiece] = []
+    for number, layer in split_layer(shown, owners.astype(np.int32)).items():
+        anchor = anchors.get(number)
+        if anchor and swinging:
+            line = reading.pointers[number].stroke
+            line = replace(line, start=to_frame(line.start), end=to_frame(line.end))
+            pieces.append(PointerPiece(layer, anchor, line, place.then(view).scale))
+            continue
+        if mirrored and number in reading.marks.blocks:
+            layer = Layer(layer.x, layer.y, cv2.flip(layer.pixels, 1))
+        pieces.append(LabelPiece(layer, anchor))
+    return pieces
+
+
+@lru_cache(maxsize=128)
+def _read(layer: Layer, density: float) -> _Reading:
+    marks, to_picture = marks_in(layer, density)
+    return _Reading(marks, marks.pointers(), nearest_owners(marks.owners)[0], to_picture)
+
+
+def _anchors(style: Style, reading: _Reading) -> tuple[dict[int, Anchor], bool]:
+    """The anchor of each mark that moves, and whether those are pointers that swing."""
+    marks, pointers = reading.marks, reading.pointers
+    to_head = reading.to_picture.then(style.tracing.place.inverse())
+    anchors, sources = {}, {pointer.source for pointer in pointers.values()}
+    for number, (line, source, has_head) in pointers.items():
+        line = replace(line, start=to_head(line.start), end=to_head(line.end))
+        points_at_something = number not in sources and (source or has_head)
+        if points_at_something and (anchor := tip_anchor(style, line.end, line.axes)):
+            if len(pointers) == 1 and line.length < _SHORTEST_POINTER:
+                return dict.fromkeys((number, *marks.blocks), anchor), False
+            anchors[number] = anchor
+    if pointers:
+        return anchors, True
+    written = {block: words_anchor(style, to_head(marks.pixels(block))) for block in marks.blocks}
+    return {block: anchor for block, anchor in written.items() if anchor}, False

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 from core.media.picture import Picture, Size
-from core.render.picture_labels import PictureLabels
 from core.render.resampling import LayerView, PixelBounds
 from core.render.style import Style
 from core.rigging.layers import PARTS
@@ -23,31 +22,26 @@ class Rig(ABC):
         """`view` maps the style picture's pixels to the frame's."""
         self.size, self._head, self._place = size, style.head, style.tracing.place.then(view)
         self._layers = self._view_layers(style, view)
-        self._labels = PictureLabels(self._layers)
 
     @cached_property
     def still(self) -> Picture:
         """The whole frame as it was drawn."""
-        picture = self._layers.picture(PARTS)
-        self._labels.draw(picture, (0, 0), None)
-        return picture
+        return self._layers.picture(PARTS)
 
     def draw(self, pose: Pose, *, labelled: bool = True) -> Picture:
         """Draw a whole frame.
 
         Check closures with `labelled=False`: an arrow across the airway would look like one.
+        Only a `LabelledRig` draws labels.
         """
         left, top, right, bottom = self.moving
         picture = self.still.copy()
-        picture[top:bottom, left:right] = self.draw_moving(pose, labelled=labelled)
+        picture[top:bottom, left:right] = self.draw_moving(pose)
         return picture
 
-    def draw_moving(self, pose: Pose, *, labelled: bool = True) -> Picture:
+    def draw_moving(self, pose: Pose) -> Picture:
         """Draw only the pixels within `moving`."""
-        picture = self._draw_parts(pose)
-        if labelled:
-            self._labels.draw(picture, self.moving[:2], self._head.posture(pose))
-        return picture
+        return self._draw_parts(pose)
 
     @abstractmethod
     def _draw_parts(self, pose: Pose) -> Picture:

@@ -1,20 +1,35 @@
 """Build the rig for a style, with whichever renderer suits it."""
 
 from core.media.picture import Size, size_of
-from core.render.framing import frame_tract
+from core.render.framing import frame_style
+from core.render.options import LabelMode, LookOptions
 from core.render.rig import Rig
 from core.render.style import Style
-from core.tract.mapping import Affine
 
 
-def build_rig(style: Style, size: Size | None = None) -> Rig:
-    """Build a rig whose vocal tract fills `size`, or else keeps the picture's size and framing."""
-    own = size_of(style.picture)
-    view = Affine.zoom(1) if size is None else frame_tract(style.tracing, own, size)
+def build_rig(
+    style: Style,
+    size: Size | None = None,
+    labels: LabelMode = LookOptions.picture_labels,
+    mirrored: bool = False,
+) -> Rig:
+    """Build a rig whose vocal tract fills `size`, or else keeps the picture's size and framing.
+
+    For a rig that will be `mirrored`, the words of its labels are turned round beforehand.
+    """
+    view, shown = frame_style(style, size, labels)
+    size = size or size_of(style.picture)
+    parts: Rig
     if style.is_learned:
         from core.render.learned.rig import LearnedRig
 
-        return LearnedRig(style, size or own, view)
-    from core.render.layered import LayeredRig
+        parts = LearnedRig(style, size, view)
+    else:
+        from core.render.layered import LayeredRig
 
-    return LayeredRig(style, size or own, view)
+        parts = LayeredRig(style, size, view)
+    if not shown:
+        return parts
+    from core.render.labelled import LabelledRig
+
+    return LabelledRig(parts, style, view, shown, mirrored)

@@ -18,7 +18,7 @@ from core.render.captions.caption import CaptionPainter
 from core.render.captions.extras import place_extras
 from core.render.captions.pitch_line import PitchCurve
 from core.render.card import RoundedCard
-from core.render.framing import frame_tract
+from core.render.framing import frame_style
 from core.render.front.view import FrontView, matching_front_style
 from core.render.layout import lay_out, limit_aspect
 from core.render.look import ArtistFace, Look, colours_of, rgba
@@ -119,7 +119,7 @@ def _build_base_frame(style: Style, look: Look, words: bool) -> _BaseFrame:
         return _bare_base_frame(_side_view(style, None, look), paper)
     views = ("side", "front") if look.view == "both" else (look.view,)
     names = (*views, *(name for name in panels.INSETS if name in look.shown_cues))
-    layout = lay_out(look.size, len(names) - 1, words, partial(_filled_size, style, names[0]))
+    layout = lay_out(look.size, len(names) - 1, words, partial(_filled_size, style, look, names[0]))
     card = partial(RoundedCard, radius=CORNER * min(look.size), background=colours.ground)
     built_panels, rig, side = [], None, None
     for name, box in zip(names, (layout.main, *layout.tiles), strict=True):
@@ -142,17 +142,17 @@ def _build_base_frame(style: Style, look: Look, words: bool) -> _BaseFrame:
     return _BaseFrame(background, tuple(built_panels), layout.words, rig, side)
 
 
-def _filled_size(style: Style, view: str, room: Size) -> Size:
+def _filled_size(style: Style, look: Look, view: str, room: Size) -> Size:
     """Return the size of `room`, less the bands that the view would leave empty."""
     if view == "front":
         return limit_aspect(Box(0, 0, *room), *FRONT_ASPECTS).size
     width, height = size_of(style.picture)
-    scale = frame_tract(style.tracing, (width, height), room).scale
+    scale = frame_style(style, room, look.picture_labels).view.scale
     return min(room[0], int(width * scale + 0.01)), min(room[1], int(height * scale + 0.01))
 
 
 def _side_view(style: Style, size: Size | None, look: Look) -> Rig | MirroredRig:
-    rig = build_rig(style, size)
+    rig = build_rig(style, size, look.picture_labels, look.mirrored)
     return MirroredRig(rig) if look.mirrored else rig
 
 

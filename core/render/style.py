@@ -6,11 +6,13 @@ from functools import cached_property
 
 from core.media.picture import Picture
 from core.render.options import LabelMode, RendererName
+from core.rigging.labels.grouping import holds_all_labels, split_labels
 from core.rigging.layered_files import complete_layers
 from core.rigging.layers import LayerStack
 from core.rigging.sharpness import has_clean_parts
 from core.rigging.tracing import Tracing, trace_keypoints, trace_layers
 from core.runtime.folders import RESOURCES
+from core.tract.anatomy import align_head
 from core.tract.head import Head
 from core.tract.keypoints import Facing, Keypoints
 
@@ -69,12 +71,20 @@ class Style:
     @cached_property
     def layers(self) -> LayerStack:
         if self.own_layers:
-            return self.own_layers
+            return split_labels(self.own_layers, 1 / align_head(self.keypoints, self.facing).scale)
         if self.is_soft:
-            return LayerStack.of({"head": self.picture})
+            from core.rigging.labels.separation import head_and_labels
+
+            return head_and_labels(self.picture, self.tracing)
         from core.rigging.proposal import propose_layers
 
         return propose_layers(self.picture, self.keypoints, self.facing)
+
+    def own_mode(self, label: str) -> LabelMode | None:
+        """A label that was split from the layer of all labels has that layer's mode."""
+        was_split = self.own_layers and label not in self.own_layers
+        shared = (mode for name, mode in self.label_modes.items() if holds_all_labels(name))
+        return self.label_modes.get(label) or (next(shared, None) if was_split else None)
 
     @cached_property
     def tracing(self) -> Tracing:

@@ -21,7 +21,7 @@ from core.pipeline.portraits import read_portrait
 from core.pipeline.style_import import import_style, read_weights
 from core.pipeline.styles import current_style
 from core.render.fonts import FONT_ENDINGS, family_of
-from core.render.options import CUES, DEFAULT_CUES, LookOptions, RendererName, ViewName
+from core.render.options import CUES, DEFAULT_CUES, LabelMode, LookOptions, RendererName, ViewName
 from core.render.style import DEFAULT_STYLE, built_in_styles
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -47,6 +47,11 @@ def add_frame_options(parser: ArgumentParser) -> None:
     add("--view", choices=get_args(ViewName), help="default both")
     add("--bare", **switch, help="the side view alone, in the picture's own size")
     add("--mirror", dest="mirrored", **switch, help="face the other way")
+    add(
+        "--picture-labels",
+        choices=get_args(LabelMode),
+        help="what the labels and arrows on your picture do (default follow)",
+    )
     add(
         "--cues",
         metavar="LIST",

@@ -9,7 +9,9 @@ from typing import Any
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QWidget
 
+from core.lesson.assets import UserStyle
 from core.lesson.media import Media, read_illustration, read_media
+from core.pipeline.styles import build_style, current_style
 from core.render.fonts import FONT_ENDINGS, family_of
 from core.render.look import colours_of
 from core.render.options import CUE_TITLES, SHAPES
@@ -18,11 +20,13 @@ from studio.drops import PICTURE_TYPES
 from studio.shell.controls import PANEL_MARGINS, column, form, heading, icon_button, row
 from studio.shell.fields import CheckBox, ColourButton, ComboBox
 from studio.shell.file_field import FileField
+from studio.shell.job_queue import JobQueue
 from studio.style.combo_box import StyleComboBox
 
 _VIEWS = {"both": "Side and front", "side": "Side", "front": "Front"}
 _SHAPES = {"wide": "Wide (16:9)", "square": "Square", "upright": "Upright (9:16)"}
 _NOTATIONS = {"ipa": "Dictionary IPA", "narrow": "Narrow IPA", "spelling": "Spelling"}
+_LABEL_MODES = {"follow": "Follow their parts", "keep": "Keep still", "hide": "Hide"}
 _CHECK_BOXES = {"mirrored": "Mirrored", "captions": "Captions", "pitch": "Stress and pitch line"}
 _COLOURS = {"ground": "Background", "ink": "Text", "highlight": "Highlight"}
 
@@ -41,6 +45,7 @@ class LookPanel(QWidget):
         self.combo_boxes = {
             "view": ComboBox(_VIEWS, setter("view")),
             "size": ComboBox({}, setter("size")),
+            "picture_labels": ComboBox(_LABEL_MODES, setter("picture_labels")),
             "notation": ComboBox(_NOTATIONS, setter("notation")),
             "font": ComboBox({}, lambda family: self._change(font=family, font_file=None)),
         }
@@ -66,15 +71,18 @@ class LookPanel(QWidget):
             "logo": self._file_field("logo", "logo", PICTURE_TYPES, read_illustration),
         }
         combo_boxes, check_boxes = self.combo_boxes, self.check_boxes
+        combo_boxes["picture_labels"].setToolTip("The words and arrows on the style's picture")
+        self._form = form(
+            {
+                "Style": self.style_box,
+                "Labels": combo_boxes["picture_labels"],
+                "View": combo_boxes["view"],
+                "Frame": combo_boxes["size"],
+            }
+        )
         self.setLayout(
             column(
-                form(
-                    {
-                        "Style": self.style_box,
-                        "View": combo_boxes["view"],
-                        "Frame": combo_boxes["size"],
-                    }
-                ),
+                self._form,
                 check_boxes["mirrored"],
                 *(
                     heading("Captions"),
@@ -96,8 +104,12 @@ class LookPanel(QWidget):
                 margins=PANEL_MARGINS,
             )
         )
+        self._jobs = JobQueue(self)
+        self._style: UserStyle | None = None
+        self._offer_label_modes(False)
 
     def refresh(self) -> None:
+        self._look_for_labels(current_style(self._document.lesson))
         look = self._document.lesson.appearance
         self.style_box.refresh()
         sizes = {SHAPES[name]: text for name, text in _SHAPES.items()}
@@ -122,6 +134,19 @@ class LookPanel(QWidget):
             colour_button.set_value(colour.name() if colour.alpha() else "#ffffff")
         self.transparent.set_value(look.ground == "transparent")
         self.reset_colours.setEnabled(any(getattr(look, name) for name in _COLOURS))
+
+    def _look_for_labels(self, style: UserStyle) -> None:
+        """The picture may have to be cut first. If that fails, the preview says why."""
+        if style != self._style:
+            self._style = style
+            self._jobs.submit_latest(
+                lambda _: bool(style.picture and build_style(style).layers.labels),
+                self._offer_label_modes,
+                lambda _: self._offer_label_modes(False),
+            )
+
+    def _offer_label_modes(self, offered: bool) -> None:
+        self._form.setRowVisible(self.combo_boxes["picture_labels"], offered)
 
     @property
     def _cues(self) -> frozenset[str]:

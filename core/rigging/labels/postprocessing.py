@@ -1,24 +1,48 @@
 """Turn the network's probabilities into a mask of whole labels.
 
-The rules are cautious: missing a label does less harm than removing part of the head.
+Lifting a piece of the head does more harm than missing a label. So only letters are trusted on the
+network's word, and all else must lead from them.
 """
+
+from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from core.media.picture import Picture
+from core.media.box import Box
+from core.media.picture import Picture, size_of
+from core.rigging.labels.inpainting import background_of
+from core.rigging.labels.letters import (
+    LIKELY,
+    SURE,
+    VERY_SURE,
+    WIDEST_LINE,
+    find_letters,
+    means,
+    same_ink,
+)
+from core.rigging.labels.marks import Marks, read_marks
 from core.rigging.labels.network import FeatureMap
-from core.rigging.masks import Mask, connected_components, connected_to, mask_above
+from core.rigging.labels.strokes import Stroke, find_strokes, followed
+from core.rigging.masks import (
+    Mask,
+    connected_components,
+    fill_from_nearest,
+    mask_above,
+    mask_below,
+)
+from core.rigging.matting import colour_difference
 from core.rigging.metric_image import MetricGrid
 from core.tract.anatomy import Anatomy
 
-_UNLIKELY, _LIKELY, _SURE, _CERTAIN = 0.03, 0.35, 0.8, 0.96
-_SURE_AREA = 1.5  # square millimetres of a component that must be sure for it to be kept
-_AMPLE_SURE_AREA = 10.0  # a third of a larger component must be sure, up to this area
-_LEAST_AREA = 12.0  # nothing is kept unless this much is certain: a letter or a dot
-_ACCENT_AREA = 5.0  # square millimetres: the largest accent
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
-_SAME_INK = 40  # grey levels
+_FAINTEST_INK = 24  # grey levels
+_LEAST_WORD = 10.0  # square millimetres of ink
+# Lengths are in millimetres.
+_EDGE = 1.5  # of the picture, which the network takes for a ruled line
+_ARROWHEAD = 4.0  # wide
+_POINTER_GAP, _POINTER_START = 5.0, 8.0  # from words to a faint pointer, and its least length
 # The points at which a head's own outline curls as tightly as a letter does.
 _CURLED_POINTS = (
     "upper_lip",
@@ -30,76 +54,134 @@ _CURLED_POINTS = (
 )
 
 
-def label_mask(probability: FeatureMap, inked: Mask, density: float) -> Mask:
-    """The mask of the connected components that are labels.
-
-    `inked` comes from `find_label_inks`, and `density` is in pixels per millimetre.
-    """
-    near_ink = cv2.dilate(inked, _NEIGHBOURS) > 0
-    probability = np.maximum(probability, inked / np.float32(255))
-    count, components = connected_components(mask_above(probability, _LIKELY))
-    sure, areas, in_ink = (
-        np.bincount(components[which], minlength=count) / density**2
-        for which in (probability > _SURE, components > 0, near_ink)
-    )
-    kept = sure >= np.clip(areas / 3, _SURE_AREA, _AMPLE_SURE_AREA)
-    # A broad patch at the picture's edge is where the drawing was cut off.
-    broad = cv2.erode(mask_above(probability, _LIKELY), np.ones((round(3 * density),) * 2)) > 0
-    at_edge = np.isin(
-        range(count), np.r_[components[[0, -1]].ravel(), components[:, [0, -1]].ravel()]
-    )
-    kept &= ~at_edge | (np.bincount(components[broad], minlength=count) < 0.2 * areas * density**2)
-    if np.count_nonzero(kept[components] & (probability > _CERTAIN)) < _LEAST_AREA * density**2:
-        return np.zeros_like(inked)
-    # Accents and full stops are small, but stand close to a sure label.
-    beside = (
-        cv2.dilate(kept[components].view(np.uint8), np.ones((2 * round(2 * density) + 1,) * 2)) > 0
-    )
-    accents = components[beside & (probability > 0.5)]
-    kept[accents] |= areas[accents] < _ACCENT_AREA
-    # A label in its own ink keeps only that ink, not the lines that it lies among.
-    own = near_ink | (probability > _SURE) | (in_ink < 0.6 * areas)[components]
-    return np.uint8(255) * (kept[components] & own)
-
-
-def remove_head_strokes(mask: Mask, inked: Mask, grid: MetricGrid, anatomy: Anatomy) -> Mask:
-    """Remove the components that are probably part of the head.
-
-    Those are in the head's ink and lie along a contour or on a tooth or a lip, or are a plain
-    stroke inside the tongue, which is a crease or a muscle.
-    """
+def head_lines(grid: MetricGrid, anatomy: Anatomy) -> Mask:
+    """Where the head's own lines are expected."""
     points = [np.array([anatomy.points[name]] * 2) for name in _CURLED_POINTS]
     contours = [anatomy.tongue, anatomy.palate, anatomy.velum, anatomy.wall]
-    head = (grid.stroke(contours, 4) | grid.stroke(points, 8)) & cv2.erode(~inked, _NEIGHBOURS)
-    tongue = grid.polygon(np.vstack([anatomy.tongue, anatomy.tongue[[-1, 0]] + (0, 15)]))
-    count, components = connected_components(mask)
-    kept = np.bincount(components[head > 0], minlength=count) < 0.8 * np.bincount(
-        components.ravel()
-    )
-    for component in np.setdiff1d(components[tongue > 0], np.append(components[tongue == 0], 0)):
-        width, length = sorted(
-            cv2.minAreaRect(np.argwhere(components == component).astype(np.int32))[1]
+    return grid.stroke(contours, 3) | grid.stroke(points, 8)
+
+
+def label_mask(
+    page: Picture, probability: FeatureMap, head: Mask, density: float
+) -> tuple[Mask, Mask]:
+    """The mask of whole labels, and that of the middles of their pointers.
+
+    `head` comes from `head_lines`, and `density` is in pixels per millimetre.
+    """
+    unlabelled = cv2.erode(mask_below(probability, SURE), np.ones((3, 3)))
+    background = background_of(fill_from_nearest(page, unlabelled), density)
+    contrast = colour_difference(page, background)
+    inks = cv2.subtract(page, background, dtype=cv2.CV_16S)
+    strongest = cv2.dilate(contrast, np.ones((5, 5)))
+    ink: Mask = mask_above(contrast, np.maximum(strongest // 3, _FAINTEST_INK))
+    whole, letters, surely = find_letters(page, ink, inks, probability, head, density)
+    lines, middles = np.zeros_like(ink), np.zeros_like(ink)
+    if not letters.any():
+        return lines, middles
+
+    faint = _faint_pointers(ink & ~whole, surely, probability, density)
+    probability = np.maximum(probability, cv2.dilate(faint, np.ones((3, 3))) / np.float32(255))
+    # A pointer that crosses a line of the head, or runs beside one, has little contrast there.
+    likely = (mask_above(probability, LIKELY) & ink) | faint
+    likely |= mask_above(probability, SURE) & mask_above(contrast, _FAINTEST_INK)
+    inner = np.zeros_like(ink)
+    inner[Box(0, 0, *size_of(ink)).inset(_EDGE * density).area] = 255
+    marks = _read_labels((likely & inner) | whole, page, letters, density)
+    strokes = _pointers(marks, page, inks, whole, ink & unlabelled & ~(whole | faint), probability)
+    for stroke in strokes.values():
+        stroke.paint(lines, 255)
+        stroke.paint(middles, 255, -stroke.width / 3)
+
+    # What else touches words or a pointer is theirs if it is in their ink, and the network is sure.
+    rest = np.isin(marks.owners, [*marks.blocks, *strokes]) & (lines == 0)
+    known = (middles | surely) & ink & mask_above(contrast, 0.7 * strongest)
+    own = cv2.subtract(fill_from_nearest(page, known), background, dtype=cv2.CV_16S)
+    rest[rest] = same_ink(inks[rest], own[rest]) | (letters[rest] > 0)
+    pieces = connected_components(rest.view(np.uint8))[1]
+    beside_line = cv2.dilate(lines, np.ones((round(_ARROWHEAD * density) | 1,) * 2))
+    on_head = means(pieces, (head > 0) & (beside_line == 0)) > 0.15
+    sure = ((means(pieces, probability) > SURE) & ~on_head) | (means(pieces, whole > 0) > 0.5)
+    return lines | surely | np.uint8(255) * sure[pieces], middles
+
+
+def _faint_pointers(ink: Mask, letters: Mask, probability: FeatureMap, density: float) -> Mask:
+    """The straight lines that start at words, and of which the network sees only a stretch."""
+    words = connected_components(cv2.dilate(letters, np.ones((1, round(3 * density) | 1))))[1]
+    is_word = np.bincount(words.ravel(), (letters > 0).ravel()) > _LEAST_WORD * density**2
+    apart = cv2.distanceTransform(~(letters * is_word[words]), cv2.DIST_L2, 3) / density
+    found = np.zeros_like(ink)
+    for stroke in find_strokes(ink * (apart < 5 * _POINTER_START), _POINTER_START * density):
+        gaps = stroke.sample(apart, np.array([0, stroke.length]), np.zeros(1)).ravel()
+        if gaps.min() < _POINTER_GAP:
+            stroke = stroke if gaps[0] < gaps[1] else stroke.reversed()
+            along = np.arange(np.hypot(*ink.shape))
+            seen = stroke.sample(probability, along, np.arange(-1.0, 2)).max(axis=1) > LIKELY
+            # It runs on through the stretches that are seen, other than where lines cross it.
+            long = np.ones((round(WIDEST_LINE * density) | 1, 1))
+            seen = cv2.morphologyEx(seen.view(np.uint8)[:, None], cv2.MORPH_OPEN, long).ravel() > 0
+            on = np.flatnonzero(seen | (along <= stroke.length))
+            end = on[np.append(np.diff(on) > _POINTER_START * density, True).argmax()]
+            if seen[:end].mean() > 0.35:
+                stroke.between(0, end).paint(found, 255)
+    return found
+
+
+def _read_labels(mask: Mask, page: Picture, letters: Mask, density: float) -> Marks:
+    """The blocks that hold letters, and the strokes that are lines, each followed to its ends."""
+    marks = read_marks(mask, density)
+    share = means(marks.owners, letters > 0)
+    # A stem or a row of letters may have been taken for a stroke.
+    stems = [n for n, each in marks.pointers().items() if share[n] > 0.6 and not each.has_head]
+    strokes = {
+        number: followed(stroke, page, WIDEST_LINE * density)
+        for number, stroke in marks.strokes.items()
+        if number not in stems and stroke.contrast(page) > _FAINTEST_INK
+    }
+    blocks = [block for block in marks.blocks if share[block] > 0.15]
+    return replace(marks, strokes=strokes, blocks=(*blocks, *stems))
+
+
+def _pointers(
+    marks: Marks,
+    page: Picture,
+    inks: NDArray[Any],
+    whole: Mask,
+    drawing: Mask,
+    probability: FeatureMap,
+) -> dict[int, Stroke]:
+    """The strokes that lead from words in one ink, and the arrows that stand free."""
+    found: dict[int, Stroke] = {}
+    is_free, likelihood = means(marks.owners, whole > 0) > 0.6, means(marks.owners, probability)
+
+    def has_ink_of(number: int, source: int) -> bool:
+        own, other = (tuple(marks.pixels(n).T[::-1].astype(int)) for n in (number, source))
+        strength = np.abs(inks[other]).sum(axis=1)
+        colour = page[other][strength >= np.quantile(strength, 0.7)].mean(axis=0)
+        change = inks[own].mean(axis=0)
+        return bool(same_ink(change, colour - page[own].mean(axis=0) + change))
+
+    def aims_at(stroke: Stroke, words: int) -> bool:
+        along, across = stroke.axes @ (marks.pixels(words) - stroke.start).T / marks.letter
+        return bool(((along < 0.3) & (np.abs(across) < 0.8)).any())
+
+    def runs_on(stroke: Stroke) -> bool:
+        """Whether the drawing goes on where the stroke starts, so that it is only passing by."""
+        reach = 0.6 * marks.letter
+        before, across = (
+            -np.arange(1.0, reach + 1),
+            np.arange(-1, 1.1, 0.5) * (stroke.width / 2 + 1),
         )
-        kept[component] &= width > 2.5 * grid.place.scale or length < 9 * grid.place.scale
-    return mask * kept[components]
+        return bool(np.mean(stroke.sample(drawing, before, across).max(axis=1) > 127) > 0.7)
 
-
-def find_label_inks(
-    colours: Picture, probability: FeatureMap, alpha: FeatureMap, density: float
-) -> Mask:
-    """The pixels connected to likely labels in a colour that the head itself does not use."""
-    cores = mask_above(alpha, 0.6 * cv2.dilate(alpha, _NEIGHBOURS).clip(0.5))
-    likely, found = cores & mask_above(probability, _LIKELY), np.zeros_like(cores)
-    samples = colours[cv2.erode(likely, np.ones((2, 2))) > 0].astype(float)
-    for _ in range(4):
-        if len(samples) < _LEAST_AREA * density**2 / 2:
-            break
-        some = samples[:: len(samples) // 100 + 1]
-        alike = np.abs(some[:, None] - some).max(axis=2) < _SAME_INK / 2
-        colour = np.median(some[alike[alike.sum(axis=1).argmax()]], axis=0)
-        samples = samples[np.abs(samples - colour).max(axis=1) > _SAME_INK]
-        ink = cv2.inRange(colours, colour - _SAME_INK, colour + _SAME_INK)
-        probabilities = probability[ink > 0]
-        if np.mean(probabilities < _UNLIKELY) < 0.1 and probabilities.mean() > 0.45:
-            found |= connected_to(cv2.dilate(ink, _NEIGHBOURS), likely & ink) & ink
+    for number, (stroke, source, has_head) in marks.pointers().items():
+        if source in found:
+            is_label = likelihood[number] > (SURE if has_head else VERY_SURE)
+            is_label = is_label and has_ink_of(number, source)
+        elif source in marks.blocks:
+            is_label = likelihood[number] > SURE or has_ink_of(number, source)
+            is_label = is_label and aims_at(stroke, source) and not runs_on(stroke)
+        else:
+            is_label = has_head and is_free[number]
+        if is_label:
+            found[number] = marks.strokes[number]
     return found

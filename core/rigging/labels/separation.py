@@ -1,76 +1,117 @@
 """Split a flat drawing into the head and the labels on top of it."""
 
+import hashlib
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from core.media.box import Box
-from core.media.picture import Picture, flatten, resize, size_of
+from core.media.picture import Picture, Size, flatten, resize, size_of
+from core.rigging.labels.grouping import rounded_density, separate_labels
 from core.rigging.labels.inpainting import extract_labels, inpaint_labels
 from core.rigging.labels.network import DENSITY_RANGE, LabelPrediction, predict_labels
-from core.rigging.labels.postprocessing import find_label_inks, label_mask, remove_head_strokes
-from core.rigging.layers import Layer
-from core.rigging.masks import Mask
-from core.rigging.metric_image import MetricGrid
+from core.rigging.labels.postprocessing import head_lines, label_mask
+from core.rigging.layers import LABEL_PREFIX, Layer, LayerStack
+from core.rigging.masks import Mask, mask_above
+from core.rigging.matting import colour_difference
+from core.rigging.metric_image import MetricGrid, downscale
 from core.rigging.tracing import Tracing
-from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.mapping import Affine
 
-_MARGIN = 10.0  # millimetres round all that moves
+_MARGIN = 8.0  # millimetres of blank page that are read round the drawing
+_MOST_PIXELS = 700_000  # that the network reads; it takes about a second for this many
+_MOST_TRACED, _FINEST = 2_000_000, 6.0  # the pixels, in all and to a millimetre, of the mask
+_BLANK = 12  # the most grey levels by which neighbours differ on a blank page
 
 
 class LabelDetection(NamedTuple):
     prediction: LabelPrediction
     mask: Mask  # the whole labels
-    inked: Mask  # pixels in a colour that only labels have
+
+
+@dataclass(frozen=True)
+class _Request:
+    """Equal for the same pixels at about the same scale, so that a dragged point costs nothing."""
+
+    key: tuple[bytes, Size, float]
+    picture: Picture = field(compare=False)
+    tracing: Tracing = field(compare=False)
+
+
+def head_and_labels(picture: Picture, tracing: Tracing) -> LayerStack:
+    """The layers of a picture that is too soft to cut into parts."""
+    digest = hashlib.sha256(np.ascontiguousarray(picture).data).digest()
+    key = digest, size_of(picture), rounded_density(tracing.place.scale)
+    return _head_and_labels(_Request(key, picture, tracing))
+
+
+@lru_cache(maxsize=2)
+def _head_and_labels(request: _Request) -> LayerStack:
+    head, labels = lift_labels(request.picture, request.tracing)
+    return LayerStack.of({"head": head}).changed(labels)
 
 
 def lift_labels(picture: Picture, tracing: Tracing) -> tuple[Picture, Mapping[str, Layer]]:
-    """The picture with its labels painted out, and the labels as layers."""
-    low, high = moving_bounds(tracing.anatomy)
-    corners = tracing.place(box_corners(low - _MARGIN, high + _MARGIN))
-    box = Box.between(*corners.min(axis=0), *corners.max(axis=0)).within(
-        Box(0, 0, *size_of(picture))
-    )
-    region, density = np.ascontiguousarray(picture[box.area]), tracing.place.scale
-    working = float(np.clip(density, *DENSITY_RANGE))
+    """The picture with its labels painted out, and a layer for each label."""
+    box, density = _box_to_read(picture, tracing), tracing.place.scale
+    region = np.ascontiguousarray(picture[box.area])
+    per_pixel = density / np.sqrt(box.width * box.height)
+    fine = max(min(density, _FINEST, per_pixel * np.sqrt(_MOST_TRACED)), DENSITY_RANGE[0])
+    page = _rescale(region, fine / density)
+    view = Affine.resizing(page.shape[1] / box.width, box[:2])
+    head = head_lines(MetricGrid(size_of(page), tracing.place.then(view)), tracing.anatomy)
     direction = 1 if tracing.place.matrix[0, 0] > 0 else -1
-    prediction, mask, inked = detect_labels(_rescale(region, working / density), working, direction)
-    view = Affine.resizing(mask.shape[1] / box.width, box[:2])
-    grid = MetricGrid(size_of(mask), tracing.place.then(view))
-    mask = remove_head_strokes(mask, inked, grid, tracing.anatomy)
+    prediction, mask = detect_labels(page, fine, direction, head)
     if not mask.any():
         return picture, {}
-    head = inpaint_labels(region, prediction, mask, working)
-    labels = Layer.trimmed(extract_labels(head, region, prediction, mask), box.x, box.y)
+    bare = inpaint_labels(region, prediction, mask, fine)
+    layer = Layer.trimmed(extract_labels(bare, region, prediction, mask), box.x, box.y)
+    labels = separate_labels(layer, density) if layer else []
     picture = picture.copy()
-    picture[box.area] = head
-    return picture, {"labels": labels} if labels else {}
+    picture[box.area] = bare
+    return picture, {f"{LABEL_PREFIX} {number}": label for number, label in enumerate(labels, 1)}
 
 
-def detect_labels(picture: Picture, density: float, direction: int = 1) -> LabelDetection:
-    """Detect the labels in a picture whose `density` is within `DENSITY_RANGE`.
+def detect_labels(
+    picture: Picture, density: float, direction: int = 1, head: Mask | None = None
+) -> LabelDetection:
+    """Detect the labels in a picture with `density` pixels per millimetre.
 
     The network was trained on heads that face left (`direction` 1) on a white page. It runs at two
-    scales, since it seldom makes the same mistake at both.
+    scales, since it seldom makes the same mistake at both. `head` is where the head's lines lie.
     """
-    page, other = flatten(picture), 0.75 if density > np.mean(DENSITY_RANGE) else 1.35
-    prediction, rescaled = (
-        predict_labels(seen[..., :3], direction) for seen in (page, _rescale(page, other))
+    page, size = flatten(picture), size_of(picture)
+    affordable = density * np.sqrt(_MOST_PIXELS / np.prod(size))
+    working = float(np.clip(min(density, affordable), *DENSITY_RANGE))
+    other = working * (0.75 if working > np.mean(DENSITY_RANGE) else 1.35)
+    prediction, second = (
+        predict_labels(_rescale(page, each / density)[..., :3], direction)
+        for each in (working, other)
     )
-    probability = (prediction.probability + resize(rescaled.probability, size_of(page))) / 2
-    inked = find_label_inks(page[..., :3].copy(), probability, prediction.alpha, density)
-    missed_edge = (cv2.dilate(inked, np.ones((3, 3))) > 0) & (prediction.probability < 0.5)
-    repaint = np.where((inked > 0) | missed_edge, 1, prediction.repaint)
-    return LabelDetection(
-        prediction._replace(
-            probability=probability, alpha=np.where(inked, 1, prediction.alpha), repaint=repaint
-        ),
-        label_mask(probability, inked, density),
-        inked,
-    )
+    probability = (resize(prediction.probability, size) + resize(second.probability, size)) / 2
+    head = np.zeros(size[::-1], np.uint8) if head is None else head
+    mask, middles = label_mask(page, probability, head, density)
+    alpha = np.maximum(resize(prediction.alpha, size), middles / np.float32(510))
+    return LabelDetection(prediction._replace(probability=probability, alpha=alpha), mask)
+
+
+def _box_to_read(picture: Picture, tracing: Tracing) -> Box:
+    """All that is drawn or, of a very large page, as much round the mouth as there is time for."""
+    density, canvas = tracing.place.scale, Box(0, 0, *size_of(picture))
+    small, to_small = downscale(picture, min(1, 1 / density))
+    drawn = mask_above(colour_difference(small, cv2.erode(small, np.ones((3, 3)))), _BLANK)
+    x, y, width, height = cv2.boundingRect(drawn)
+    edges = to_small.inverse()(np.array([(x, y), (x + width, y + height)], float))
+    box = Box.between(*edges.ravel()).inset(-_MARGIN * density).within(canvas)
+    mouth = Box.between(*np.tile(tracing.place(tracing.anatomy.points["tongue_body"]), 2))
+    most = _MOST_PIXELS * (density / DENSITY_RANGE[0]) ** 2
+    if box.width * box.height > most:
+        box = box.within(mouth.inset(-np.sqrt(most) / 2))
+    return box if min(box.size) else Box(0, 0, 1, 1)
 
 
 def _rescale(picture: Picture, scale: float) -> Picture:
