@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from core.media.box import Box
 from core.media.picture import Picture, Size, blank, clamp_to_alpha, is_opaque, size_of
@@ -45,7 +47,7 @@ def resample_view(picture: Picture, view: Affine, size: Size) -> Picture:
     warp = partial(cv2.warpAffine, M=view.matrix, dsize=size, borderMode=cv2.BORDER_REPLICATE)
     if flags == cv2.INTER_CUBIC and not is_opaque(picture):
         # Cubic interpolation overshoots. Clipping the alpha alone would leave a light rim.
-        exact = warp(picture.astype(np.float32), flags=flags)
+        exact: NDArray[Any] = warp(picture.astype(np.float32), flags=flags)
         exact *= 255 / np.maximum(exact[..., 3:], 255)
         frame = clamp_to_alpha(cv2.convertScaleAbs(cv2.max(exact, np.zeros_like(exact))))
     else:
@@ -64,21 +66,8 @@ class LayerView:
 
     def layer(self, names: Collection[str]) -> Layer | None:
         """The named layers as one, in the frame's pixels. None if none of them is in the frame."""
-        boxes = [self.stack[name].box for name in names if name in self.stack]
-        if not boxes:
-            return None
-        margin = 3 / min(self.view.scale, 1)  # transparent pixels for the edge to blend with
-        seen = self.view.inverse()(np.array([(0, 0), self.size], float))
-        source = reduce(Box.union, boxes).within(Box.between(*seen[0], *seen[1]).inset(-margin))
-        if not min(source.size):
-            return None
-        source = source.inset(-margin).within(self.stack.box)
-        placed = Affine.zoom(1, source[:2]).then(self.view)
-        box = Box.between(*picture_bounds(source.size, placed, self.size))
-        view = placed.then(Affine.zoom(1, (-box.x, -box.y)))
-        return Layer(
-            box.x, box.y, resample_view(self.stack.composite(names, source), view, box.size)
-        )
+        layers = tuple((name, self.stack[name]) for name in self.stack.names if name in names)
+        return _view_layers(layers, self.stack.size, tuple(self.view.matrix.flat), self.size)
 
     def picture(self, names: Collection[str]) -> Picture:
         """The named layers as one picture of the frame's size."""
@@ -86,3 +75,23 @@ class LayerView:
         if layer := self.layer(names):
             picture[layer.box.area] = layer.pixels
         return picture
+
+
+@lru_cache(maxsize=12)
+def _view_layers(
+    layers: tuple[tuple[str, Layer], ...], canvas: Size, matrix: tuple[float, ...], size: Size
+) -> Layer | None:
+    """Cached, so that after an edit only the layers that it changed are resampled."""
+    if not layers:
+        return None
+    stack, view = LayerStack(canvas, dict(layers)), Affine(np.reshape(matrix, (2, 3)))
+    margin = 3 / min(view.scale, 1)  # transparent pixels for the edge to blend with
+    seen = Box.between(*view.inverse()(np.array([(0, 0), size], float)).ravel()).inset(-margin)
+    source = reduce(Box.union, (layer.box for _, layer in layers)).within(seen)
+    if not min(source.size):
+        return None
+    source = source.inset(-margin).within(stack.box)
+    placed = Affine.zoom(1, source[:2]).then(view)
+    box = Box.between(*picture_bounds(source.size, placed, size))
+    view = placed.then(Affine.zoom(1, (-box.x, -box.y)))
+    return Layer(box.x, box.y, resample_view(stack.composite(box=source), view, box.size))

@@ -26,6 +26,7 @@ _ROUNDING = 1.3  # millimetres over which a touching stretch is smoothed
 class CompletedOutline:
     points: Points
     redrawn: list[Points]  # the stretches whose edge was hidden, and has to be painted
+    edges: list[Points]  # the stretches that are not joints
     joints: list[Points]  # the stretches that lie within another part
 
 
@@ -39,14 +40,15 @@ def complete_outline(outline: PartOutline) -> CompletedOutline:
     growth = touching * outline.line.width / 2
     growth += smooth_outline(np.where(behind, _UNDERLAP, _OVERLAP) * outline.joined, 0.5 / STEP)
     points = points + growth[:, None] * outward_normals(smooth_outline(points, 1 / STEP))
-    hidden = outline.touching | outline.damaged
-    redrawn = runs((smooth_outline(1.0 * hidden, 0.8 / STEP) > 0.08) & ~outline.joined)
+    hidden = np.logical_or(outline.touching, outline.damaged)
+    redrawn = runs((smooth_outline(hidden.astype(float), 0.8 / STEP) > 0.08) & ~outline.joined)
     # A short contact keeps the artist's pixels, since paint would blot the small shapes there.
     least = (_SHORT_CONTACT + 2 * outline.line.width) / STEP
     damaged = np.broadcast_to(outline.damaged, len(points))
     return CompletedOutline(
         points,
         [points[run] for run in redrawn if len(run) > least or damaged[run].any()],
+        [points[run] for run in runs(~outline.joined) if len(run) > 2],
         [points[run] for run in runs(outline.joined) if len(run) > 2],
     )
 
@@ -80,6 +82,8 @@ def cut_part(
     rim = ~grid.grow(inside, -depth)
     painted = fill_from_nearest(picture.pixels, ~rim if (~rim).any() else inside)
     if line.width:
-        ink = grid.soft_stroke([outline.points for outline in outlines], 2 * line.width)
+        ink = grid.soft_stroke(
+            [edge for outline in outlines for edge in outline.edges], 2 * line.width
+        )
         painted = blend(painted, np.full_like(painted, line.colour), ink)
     return blend(part, apply_mask(painted, shape), hidden)

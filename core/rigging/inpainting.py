@@ -40,7 +40,7 @@ def smooth_air(picture: MetricImage, visible: Mask, tissue: Mask, anatomy: Anato
     weights *= weights > 0.2
     density = scale * picture.place.scale
     inside = _airway(picture, anatomy)
-    zone = cv2.resize(inside, size, interpolation=cv2.INTER_AREA) / np.float32(255)
+    zone: Colours = cv2.resize(inside, size, interpolation=cv2.INTER_AREA) / np.float32(255)
     # Colours near the border between the two may belong to either.
     zone = cv2.blur(zone, (round(2 * _BORDER * density) | 1,) * 2)
     page, airway = (

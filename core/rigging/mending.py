@@ -48,7 +48,7 @@ def _without_bumps(curve: Points, smoothing: float) -> tuple[Points, Flags]:
     """The curve with its outliers moved onto a smooth fit, and which points those are."""
     fit, sigma = curve, smoothing / STEP
     for _ in range(8):
-        outlier = smoothstep(0.5 * _BUMP, 1.5 * _BUMP, np.hypot(*(curve - fit).T))
+        outlier: Points = smoothstep(0.5 * _BUMP, 1.5 * _BUMP, np.linalg.norm(curve - fit, axis=1))
         outlier = np.minimum(2 * gaussian_smooth(outlier, 2), 1)[:, None]
         trusted = curve + outlier * (fit - curve)
         fit = gaussian_smooth(trusted, sigma)

@@ -59,10 +59,8 @@ class MetricGrid:
             )
         )
 
-    def soft_stroke(self, outlines: list[Points], width: float) -> Mask:
-        """The anti-aliased mask of a line along closed outlines."""
-        closed = [np.vstack([outline, outline[:1]]) for outline in outlines]
-        return self._anti_aliased(lambda grid, _: grid.stroke(closed, width))
+    def soft_stroke(self, curves: list[Points], width: float) -> Mask:
+        return self._anti_aliased(lambda grid, _: grid.stroke(curves, width))
 
     def _anti_aliased(self, draw: Callable[["MetricGrid", Mask], Mask]) -> Mask:
         """OpenCV's own anti-aliasing widens a shape by most of a pixel, so supersample instead."""

@@ -9,7 +9,6 @@ from numpy.random import Generator
 
 from core.animation.built_in import built_in_clip, symbols
 from core.languages.en.accents import AMERICAN
-from core.media.picture import from_array
 from core.render.layered import LayeredRig
 from core.render.style import Style
 from core.rigging.layers import LayerStack
@@ -76,10 +75,7 @@ def synthetic_clips(seed: int, poses: int = 8) -> Iterator[TrainingClip]:
         if (head["lower_tooth"] - head["upper_tooth"])[2 * STEP, 1] > _MAX_JAW_OPENING:
             continue
         painting = paint_smoothly(head, look, _GRID, random)
-        picture, keypoints = (
-            from_array(painting.picture[..., ::-1]),
-            head.keypoints().moved(_GRID.place),
-        )
+        keypoints = head.keypoints().moved(_GRID.place)
         kind = TrainingClipKind.SYNTHETIC_SCAN if look.kind == "scan" else TrainingClipKind.DRAWING
         try:
             style = Style.from_layers(LayerStack.of(split_layers(painting)), keypoints, "left")
