@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.rigging.redraw.colours import (
+    BLACK,
     WHITE,
     Colour,
     apart_from,
@@ -39,12 +40,13 @@ def choose_palette(samples: Samples) -> Palette:
     if line and shaded and line.colour.mean() > found["skin"].mean() > _DARK:
         line = None  # a highlight along the edges, not an outline
     if textured and not line:
-        line = Line(shade(found["skin"], 0.5), _THINNEST)
+        line = Line(mix(shade(found["skin"], 0.5), BLACK, 0.45), _THINNEST)
     colours = _part_colours(found, _OUTLINED_CONTRAST if line else _PLAIN_CONTRAST)
     colours |= _detail_colours(colours, shaded)
     skin, bone = colours["skin"], found.get("bone", found["skin"])
     if line:
-        ink = apart_from(line.colour, [colours["page"], skin], _INK_CONTRAST)
+        beside = [colours[name] for name in ("page", "skin", "gum", "tongue")]
+        ink = apart_from(line.colour, beside, _INK_CONTRAST)
         colours |= dict.fromkeys(("ink", "tooth_ink", "fold_ink"), ink)
         colours["inner_ink"] = mix(ink, colours["bone"], 0.4)
     else:
@@ -122,6 +124,6 @@ def _detail_colours(parts: dict[str, Colour], shaded: bool) -> dict[str, Colour]
         "concha_edge": shade(concha, 0.3),
         "tongue_base": mix(tongue, WHITE, 0.12),
         "tongue_top": shade(tongue, 0.1),
-        "tongue_rim": mix(tongue, WHITE, 0.18),
+        "tongue_rim": mix(tongue, WHITE, 0.07),
         "tongue_fibre": shade(tongue, 0.22),
     }
