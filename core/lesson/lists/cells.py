@@ -11,9 +11,9 @@ T = TypeVar("T")
 ENCLOSED = re.compile(r"/[^/]+/|\[[^\[\]]+\]|\{[^{}]+\}")
 IPA_LETTER = re.compile(r"[ɐ-ʯˈˌːθðŋæ∫]")
 VERSUS = re.compile(r"\s+(?:vs\.?|versus)\s+", re.IGNORECASE)
-# A list's bullet, number or star. U+F0B7 is Word's bullet.
+# A list's bullet, tick box, number or star. U+F0B7 is Word's bullet.
 BULLET = re.compile(
-    r"\A(?:[•◦▪‣·\uf0b7★☆△①-⑳]\s*|[*–—-]\s+|\*(?=[^*]+\Z)|\(?[a-z]\)\s+"
+    r"\A(?:[•◦▪‣·\uf0b7★☆△①-⑳☐☑☒□✓✔]\s*|[*–—-]\s+(?:\[[ xX]\]\s+)?|\*(?=[^*]+\Z)|\(?[a-z]\)\s+"
     r"|\(?\d{1,4}(?:[.)]\s+|[)、．]\s*|\.(?=[^\W\d]{3})))"
 )
 _PICTURE = re.compile(r".+\.(png|jpe?g|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif|psd)", re.IGNORECASE)

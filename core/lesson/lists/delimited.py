@@ -25,6 +25,7 @@ MOST_COLUMNS = 100
 _SEPARATORS = "\t;,|，；"
 # Excel's hint at the separator, and the fences and rules of Markdown.
 _NOT_ROWS = re.compile(r'^("?sep=."?|```\w*|[|:=_ -]{3,})$', re.MULTILINE)
+_MARKDOWN_BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 # The file headers in Anki's manual, under "Importing, Text Files".
 _ANKI_HEADER = re.compile(
     r"#(separator|html|tags|columns|notetype|deck|if matches|(?:notetype|deck|tags|guid) column):"
@@ -59,7 +60,7 @@ def split_text(text: str, source: str, dictionary: Dictionary, has_columns: bool
     """Unless the text `has_columns`, a comma may be a sentence's own."""
     text = re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", text).replace("\ufeff", "")
     text = re.sub("[\ud800-\udfff]", "\ufffd", text)
-    lines = _NOT_ROWS.sub("", text).split("\n")
+    lines = _MARKDOWN_BOLD.sub(r"\1", _NOT_ROWS.sub("", text)).split("\n")
     if sum(map(bool, lines)) > 10 * MAX_ITEMS:
         raise too_long_error(source)
     anki = _take_anki_headers(lines)
@@ -145,8 +146,8 @@ def _items_on_one_line(lines: list[str], dictionary: Dictionary) -> list[str]:
 def _rows(
     lines: list[str], separator: str, has_columns: bool, dictionary: Dictionary
 ) -> Iterator[tuple[int, list[str]]]:
-    if separator == "|":  # the outer bars and bold type of a Markdown table
-        lines = [re.sub(r"^\s*\||\|\s*$|\*\*|`", "", line) for line in lines]
+    if separator == "|":  # the outer bars and code marks of a Markdown table
+        lines = [re.sub(r"^\s*\||\|\s*$|`", "", line) for line in lines]
     has_columns = has_columns or _has_translations(lines, separator, dictionary)
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     headed = False

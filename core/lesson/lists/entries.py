@@ -22,7 +22,7 @@ from core.lesson.lists.table import Grid, Role
 
 _WORD = r"[^\W\d_][\w'’-]*"
 _SLASHED_PAIR = re.compile(rf"({_WORD})(?:/| / )({_WORD})")
-_ANY_PAIR = re.compile(r"(.+?)\s*(?:[,;/~–—↔-])\s*(.+)")
+_ANY_PAIR = re.compile(r"(.+?)\s*(?:[,;/~–—↔⇔→≠×-]| [xX] )\s*(.+)")
 _TRANSCRIBED = rf"{_WORD} ?(?:{ENCLOSED.pattern})"
 _TRANSCRIBED_PAIR = re.compile(rf"\A({_TRANSCRIBED})[\s,;/~–—-]+({_TRANSCRIBED})\Z")
 _GLOSS = re.compile(r"(.+?)(\s+-\s+|\s*[–—]\s*|\s*[=→：]\s*|:\s+)(.+)")
@@ -223,7 +223,10 @@ def _without_gloss(entry: Entry, dictionary: Dictionary, habits: _Habits) -> Ent
 
 
 def _without_labels(entry: Entry, dictionary: Dictionary) -> Entry:
-    """Take off a part of speech and what follows it, or a translation in brackets."""
+    """Take off a part of speech and what follows it, or a note in brackets.
+
+    Brackets hold a note if they follow a lone word, or are in another language.
+    """
     gaps = list(re.finditer(r" |(?<! )(?=[(（])", entry.word))[:_MOST_WORDS]
     for gap in gaps:
         word, rest = entry.word[: gap.start()], entry.word[gap.end() :]
@@ -238,8 +241,9 @@ def _without_labels(entry: Entry, dictionary: Dictionary) -> Entry:
             note = join_notes(note, entry.note)
             return replace(entry, word=word.strip(_EDGES), part_of_speech=labels, note=note)
     found = _BRACKETED.fullmatch(entry.word)
-    if found and not found[3] and not split_accent(entry.word)[1]:  # noqa: SIM102
-        if dictionary.familiarity(found[2]) < 0.5 and not dictionary.looks_transcribed(found[2]):
+    if found and not found[3] and not split_accent(entry.word)[1]:
+        is_note = " " not in found[1] or dictionary.familiarity(found[2]) < 0.5
+        if is_note and not dictionary.looks_transcribed(found[2]):
             return replace(entry, word=found[1], note=join_notes(found[2], entry.note))
     return entry
 

@@ -121,7 +121,8 @@ def _stands_out(row: Row, below: Sequence[Row], dictionary: Dictionary) -> bool:
         return False
     transcribed = dictionary.looks_transcribed
     if all(
-        named_sound(cell, dictionary) and mean(transcribed, cells) < 0.5 for cell, cells in columns
+        _names_sounds(cell, dictionary) and mean(transcribed, cells) < 0.5
+        for cell, cells in columns
     ):
         return True
     if any(
@@ -141,6 +142,12 @@ def _stands_out(row: Row, below: Sequence[Row], dictionary: Dictionary) -> bool:
     small = [mean(lambda cell: cell[0].islower(), cells) >= 0.8 for _, cells in columns]
     capitals = all(cell[0].isupper() for cell in row.filled) and not _is_entry(row, dictionary)
     return (any(named) and any(small)) or (capitals and all(small) and len(below) > 1)
+
+
+def _names_sounds(cell: str, dictionary: Dictionary) -> bool:
+    """One sound, or the few of an ending or a cluster, such as "/ɪd/" or "/str/"."""
+    few = ENCLOSED.fullmatch(cell) and 0 < len(dictionary.symbols(cell)) <= 3
+    return bool(few or named_sound(cell, dictionary))
 
 
 def _is_entry(row: Row, dictionary: Dictionary) -> bool:

@@ -66,6 +66,8 @@ def read_row(table: ListTable, index: int, accent: AccentCode) -> RowResult:
         return RowResult((), ("it has no word, so it is left out.",), is_left_out=True)
     if is_title(row) and not row.is_title_card and re.search(r"^\w+ \d+\b|:\Z", row.filled[0]):
         reader.doubts.append("it may be a heading; begin it with # for a title card.")
+    if any("__" in said.text for item in items for said in item.utterances):
+        reader.doubts.append("it has a blank to fill in, which is not said; check it.")
     return RowResult(tuple(items), tuple(dict.fromkeys(reader.doubts)))
 
 

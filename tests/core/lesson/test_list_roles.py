@@ -32,6 +32,15 @@ def sounds(table):
 
 
 LISTS = {
+    "words under their endings": (
+        "/s/,/z/,/ɪz/\ncups,dogs,buses\nhats,pens,dishes",
+        ["cups||s", "dogs||z", "buses", "hats||s", "pens||z", "dishes"],
+    ),
+    "pairs with a sign": ("cat ≠ cut\nbad x bed", ["cat – cut", "bad – bed"]),
+    "a checklist in Markdown": (
+        "- [ ] **salmon** (silent l)\n- [x] **mouse** (pl. mice)",
+        ["salmon|silent l", "mouse|pl. mice"],
+    ),
     "a sound before its word": ("Phoneme,Word\n/v/,van\n/uː/,moon", ["van||v", "moon||uː"]),
     "sounds in plain lines": ("/θ/: bath\n/ð/: mother", ["bath||θ", "mother||ð"]),
     "sounds with advice": (
@@ -203,3 +212,8 @@ def test_the_order_of_columns_and_the_separator_change_nothing(seed):
     text = "\n".join(separator.join(row[at] for at in order) for row in rows)
     wanted = ["knee|n. rodilla|n", "wash|v. lavar|ʃ", "thin|adj. delgado|θ"]
     assert described(parse_table(text)) == wanted
+
+
+def test_a_worksheets_blank_is_doubted():
+    (doubt,) = built(parse_table("cat\nclass ______\ndog"))[1]
+    assert "row 2: it has a blank" in doubt
