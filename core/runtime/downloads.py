@@ -165,7 +165,8 @@ def _blocks(download: Download) -> Iterator[tuple[int, bytes]]:
 
 def _failure(download: Download, cause: object) -> Offline:
     mirror = "" if hub_address() == DEFAULT_HUB else f" and the address in {HUB_VARIABLE},"
+    server = "/".join(download.url.split("/")[:3])
     return Offline(
-        f"Cannot download {download.url} ({cause}); "
+        f"Cannot download {download.path.name} from {server} ({cause}); "
         f"check the network connection{mirror} and try again."
     )

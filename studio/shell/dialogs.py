@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QMessageBox, QWidget
 
 from studio.shell.controls import button, column
@@ -28,7 +28,9 @@ def ask(
 
     def answered() -> None:
         if callback := callbacks.get(box.clickedButton()):  # type: ignore[call-overload]
-            callback()
+            # A callback may open a file dialog, whose event loop would delete the box while Qt is
+            # still handling its click.
+            QTimer.singleShot(0, parent, callback)
 
     box.finished.connect(answered)
     box.open()

@@ -1,6 +1,7 @@
 import av
 
 from core.lesson.lesson import SpeechSettings
+from studio.shell.dialogs import ask
 
 
 def test_the_window_asks_before_it_leaves_out_an_item_or_the_voice(user, tmp_path):
@@ -36,3 +37,11 @@ def test_exporting_one_item_clears_no_clip_of_the_others(user, tmp_path):
     user.export("folder", tmp_path)
     user.export("folder", tmp_path, scope="This item")
     assert sorted(path.name for path in tmp_path.glob("*.mp4")) == ["01 a.mp4", "02 b.mp4"]
+
+
+def test_an_answer_is_acted_on_only_after_the_click_has_been_handled(user):
+    answers = []
+    ask(user.window, "Go on?", "", {"Yes": lambda: answers.append("yes"), "No": None})
+    user.dialog.defaultButton().click()
+    assert not answers
+    user.wait_until(lambda: answers)
