@@ -194,7 +194,9 @@ def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     guess = guess[: max(nearest_index(guess, hinge - (3, 0)), 2)]
     guess = guess[guess[:, 0] < hinge[0] - 2]
     edge = layers.snap(_ROOF, resample_by_step(np.vstack([teeth, guess, hinge]), 1)[::-1])
+    # The thinner line counts, since a band of gum or a highlight can pass for a bold one.
     width = layers.line(_ROOF, edge).width
+    width = min(width, anatomy.roof_line_width or width)
     palate = _centre_line(edge, width)[::-1]
     palate = palate[2:][palate[2:, 0] < hinge[0] - 2]
     palate = resample_by_step(np.vstack([teeth - (0, width / 2), palate, hinge]), 1)
@@ -203,7 +205,7 @@ def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
         anatomy,
         palate=palate,
         points={**anatomy.points, "alveolar_ridge": ridge},
-        roof_line_width=min(width, anatomy.roof_line_width or width),
+        roof_line_width=width,
     )
     if "soft_palate" not in layers.stack:
         edge = layers.snap(_ROOF, anatomy.velum[::-1])
