@@ -1,6 +1,5 @@
 """Proposes which part of the head each pixel of a flat drawing shows."""
 
-import os
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,7 +75,7 @@ def segment(
     seen = flatten(MetricImage(picture, to_head.inverse()).downsample(DENSITY).on(grid))
     pixels = torch.from_numpy(seen[None, ..., :3] / np.float32(255)).permute(0, 3, 1, 2)
     guides = torch.from_numpy(keypoint_guides(keypoints, grid)[None]).permute(0, 3, 1, 2)
-    network = _network(weights or Path(os.environ.get("TONGUETIP_DEV_PARTS", WEIGHTS)))
+    network = _network(weights or WEIGHTS)
     with torch.inference_mode():
         probabilities = network(pixels, guides)[0].softmax(0).permute(1, 2, 0)
     return MetricImage((255 * probabilities).round().byte().contiguous().numpy(), grid.place)

@@ -83,11 +83,11 @@ def _wear(image: MetricImage, random: Generator) -> MetricImage:
 
 def misplace(keypoints: Keypoints, random: Generator) -> Keypoints:
     """Returns keypoints as a person corrects them, or as wrong as the detector finds them."""
-    spread = random.choice([0.25, 0.8, 1.5], p=[0.3, 0.4, 0.3])
+    spread = random.choice([0.2, 0.7, 1.3], p=[0.3, 0.4, 0.3])
 
     def errors(count: int) -> Points:
-        blunders = (random.random((count, 1)) < 0.1) & (spread > 0.5)
-        return random.normal(0, 1, (count, 2)) * np.where(blunders, 4.5, spread)
+        blunders = (random.random((count, 1)) < 0.12) & (spread > 0.5)
+        return random.normal(0, 1, (count, 2)) * np.where(blunders, random.uniform(3, 7), spread)
 
     points = {
         name: None if point is None else point + error
@@ -109,10 +109,8 @@ def misplace(keypoints: Keypoints, random: Generator) -> Keypoints:
             # The ends of a contour slide along its line more than they stray from it.
             slack = 0.2 if name == "pharynx_wall" else 0.03 * spread
             start, end = np.abs(random.normal(0, slack, 2)).clip(0, 0.35)
-            contour = at_fractions(contour, np.linspace(start, 1 - end, 25))
-            contours[name] = contour + smooth_curve(
-                errors(5) * (0.6 + 0.4 * np.abs(np.linspace(-1, 1, 5)))[:, None]
-            )
+            contour = at_fractions(contour, np.linspace(start, 1 - end, 6 * STEP + 1))
+            contours[name] = contour + smooth_curve(errors(7))
     tongue, palate = contours["tongue"], contours["palate"]
     assert tongue is not None and palate is not None
     points["tongue_tip"], points["tongue_root"] = tongue[[0, -1]] + random.normal(

@@ -1,1 +1,5 @@
-"""Random heads, colours and drawing tools, from which each model's synthetic data is made."""
+"""The one painter of synthetic heads, from which the models of the side view learn.
+
+`heads` gives a shape and `looks` a kind of drawing. `layout` maps them to regions, and `painter`
+shades and outlines those.
+"""

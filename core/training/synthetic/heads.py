@@ -79,7 +79,7 @@ class SyntheticHead:
 
 
 def random_head(random: Generator, realistic: bool = False) -> SyntheticHead:
-    """A `realistic` head never has the very wide mouth opening that some artists draw."""
+    """A `realistic` head has a wall to its throat, and its mouth never gapes."""
     nose = str(random.choice(["open", "closed", "solid"], p=[0.44, 0.38, 0.18]))
     has_uvula, has_epiglottis = nose != "solid" or random.random() < 0.6, random.random() < 0.75
     resting = random.random() < 0.25
@@ -231,6 +231,8 @@ def _lower_head(
     face[:2, 0] += uniform(-2, 3) * (random.random() < 0.5)
     tooth = _LOWER_TOOTH[2] + (_LOWER_TOOTH - _LOWER_TOOTH[2]) * uniform((0.65, 0.5), (1.15, 1.15))
     face[0, 1] = max(face[0, 1] + tooth[0, 1] - _LOWER_TOOTH[0, 1], face[1, 1] + 0.5)
+    if random.random() < 0.15:  # a pocket that runs far down the gum
+        face[0] = face[6] + (uniform(4, 7), uniform(-3, 3))
     face[3:5, 1] += uniform(0, 3) * np.array([0.4, 1])
     depth, middle = uniform(-3, 20) * uniform(0.4, 1), uniform(-2, 9)
     reach = uniform(0, 14) * (random.random() < 0.3)  # of the pocket, back under the tongue
@@ -239,8 +241,12 @@ def _lower_head(
     if shallow:
         depth, reach, middle = 0, -3.5, uniform(0, 2)
         pocket = tooth[4] + (uniform(1.5, 5), uniform(-2, 2))
-    bone = [(4, 17), (11, 17), (15, 28), face[9] + (14, -8), face[9] + (6, -4), face[8] + (6, -2),
-            face[6] + (7, 2), (4, 17)]  # fmt: skip
+    bone = np.array([(4, 17), (11, 17), (15, 28), face[9] + (14, -8), face[9] + (6, -4),
+                     face[8] + (6, -2), face[6] + (7, 2), (4, 17)])  # fmt: skip
+    if random.random() < 0.25:  # a fleshy chin, well clear of the bone
+        face[7:12] += uniform(0, 7) * np.array(
+            [(-0.6, 0), (-0.8, 0.5), (-0.6, 1), (0, 1.2), (0, 0.8)]
+        )
     rigid = {
         "lower_face": face,
         "lower_gum": np.array([face[0], tooth[0], tooth[4]]),
@@ -248,7 +254,7 @@ def _lower_head(
         "underside": np.array(
             [tooth[4], pocket - (3.5 + 0.6 * reach, 0.3 * depth - 0.2 * reach), pocket]
         ),
-        "jaw_bone": np.array(bone),
+        "jaw_bone": bone,
     }
     parts = {name: rotate_with_jaw(handles, jaw - reference.JAW) for name, handles in rigid.items()}
     face, pocket, root = parts["lower_face"], parts["underside"][-1], tongue[-1]

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from core.tract.curves import at_fractions, normals
-from core.training.synthetic.canvas import box, oval
+from core.training.synthetic.airway import draw_airway, draw_behind_airway
+from core.training.synthetic.canvas import box
 from core.training.synthetic.heads import (
     BACK,
     LOWER_JAW,
@@ -14,102 +15,20 @@ from core.training.synthetic.heads import (
     SyntheticHead,
     smooth_curve,
 )
-from core.training.synthetic.looks import Look, contrast, mix, near, random_colour
+from core.training.synthetic.inner_anatomy import draw_inner_anatomy
+from core.training.synthetic.looks import Look, contrast, near
 from core.training.synthetic.regions import Regions
 
 
 def lay_out(regions: Regions, head: SyntheticHead, look: Look, random: Generator) -> None:
-    _airway(regions, head, look, random)
-    _behind_the_airway(regions, head, look, random)
+    draw_airway(regions, head, look, random)
+    draw_behind_airway(regions, head, look, random)
     upper = _upper_head(regions, head, look, random)
     lower = _lower_head(regions, head, look, upper, random)
-    _inner_anatomy(regions, head, look, upper, random)
+    draw_inner_anatomy(regions, head, look, upper, random)
     _teeth(regions, head, look, upper, lower, random)
     if random.random() < 0.5:
         regions.round_corners()
-
-
-def _airway(regions: Regions, head: SyntheticHead, look: Look, random: Generator) -> None:
-    if not look.unfilled and random.random() < 0.15:
-        backdrop = oval(random.normal(30, 25, 2), random.uniform(60, 120), random.choice([1, 8]))
-        regions.draw(backdrop, regions.new(near(look.paper, 45, random), 0, "page"))
-    for _ in range(random.integers(1, 4) * (random.random() < 0.12)):  # insets and icons
-        inset = oval(random.normal((-15, 75), 20), random.uniform(4, 25, 2), random.choice([1, 8]))
-        regions.draw(inset, regions.new(near(look.tongue, 50, random)))
-    air = regions.new(look.air, 0 if random.random() < 0.9 or look.unfilled else None, "air")
-    face, lip, reach = head["lower_face"], head["upper_lip"], random.choice([0, 1, 1, 2, 2])
-    front = np.array([face[(3 - reach) * STEP], lip[(3 + reach) * STEP]])
-    if random.random() < 0.5:  # the cheek curves back from the lips
-        bow = front.mean(axis=0) + (random.uniform(0, 0.5) * np.ptp(front[:, 1]), 0)
-        front = smooth_curve(np.array([front[0], bow, front[1]]))
-    inside = [head["-throat"][: 3 * STEP] - (1, 0), head["floor"] + (0, 3), face[0] + (0, 2)]
-    outline = [head["nasal_roof wall"], *inside, front, lip[STEP] + (3, 0)]
-    regions.draw(np.vstack([*outline, head["nasal_floor"][-1]]), air)
-    if contrast(look.air, look.paper) > 8 or random.random() < 0.1:
-        # The nose, throat and windpipe often have colours of their own.
-        uvula, wall, roof = head["soft"][-1], head["wall"], head["nasal_roof"]
-        level = head["throat"][0, 1] + random.uniform(-15, 25)
-        cavities = (
-            np.vstack([roof, wall[: random.integers(1, 3) * STEP], head["soft_top nasal_floor"]]),
-            np.vstack([uvula, head["throat"], wall[: 2 * STEP : -1]]),
-            np.vstack([head["throat"][head["throat"][:, 1] > level], wall[wall[:, 1] > level][::-1],
-                       uvula * (1, 0) + (0, level)]),
-        )  # fmt: skip
-        for cavity in cavities:
-            if random.random() < 0.4:
-                colour = near(look.air, 35, random) if random.random() < 0.75 else look.paper
-                regions.draw(cavity, regions.new(colour, air, "air"))
-
-
-def _behind_the_airway(
-    regions: Regions, head: SyntheticHead, look: Look, random: Generator
-) -> None:
-    """Draws turbinates, the arches and tonsil of the throat, back teeth and the vocal folds."""
-
-    def shade(spread: float) -> int:
-        colour = look.air if look.unfilled else near(look.air, spread, random)
-        return regions.new(colour, 0 if random.random() < 0.6 else None, "air")
-
-    floor, roof, uvula = head["nasal_floor"], head["nasal_roof"], head["soft"][-1]
-    if random.random() < look.detail:
-        for height in (0.2, 0.5, 0.75):
-            centre = floor[STEP // 2] + height * (roof[3 * STEP] - floor[STEP // 2]) - (4, 0)
-            radii = random.uniform((16, 2), (30, 6)) * (1.2 - height / 2)
-            regions.draw(oval(centre, radii, 1.2, random.normal(0.08, 0.1)), shade(25))
-    if random.random() < look.detail:
-        for _ in range(random.integers(1, 3)):
-            top, bottom = head["soft"][random.integers(STEP, 3 * STEP)], head["tongue"][-2 * STEP]
-            arch = np.array([top, (top + bottom) / 2 + (random.uniform(-3, 8), 0), bottom])
-            regions.draw(smooth_curve(arch), shade(25), width=random.uniform(1, 6))
-    if random.random() < 0.6 * look.detail:
-        centre = uvula + random.normal((-5, 7), 3)
-        regions.draw(oval(centre, random.uniform((3, 5), (6, 10))), shade(35))
-    for name, direction in (("upper_tooth", 1), ("lower_tooth", -1)):
-        if random.random() < 0.3 * look.detail:
-            size, tooth = random.uniform(2.5, 4), head[name][2 * STEP]
-            for place in range(1, random.integers(3, 8)):
-                centre = tooth + np.array([2 + 1.9 * size * place, -4 * direction - 0.6 * place])
-                colour = mix(look.tooth, look.air, random.uniform(0, 0.3))
-                regions.draw(oval(centre, (size, 4), 1.6), regions.new(colour))
-    if random.random() < 0.08:  # bold arrows of airflow
-        fractions = np.linspace(0.05, 1, 24)
-        flow = (
-            at_fractions(head["tongue"], 0.75 * fractions)
-            + at_fractions(head["hard soft"], fractions)
-        ) / 2
-        colour, width = (
-            look.ink if random.random() < 0.5 else random_colour(random),
-            random.uniform(0.8, 2.5),
-        )
-        arrows = regions.new(colour, 0)
-        for shaft in flow.reshape(3, 8, 2)[:, :6]:
-            side = 1.3 * width * normals(shaft)[1]
-            regions.draw(shaft[1:], arrows, width=width)
-            regions.draw(
-                np.array([2 * shaft[0] - shaft[1], shaft[1] + side, shaft[1] - side]), arrows
-            )
-    if head.has_folds:
-        regions.draw(head["folds"], regions.new(look.bone if random.random() < 0.6 else look.ink))
 
 
 def _upper_head(regions: Regions, head: SyntheticHead, look: Look, random: Generator) -> int:
@@ -200,57 +119,6 @@ def _lower_head(
         red = regions.new(regions.fills[red].colour, upper)
         regions.draw(head["upper_lip"][2 * STEP : 5 * STEP], red, within="upper_lip", width=width)
     return skin
-
-
-def _inner_anatomy(
-    regions: Regions, head: SyntheticHead, look: Look, upper: int, random: Generator
-) -> None:
-    """Draws the bones, muscles and fat that lie inside the tissue."""
-
-    def drawn() -> bool:
-        return bool(random.random() < look.detail)
-
-    def flesh(texture: str) -> int:
-        base = (look.tongue, look.palate, look.bone, look.skin)[random.integers(4)]
-        colour = look.skin if look.unfilled else near(base, 18, random)
-        return regions.new(colour, texture=texture)
-
-    face, lip, wall = head["lower_face"], head["upper_lip"], head["wall"]
-    if drawn():
-        for depth in np.cumsum(random.uniform(3, 7, random.integers(1, 4))):
-            width = random.uniform(1.5, 5)
-            regions.draw(wall + depth * normals(wall), flesh("muscle"), None, "head", width)
-    if drawn():
-        for depth in np.cumsum(random.uniform(3, 6, random.integers(1, 4))):
-            floor = face[9 * STEP : 14 * STEP]
-            floor = floor + depth * normals(floor)
-            texture = str(random.choice(["muscle", "bone"]))
-            regions.draw(floor, flesh(texture), None, "jaw", random.uniform(2, 6))
-    if drawn():
-        colour = regions.fills[flesh("bone")].colour
-        for curve, part in ((lip, "upper_lip"), (face[: 6 * STEP + 1], "lower_lip")):
-            centre, size = curve.mean(axis=0), random.uniform(0.4, 0.8)
-            muscle = regions.new(colour, texture="bone")
-            regions.draw(centre + size * (curve - centre), muscle, within=part)
-    if drawn():
-        middle = (head["soft"][::-1] + head["soft_top"][: 3 * STEP + 1]) / 2
-        regions.draw(middle[3:], flesh("bone"), None, "soft_palate", random.uniform(1, 3.5))
-    if random.random() < 0.06:  # a highlight that ignores the anatomy
-        patch = oval(random.normal((40, 10), 25), random.uniform(15, 50, 2), 3, random.normal())
-        regions.draw(patch, regions.new(look.tongue, upper), within="head soft_palate upper_lip")
-    bone = regions.new(look.bone, texture="bone")
-    for name, part in (("palate_bone", "head"), ("jaw_bone", "jaw"), ("hyoid", "jaw larynx")):
-        if drawn() or (name == "jaw_bone" and drawn()):
-            regions.draw(head[name], bone, within=part)
-    if drawn():
-        height, along = random.uniform(6, 9), np.linspace(0, 1, 9)
-        for centre in at_fractions(wall[: 6 * STEP] + (random.uniform(11, 17), 0), along):
-            vertebra = oval(centre, (7, height), 2.5, random.normal(0, 0.1))
-            regions.draw(vertebra, bone, within="head")
-    for centre in (head["nasal_roof"][-STEP] + (10, -8), head["throat"][-2 * STEP] - (6, 0)):
-        if drawn():
-            radii = random.uniform((2, 5), (7, 12))
-            regions.draw(oval(centre, radii), flesh("bone"), within="head jaw larynx")
 
 
 def _teeth(

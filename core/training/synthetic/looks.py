@@ -10,11 +10,11 @@ Colour = NDArray[np.float64]  # blue, green and red, from 0 to 255
 WHITE, BLACK = np.full(3, 255.0), np.zeros(3)
 # Each kind of drawing, with its probability.
 KINDS = {
-    "line": 0.28,
-    "engraving": 0.08,
-    "silhouette": 0.15,
-    "flat": 0.17,
-    "medical": 0.22,
+    "line": 0.25,
+    "engraving": 0.09,
+    "silhouette": 0.13,
+    "flat": 0.15,
+    "medical": 0.28,
     "rendered": 0.1,
 }
 
@@ -125,6 +125,7 @@ def random_look(random: Generator, kind: str | None = None) -> Look:
     faint = min(contrast(air, skin), contrast(air, tongue), contrast(paper, skin)) < 16
     width = min(width, widest) * (random.random() < outlined or faint)
     bone, tooth = usually((195, 225, 238), 15), near(WHITE - 8, 10, random)
+    bone = either(0.25, either(0.5, near(WHITE, 15, random), palate), bone)
     palate = either(0.4, skin, palate)
     tooth = either(0.1 * bool(width), air, tooth)
     return Look(

@@ -20,7 +20,7 @@ THIRD = SIZE // 3
 
 
 def labelled_head():
-    return random_head(np.random.default_rng(5), realistic=True)
+    return random_head(np.random.default_rng(6), realistic=True)
 
 
 def write_detector_data(folder):

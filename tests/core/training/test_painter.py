@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.rigging.layers import stack_layers
+from core.media.picture import blank, lay_over
 from core.rigging.metric_image import MetricGrid
 from core.rigging.segmentation import PARTS
 from core.training.synthetic.heads import STEP, random_head
@@ -44,6 +44,8 @@ def test_outlines_belong_to_the_tissue_out_to_their_outer_edge():
 def test_the_layers_of_a_painting_stack_up_to_its_tissue():
     random = np.random.default_rng(1)
     painting = paint(random_head(random), random_look(random, "medical"), GRID, random)
-    stacked, tissue = stack_layers(split_layers(painting)), painting.parts > 0
+    stacked, tissue = blank(GRID.size), painting.parts > 0
+    for layer in split_layers(painting).values():
+        lay_over(stacked, layer)
     assert (stacked[tissue, :3] == painting.picture[tissue]).all()
     assert (stacked[..., 3] == 255).all()
