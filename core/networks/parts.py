@@ -19,7 +19,7 @@ class _Residual(nn.Module):
         self.block = _block(width, width)
 
     def forward(self, features: Tensor) -> Tensor:
-        return features + self.block(features)  # type: ignore[no-any-return]
+        return features + self.block(features)
 
 
 class PartsNet(nn.Module):

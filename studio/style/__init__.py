@@ -1,1 +1,1 @@
-"""The artist's workspace for pictures: points, repairs and key poses."""
+"""The artist's workspace for pictures: points, parts and key poses."""

@@ -11,7 +11,11 @@ from core.lesson.lesson import Lesson
 from core.media.picture import Picture, Size, blank, lay_over
 from core.pipeline.clip_sets import clip_set_of
 from core.pipeline.styles import build_style, current_style, style_of, with_cut
+from core.render.framing import frame_style
+from core.render.labelled import LabelledRig
 from core.render.layered import LayeredRig
+from core.render.options import LabelMode
+from core.render.rig import Rig
 from core.render.style import Style
 from core.rigging.layers import Layer, LayerStack
 from core.rigging.masks import apply_mask
@@ -49,7 +53,7 @@ def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> Par
     if options.amount:
         clips, accent = clip_set_of(lesson), lesson.speech.accent
         rest, sound = (clips.clip(each, accent).pose.vector() for each in ("rest", options.symbol))
-        rig = _rig(style, options.hidden, options.tinted)
+        rig = _rig(style, options.hidden, options.tinted, lesson.appearance.picture_labels)
         layers = rig.draw(Pose.from_vector(rest + options.amount * (sound - rest)))
     else:
         layers = _shown_layers(style, options.hidden, options.tinted).composite()
@@ -71,13 +75,15 @@ def _tinted(layer: Layer) -> Layer:
 
 
 @lru_cache(maxsize=1)
-def _rig(style: Style, hidden: frozenset[str], tinted: str) -> LayeredRig:
+def _rig(style: Style, hidden: frozenset[str], tinted: str, labels: LabelMode) -> Rig:
     """A rig of the whole picture. Hidden layers still decide how the others move."""
     shown = replace(style, own_layers=_shown_layers(style, hidden, tinted), redraw=None)
     vars(shown).update(tracing=style.tracing, head=style.head)
     width, height = style.layers.size
     scale = float(np.clip(max(width, height), *_POSED_SIDES)) / max(width, height)
-    return LayeredRig(shown, (round(width * scale), round(height * scale)), Affine.resizing(scale))
+    view = Affine.resizing(scale)
+    parts = LayeredRig(shown, (round(width * scale), round(height * scale)), view)
+    return LabelledRig(parts, shown, view, frame_style(shown, None, labels).labels, mirrored=False)
 
 
 @lru_cache(maxsize=2)

@@ -4,7 +4,6 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
-from core.rigging.repairs import Repair
 
 from core.animation.built_in import built_in_clip
 from core.media.picture import resize
@@ -87,13 +86,13 @@ def test_what_is_clear_stays_clear():
 
 
 def test_auto_chooses_layers_for_drawings_and_the_learned_renderer_for_soft_pictures():
-    soft, stroke = flat(blur=6.0), Repair("tongue", "add", 3, ((250.0, 250.0),), (0, 0, 0, 255))
+    soft = flat(blur=6.0)
     for style, kind in (
         (load_style("line"), LayeredRig),
         (flat("line"), LayeredRig),
         (flat("cartoon", 200), LayeredRig),
         (soft, LearnedRig),
-        (replace(soft, repairs=(stroke,)), LayeredRig),
+        (replace(soft, own_layers=flat().layers), LayeredRig),
         (replace(soft, renderer=RendererSettings("layers")), LayeredRig),
     ):
         assert type(build_rig(style, (200, 200))) is kind
