@@ -1,7 +1,7 @@
 """Paint in the page and the airway where the head hides them."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ _DENSITY = 2.0  # pixels to a millimetre at which colours are spread
 _MARK = 2.2  # millimetres: a mark thinner than this is not spread into what is painted in
 _OBJECT = 8.0  # nor is a thing that differs from the air within about this distance
 _BORDER = 4.0
+_FADE = 3.0  # millimetres over which the page fades into the airway between the lips
 _GRAIN_PATCH = 3.0  # millimetres
 _GRAIN_SAMPLES = 150
 _FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
@@ -26,11 +27,15 @@ _LOWER_FACE = np.array([(2, -16), (2, 0), (7, 7), (10, 20), (16, 32), (28, 41)])
 Colours = NDArray[Any]  # float32
 
 
-def smooth_air(picture: MetricImage, visible: Mask, tissue: Mask, anatomy: Anatomy) -> Picture:
-    """The air's colour everywhere, without its marks and grain, from where it is `visible`.
+class AirColours(NamedTuple):
+    """The page and the airway are spread separately, so neither tints the other."""
 
-    The page and the airway are spread separately, so neither tints the other.
-    """
+    page: Picture
+    airway: Picture
+
+
+def spread_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> AirColours:
+    """The air's colours everywhere, without its marks and grain, from where it is `visible`."""
     scale = min(1, _DENSITY / picture.place.scale)
     size = tuple(max(1, round(side * scale)) for side in size_of(picture.pixels))
     weights = cv2.resize(visible, size, interpolation=cv2.INTER_AREA) / np.float32(255)
@@ -48,13 +53,14 @@ def smooth_air(picture: MetricImage, visible: Mask, tissue: Mask, anatomy: Anato
         for sure in (np.float32(zone < 0.02), np.float32(zone > 0.98))
     )
     window = round(2 * _MARK * density) | 1
-    page, airway = (
-        resize(cv2.medianBlur(_to_bytes(each), max(window, 3)), size_of(picture.pixels))
-        for each in (page, airway)
-    )
-    # Between the lips the picture itself shows where one ends and the other begins.
-    lips = np.array([anatomy.points["upper_lip"], anatomy.points["lower_lip"]])
-    shown = picture.grid.stroke([lips], 6 * _BORDER) & ~tissue
+    medians = (cv2.medianBlur(_to_bytes(each), max(window, 3)) for each in (page, airway))
+    return AirColours(*(resize(each, size_of(picture.pixels)) for each in medians))
+
+
+def smooth_air(picture: MetricImage, air: AirColours, tissue: Mask, anatomy: Anatomy) -> Picture:
+    """The page and the airway in one picture, which meet between the lips as they were drawn."""
+    (page, airway), inside = air, _airway(picture, anatomy)
+    shown = _round_lips(picture, anatomy) & ~tissue
     to_page, to_airway = (colour_difference(picture.pixels, each) for each in (page, airway))
     shown &= mask_above(cv2.absdiff(to_page, to_airway), 2 * COLOUR_TOLERANCE)
     shown &= ~mask_above(cv2.min(to_page, to_airway), 2 * COLOUR_TOLERANCE)
@@ -72,6 +78,18 @@ def inpaint_air(picture: MetricImage, visible: Mask, smooth: Picture, anatomy: A
     return cv2.copyTo(picture.pixels, visible, painted.copy())
 
 
+def blend_at_lips(painted: MetricImage, air: AirColours, anatomy: Anatomy) -> Picture:
+    """Fade the page into the airway along one line, which no moving lip shows a step in."""
+    page, airway = air
+    to_page, to_airway = (colour_difference(painted.pixels, each) for each in air)
+    apart = colour_difference(page, airway)
+    between = ~mask_above(cv2.subtract(cv2.add(to_page, to_airway), apart), 2 * COLOUR_TOLERANCE)
+    repainted = _round_lips(painted, anatomy) & mask_above(apart, COLOUR_TOLERANCE) & between
+    inside = cv2.blur(_airway(painted, anatomy), (round(_FADE * painted.place.scale) | 1,) * 2)
+    soft = cv2.blur(repainted, (round(painted.place.scale) | 1,) * 2) & repainted
+    return blend(painted.pixels, blend(page, airway, inside), soft)
+
+
 def marks_on(picture: Picture, smooth: Picture) -> Mask:
     return mask_above(colour_difference(picture, smooth), 1.5 * COLOUR_TOLERANCE)
 
@@ -87,6 +105,11 @@ def _without_objects(colours: Colours, weights: Colours, density: float) -> Colo
         apart = np.abs(colours - sums[..., :4] / (sums[..., 4:] + 1e-12)).max(axis=2)
         kept = weights * (np.exp(-((apart / (tolerance * COLOUR_TOLERANCE)) ** 4)) + 1e-4)
     return np.asarray(kept, np.float32)
+
+
+def _round_lips(picture: MetricImage, anatomy: Anatomy) -> Mask:
+    lips = np.array([anatomy.points["upper_lip"], anatomy.points["lower_lip"] + (4, 10)])
+    return picture.grid.stroke([lips], 6 * _BORDER)
 
 
 def _airway(picture: MetricImage, anatomy: Anatomy) -> Mask:
@@ -131,9 +154,10 @@ def _tile_grain(
     patches = np.array([picture[box].astype(np.int16) - air[box] for box in boxes])
     patches[..., 3] = 0
     shades = patches[..., 1]
-    spreads, means = shades.std(axis=(1, 2)), shades.mean(axis=(1, 2))
-    # Lines and teeth lie in some patches, and a gradient in all; a grain crosses its mean often.
-    rough = np.abs(np.diff(np.sign(shades - means[:, None, None]))).mean(axis=(1, 2)) * side > 3
+    spreads, lag = shades.std(axis=(1, 2)), max(1, side // 8)
+    # Lines and teeth lie in some patches, and a gradient in all; a grain changes both ways.
+    steps = shades[:, lag:] - shades[:, :-lag], shades[:, :, lag:] - shades[:, :, :-lag]
+    rough = np.minimum(*(step.std(axis=(1, 2)) for step in steps)) > 0.6 * spreads
     usual = np.quantile(spreads, 0.35)
     plain = patches[rough & (spreads < 1.6 * usual)]
     if usual < _FAINTEST_GRAIN or len(plain) < _GRAIN_SAMPLES / 4:

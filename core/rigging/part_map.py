@@ -59,6 +59,11 @@ class PartScores:
         gaps = self._narrow_gaps(parts, marks)
         parts[gaps > 0] = AIR
         scores[AIR][(marks & self.grid.grow(gaps, 2.5)) > 0] = 0
+        # What is shut in by tissue is air only if it has the air's colour.
+        air = mask_equal(parts, AIR)
+        painted = (air & ~connected_to(air, self.grid.grow(air, -_NARROW)) & marks) > 0
+        scores[AIR][painted] = 0
+        parts[painted] = scores[:, painted].argmax(axis=0)
         for _ in range(2):  # an island that goes to the next likeliest part may be one of that too
             for index, name in enumerate(PARTS):
                 stray = self._stray_pieces(parts == index, name)

@@ -6,7 +6,7 @@ import numpy as np
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.rigging.cutting import complete_outline, cut_part
-from core.rigging.inpainting import inpaint_air, marks_on, smooth_air
+from core.rigging.inpainting import blend_at_lips, inpaint_air, marks_on, smooth_air, spread_air
 from core.rigging.labels.separation import lift_labels
 from core.rigging.layers import PARTS, Layer, LayerStack
 from core.rigging.masks import Mask, connected_to, mask_above, mask_equal, nearest_pixels
@@ -36,14 +36,17 @@ def propose_layers(
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
     image = _within(MetricImage(picture, tracing.place), box)
     owners = scores.likeliest().on(image.grid, cv2.INTER_NEAREST)
-    smooth = smooth_air(image, _visible_air(owners, image, 1), mask_above(owners, 0), anatomy)
+    colours = spread_air(image, _visible_air(owners, image, 1), anatomy)
+    smooth = smooth_air(image, colours, mask_above(owners, 0), anatomy)
     marks = MetricImage(marks_on(image.pixels, smooth), image.place).downsample(2 * DENSITY)
     parts = scores.part_map(mask_above(marks.on(scores.grid), 60))
     outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
     outlines = [mend_outline(outline, image, anatomy) for outline in outlines]
     owners, visible, tissue = _assign_pixels(outlines, image, smooth)
-    air = inpaint_air(image, visible, smooth_air(image, visible, tissue, anatomy), anatomy)
-    layers = {"air": Layer.trimmed(air, box.x, box.y)}
+    colours = spread_air(image, visible, anatomy)
+    air = inpaint_air(image, visible, smooth_air(image, colours, tissue, anatomy), anatomy)
+    blended = blend_at_lips(MetricImage(air, image.place), colours, anatomy)
+    layers = {"air": Layer.trimmed(blended, box.x, box.y)}
     for part in PARTS[1:]:
         layer = _cut_layer(part, outlines, image, air, owners)
         layers[part] = layer and Layer(layer.x + box.x, layer.y + box.y, layer.pixels)
