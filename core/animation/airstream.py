@@ -18,14 +18,14 @@ _Knots = Iterator[tuple[float, PoseVector]]
 
 def airstream(holds: Sequence[Hold], fps: float, speed: float) -> tuple[Curve, ...]:
     """The curves of the air channels: one for the steady flow and one for any puffs."""
-    steady = [knot for hold in holds for knot in _steady_knots(hold, RAMP / speed)]
-    puffs = [
-        knot for hold in holds if hold.has("aspirated") for knot in _puff_knots(hold, fps, speed)
-    ]
+    among = zip([holds[0], *holds], holds, [*holds[1:], holds[-1]], strict=False)
+    steady = [knot for each in among for knot in _steady_knots(*each, RAMP / speed)]
+    aspirated = [hold for hold in holds if hold.has("aspirated") and hold.closes]
+    puffs = [knot for hold in aspirated for knot in _puff_knots(hold, fps, speed)]
     return tuple(curve_through(*zip(*knots, strict=True)) for knots in (steady, puffs) if knots)
 
 
-def _steady_knots(hold: Hold, ramp: float) -> _Knots:
+def _steady_knots(before: Hold, hold: Hold, after: Hold, ramp: float) -> _Knots:
     clip = hold.clip
     first = min(hold.since + ramp, hold.start)
     last = max(hold.until - ramp, hold.end)
@@ -33,11 +33,18 @@ def _steady_knots(hold: Hold, ramp: float) -> _Knots:
     fading = hold.start + 0.6 * (hold.end - hold.start)
     voicing = float(clip.voiced)
     final = 0.0 if hold.has("devoiced") else voicing
+    if clip.manner in ("approximant", "lateral"):  # as in "play", where no voice is left to fade
+        voicing = final
+    # After a pause the voice starts late, except in a sound that is shown on its own.
+    opens_phrase = before.phone is None and after.phone is not None and after.phone != hold.phone
+    initial = 0.0 if opens_phrase and (clip.has_friction or clip.manner in STOPS) else voicing
+    voiced_by = hold.start + 0.35 * (hold.end - hold.start)
     if clip.manner == "rest":
         yield from ((time, _air(0.0)) for time in (first, last))
     elif clip.manner in STOPS and hold.closes:
         glottal_closure = {"glottis": 0.0} if clip.place == "glottal" else {}
-        yield first, _air(voicing, pressure=0.55, **glottal_closure)
+        yield first, _air(initial, pressure=0.55, **glottal_closure)
+        yield voiced_by, _air(voicing, pressure=0.8, **glottal_closure)
         yield fading, _air(voicing, pressure=0.95, **glottal_closure)
         # An affricate's voice fades in its second half.
         yield (
@@ -46,9 +53,22 @@ def _steady_knots(hold: Hold, ramp: float) -> _Knots:
         )
         if hold.bursts and last > hold.end + ramp:
             yield from ((time, _air(final, airflow=1.0)) for time in (hold.end + ramp, last))
+    elif clip.manner == "nasal":
+        # Beside a stop the mouth stays shut, so air flows only while the soft palate is down.
+        if before.closes and before.clip.manner in STOPS and first < hold.start:
+            yield (first + hold.start) / 2, _air(voicing)
+            first = hold.start
+        last = hold.end if after.clip.manner in STOPS else last
+        for time, voice in ((first, voicing), (fading, voicing), (last, final)):
+            yield time, _air(voice, airflow=0.7)
     else:
         flow = 1.0 if clip.has_friction else 0.0 if clip.manner == "flap" else 0.7
-        for time, voice in ((first, voicing), (fading, voicing), (last, final)):
+        for time, voice in (
+            (first, initial),
+            (voiced_by, voicing),
+            (fading, voicing),
+            (last, final),
+        ):
             yield time, _air(voice, airflow=flow, friction=float(clip.has_friction))
 
 

@@ -23,7 +23,7 @@ _TONGUES = _FOLDER / "tongues.toml"
 
 VOWEL_FIRMNESS = dict.fromkeys(("lips", "rounding", "jaw", "tip", "body", "root"), 0.95)
 # Where several variants apply the later wins: a dark l stays dark before /θ/.
-CONTEXT_VARIANTS = ("dental", "dark", "fronted", "unrounded", "flap", "glottal")
+CONTEXT_VARIANTS = ("dental", "dark", "fronted", "unrounded", "retracted", "flap", "glottal")
 
 
 def symbols(accent: AccentCode) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ def find_fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
     gap_name = "between the lips" if clip.labial else "above the tongue"
     if wanted <= 0 < gap:
         return f"/{clip.symbol}/ needs a full closure, but there is a gap {gap_name}."
-    if gap <= 0 < wanted:
+    if gap <= 0 < wanted and clip.place != "dental":  # air passes a tip that rests on the teeth
         return f"/{clip.symbol}/ needs a gap {gap_name} for the air to pass."
     if not clip.has_friction and not clip.closes:
         return None

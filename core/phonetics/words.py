@@ -8,7 +8,7 @@ from core.phonetics.sounds import Sound
 # What context or a typed diacritic adds to a phoneme. A linking sound is said only between words.
 Trait = Literal[
     "aspirated", "unreleased", "flap", "glottal", "dark", "syllabic", "nasalised", "dental",
-    "fronted", "devoiced", "unrounded", "linking",
+    "fronted", "devoiced", "unrounded", "linking", "retracted",
 ]  # fmt: skip
 PauseKind = Literal["", "comma", "stop", "question", "exclamation"]
 

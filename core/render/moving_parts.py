@@ -1,9 +1,11 @@
 """The layered renderer's moving parts, and the two ways in which they are drawn in a new pose."""
 
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QPainter, QTransform
 
@@ -17,7 +19,8 @@ from core.tract.curves import Points, distances_along, smoothstep
 from core.tract.jaw import Jaw
 from core.tract.mapping import Affine, mean_value_weights
 from core.tract.skinning import JawMotion
-from core.tract.underside import Complex
+
+Complex = NDArray[np.complexfloating[Any, Any]]
 
 # Lengths are in millimetres.
 _CELLS = {"jaw": 2.5, "upper_lip": 1.0, "lower_lip": 1.0}

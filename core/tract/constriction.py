@@ -1,92 +1,69 @@
-"""Carry the tongue's contacts and narrow gaps from one head to another."""
+"""What the tongue cannot cross, and the contacts and narrow gaps that it keeps in every head."""
 
+from functools import partial
+
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from core.tract import reference
-from core.tract.curves import Points, gaps, gaussian_smooth, smoothstep
+from core.tract.curves import Points, gaps, normals, smoothstep
+from core.tract.elastic import Obstacle, Values
 
 OVERLAP = 0.3  # closed surfaces overlap by this much, so that no hairline of air shows between
 OPEN_GAP = 3.5  # millimetres: a gap this wide is not a constriction
 
+_PULL = 0.03  # the weight that draws a contact shut
+_PRESS = 0.5  # how far through the roof it is drawn
+_NARROW = 1.6  # the gap at which that weight has fallen to about a third
+_SPAN = 21  # points of the tongue, within which there is one constriction
+_UP_AND_BACK = np.array([[1, 1], [1, -1]]) / np.sqrt(2)
+_UPPER_LIP = reference.POINTS["upper_lip"] - reference.POINTS["upper_teeth"]
 
-def tongue_boundary(roof: Points, wall: Points) -> Points:
-    """The line that the tongue cannot cross: the upper teeth, the roof and the pharynx wall."""
+
+def tongue_boundary(roof: Points, wall: Points, lip: Points | None = None) -> Points:
+    """The line that the tongue cannot cross: upper lip, upper teeth, roof and pharynx wall."""
+    edge = roof[0] + (-1, -0.1)
+    lip = roof[0] + _UPPER_LIP if lip is None else np.array([min(lip[0], edge[0] - 4), lip[1]])
     throat = wall[wall[:, 1] > roof[-1, 1] + 8]
-    return np.vstack([roof[0] + (-14, -5), roof[0] + (-1, -0.1), roof, throat])
+    return np.vstack([lip + (-6, -2.5), lip, edge, roof, throat])
 
 
 def reference_boundary(velum: float) -> Points:
     return tongue_boundary(reference.roof(velum), reference.PHARYNX_WALL)
 
 
-def flatten_against(curve: Points, boundary: Points, least: float = 0.0) -> Points:
-    """Flatten the curve wherever it comes nearer to the boundary than `least`."""
-    gap, outward = gaps(curve, boundary)
-    return curve + outward * np.maximum(least - gap, 0)[:, None]
+def roof_obstacle(
+    boundary: Points, wanted: Values, line_width: float = 0.0, open_gap: float = OPEN_GAP
+) -> Obstacle:
+    """The obstacle that holds each contact and narrow gap in `wanted` against `boundary`.
 
-
-def push_clear(curve: Points, boundary: Points, least: NDArray[np.float64], reach: float) -> Points:
-    """Push the curve at least `least` from the boundary, in bumps about `reach` points wide."""
-    gap, outward = gaps(curve, boundary)
-    shortfall = least - gap
-    too_near = np.flatnonzero(shortfall > 0.01)
-    if not len(too_near):
-        return curve
-    bumps = shortfall[too_near] * np.exp(
-        -0.5 * ((np.arange(len(curve))[:, None] - too_near) / reach) ** 2
-    )
-    weights = bumps**3 + 1e-30
-    direction = weights @ outward[too_near] / weights.sum(axis=1, keepdims=True)
-    return curve + gaussian_smooth(direction * bumps.max(axis=1, keepdims=True), 0.8)
-
-
-def enforce_gaps(
-    tongue: Points,
-    boundary: Points,
-    wanted: NDArray[np.float64],
-    line_width: float = 0.0,
-    open_gap: float = OPEN_GAP,
-) -> Points:
-    """Bend the tongue so that each contact and narrow gap in `wanted` holds against `boundary`.
-
-    Wide gaps are only kept at least `open_gap` wide. `line_width` is the width of the outlines,
-    which hide that much of any gap.
+    Wide gaps are only kept open. `line_width` is the width of the outlines, which hide that much
+    of any gap.
     """
-    opened = smoothstep(0, 0.8, wanted)
-    target = (
-        np.clip(wanted, 0, open_gap)
-        + opened * line_width
-        - (1 - opened) * (0 if line_width else OVERLAP)
+    opened, gap = smoothstep(0, 0.8, wanted), np.maximum(wanted, 0)
+    target = np.minimum(gap, open_gap) + opened * line_width
+    target -= (1 - opened) * (0 if line_width else OVERLAP)
+    # Only the narrowest part of a constriction is drawn in, so the tongue keeps its own curve.
+    beside = wanted - cv2.erode(wanted, np.ones((_SPAN, 1), np.uint8)).ravel()
+    return Obstacle(
+        partial(gaps, boundary=boundary),
+        least=target.min() + (target - target.min()) * 0.5 * smoothstep(1, 5, wanted),
+        target=target - _PRESS * (1 - opened),
+        pull=_PULL * np.exp(-((gap / _NARROW) ** 2) - beside / 0.35),
     )
-    narrowness = smoothstep(4, 1, wanted)
-    for reach in (8.0, 4.0):
-        gap, outward = gaps(tongue, boundary)
-        error = target - gap
-        weight = np.maximum(narrowness, smoothstep(0, 2, error))
-        if not weight.any():
-            return tongue
-        pull = gaussian_smooth(
-            np.column_stack([outward * (weight * error)[:, None], weight]), reach
-        )
-        tongue = tongue + pull[:, :2] / np.maximum(pull[:, 2:], 0.4)
-    # A closure may pass through the roof here, and is then pressed flat against it.
-    narrowest = max(float(target.min()), 0)
-    least = np.minimum(target, (narrowest + target) / 2) - 3 * (1 - opened)
-    tongue = push_clear(tongue, boundary, least, 3.5)
-    if (closure := smoothstep(0.1, -0.3, wanted)).any():
-        tongue = _seal_closure(tongue, boundary, target, closure)
-    return flatten_against(tongue, boundary, target.min())
 
 
-def _seal_closure(
-    tongue: Points, boundary: Points, target: NDArray[np.float64], closure: NDArray[np.float64]
-) -> Points:
-    """Shut whatever is still open along a closure, overshooting a little."""
-    gap, outward = gaps(tongue, boundary)
-    shortfall = closure * np.minimum(target - gap, 0)
-    seal = gaussian_smooth(np.column_stack([outward * shortfall[:, None], shortfall < 0]), 2.5)
-    return tongue + 1.3 * seal[:, :2] / np.maximum(seal[:, 2:], 0.35)
+def floor_gaps(points: Points, floor: Points) -> tuple[Values, Points]:
+    """As `curves.gaps`, for the line over the lower teeth and down to the floor of the mouth.
+
+    Gaps are measured up and back, so the way out of the teeth never flips from behind to above.
+    """
+    along, height = (floor @ _UP_AND_BACK).T
+    at, above = (points @ _UP_AND_BACK).T
+    along = np.maximum.accumulate(along)
+    outward = np.interp(at, along, normals(floor) @ (1, 1j))
+    outward = (outward / np.abs(outward)).view(float).reshape(-1, 2)
+    return (above - np.interp(at, along, height)) * (outward @ _UP_AND_BACK[1]).clip(0.3), outward
 
 
 def clearance(upper: Points, lower: Points, gap: float) -> float:

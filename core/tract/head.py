@@ -82,7 +82,8 @@ class Head:
         velum, mapped = self.velum.outline(pose.velum), self.tongue.from_reference(pose)
         motion = self.jaw.jaw_motion(pose, self.tongue.room(mapped))
         motion = self.jaw.push_root(motion, self.tongue.root_shift(mapped))
-        boundary = tongue_boundary(self._roof(velum)[self._roof_indices], self._wall)
+        lip = self._skinned["upper_lip"].moved(motion)[0]
+        boundary = tongue_boundary(self._roof(velum)[self._roof_indices], self._wall[::2], lip)
         # If the palate's outline is wider than the tongue's, the tongue stops at its edge.
         if (bolder := self.anatomy.roof_line_width - self.anatomy.line_width) > 0.1:
             boundary -= normals(boundary) * bolder / 2

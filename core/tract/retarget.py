@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from core.tract import reference
 from core.tract.anatomy import align_head, estimate_anatomy
-from core.tract.constriction import enforce_gaps, reference_boundary, tongue_boundary
+from core.tract.constriction import reference_boundary, roof_obstacle, tongue_boundary
 from core.tract.curves import Points, distances, gaps, gaussian_smooth, resample, smoothstep, spline
+from core.tract.elastic import ElasticCurve
 from core.tract.head import Head
 from core.tract.keypoints import CONTOURS, Keypoints, Track
 from core.tract.pose import Pose
@@ -22,6 +23,7 @@ _TOOTH_BULGE = 1.5  # how far a tooth stands out from the line between its edge 
 # The least gap in the pharynx, which English never closes, however a blurred clip looks.
 _MIN_PHARYNX_GAP = 2.0
 _PRESS = 1.2  # a contact overshoots the roof by this much, so that it outlasts its one frame
+_CURVE = ElasticCurve(np.full(2 * reference.TONGUE_POINTS - 1, 1e-3))
 
 
 def poses_from_track(track: Track) -> list[Pose]:
@@ -151,6 +153,7 @@ def _stack_frames(values: Sequence[Points | None]) -> NDArray[np.float64] | None
 def _fit_to_reference(tongue: Points, wanted: NDArray[np.float64], velum: float) -> Points:
     """Bend the tongue so that it has the `wanted` gaps to the reference roof."""
     boundary = reference_boundary(velum)
-    tongue = enforce_gaps(gaussian_smooth(tongue, 1.5), boundary, wanted)
+    tongue = gaussian_smooth(tongue, 1.5)
+    tongue = _CURVE.solve(tongue, tongue, [roof_obstacle(boundary, wanted)])
     pressed = gaussian_smooth(gaps(tongue, boundary)[1] * smoothstep(0.3, -0.1, wanted)[:, None], 2)
     return resample(tongue - _PRESS * pressed, reference.TONGUE_POINTS)

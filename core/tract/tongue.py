@@ -1,58 +1,50 @@
 """How the tongue moves in one head."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from core.tract import reference
 from core.tract.anatomy import Anatomy
-from core.tract.constriction import (
-    OPEN_GAP,
-    OVERLAP,
-    clearance,
-    enforce_gaps,
-    flatten_against,
-    push_clear,
-    reference_boundary,
-)
+from core.tract.constriction import OPEN_GAP, floor_gaps, reference_boundary, roof_obstacle
 from core.tract.curves import (
     Points,
     at_fractions,
     distances_along,
     gaps,
+    gaussian_smooth,
     nearest,
-    normals,
     resample,
+    resample_by_step,
     smoothstep,
 )
-from core.tract.dorsum import (
-    FRACTIONS,
-    ROOT_POINTS,
-    back_offsets,
-    blend_into_root,
-    drawn_fractions,
-    hollowness,
-    smooth_dorsum,
-    subdivide,
-)
+from core.tract.elastic import Area, ElasticCurve, Obstacle, Values, enclosed_area
 from core.tract.jaw import Jaw
 from core.tract.mapping import ThinPlateSpline
 from core.tract.pose import Pose
 from core.tract.skinning import JawMotion
-from core.tract.underside import (
-    STEM_POINTS,
-    TIP_POINTS,
-    UNDERSIDE_POINTS,
-    pose_underside,
-    sample_underside,
-    smooth_front,
-)
+from core.tract.underside import UNDERSIDE_FRACTIONS, UNDERSIDE_POINTS, underside_shape
 
-_TIP_RADIUS = 2.4  # its radius
-_BLADE_POINTS = 9  # the first points of the upper surface, smoothed with the underside
-_TIP_WEIGHTS = smoothstep(0.55, -0.15, FRACTIONS)[:, None] / smoothstep(0.55, -0.15, 0)
+# The fraction of the upper surface's length at which each of its points lies.
+_FRACTIONS = np.linspace(0, 1, 2 * reference.TONGUE_POINTS - 1)
+_PHARYNX_FRACTION = 0.72  # the fraction that is level with the lower teeth
 _EPIGLOTTIS = -12  # the index of the point that is level with the epiglottis
 _FLOOR = np.array([15.0, 19.0])  # where the reference tongue leaves the floor of the mouth
+_TIP_RADIUS = 2.9
+_CLEFT = 0.9  # the least air between the tongue and the lower teeth or their gum
+
+# Places along the whole outline: -1 at the floor of the mouth, 0 at the tip and 1 at the root.
+_ALONG = np.concatenate([UNDERSIDE_FRACTIONS[:-1] - 1, _FRACTIONS])
+# How firmly each place keeps to where the pose puts it. Both ends are fixed to the jaw.
+_HOLD = 10 ** np.interp(
+    _ALONG,
+    (-1, -0.95, -0.8, -0.3, 0.05, 0.25, 0.88, 0.97, 1),
+    (2, -2, -2.8, -3.3, -3.5, -4.2, -4.2, -2.5, 2),
+)
+# How readily each place gives way to keep the area. The surface that shapes a sound hardly does.
+_GIVE = np.interp(_ALONG, (-0.7, -0.3, 0.1, 0.55, 0.8), (0.8, 0, 0.04, 0.04, 0.07))
+_ON_ROOT = smoothstep(0.72, 1, _FRACTIONS)[:, None]
+_CURVE = ElasticCurve(_HOLD)
 
 
 def _correspondences(
@@ -91,34 +83,35 @@ class Tongue:
     def __init__(self, anatomy: Anatomy, jaw: Jaw, raised_roof: Points) -> None:
         self._blur_margin = anatomy.blur_margin
         self._line_width = anatomy.line_width
-        self._tip_radius = _TIP_RADIUS + 0.25 * anatomy.line_width
-        underside = sample_underside(anatomy.underside)
-        # Smooth more where a bold line would show ripples, or a short underside is stretched far.
-        short = smoothstep(12, 4, distances_along(underside)[-1])
-        self._smoothing = 0.8 + 0.3 * anatomy.line_width + 0.5 * short
-        self._underside = jaw.skin(underside)
-
-        gum = resample(anatomy.gum, 12)
-        self._gum = jaw.skin(np.vstack([gum[0] + (-12, 4), gum[0] + (-1, 0.1), gum])[::-1])
-        neutral = jaw.jaw_motion(Pose())
+        self._tip_radius = _TIP_RADIUS + 0.2 * anatomy.line_width
+        gum, neutral = anatomy.gum, jaw.jaw_motion(Pose())
         teeth, floor = jaw.skin(gum[[0, -1]]).moved(neutral)
         self._map = ThinPlateSpline(
             *_correspondences(anatomy, raised_roof, teeth, floor), slack=0.08
         )
-        self._neutral = self._map(at_fractions(reference.TONGUE, FRACTIONS))
+        schwa = subdivide(reference.TONGUE)
+        self._neutral = self._map(schwa)
+        self._proportions = _proportions(self._map)
 
-        self._fractions = drawn_fractions(anatomy.tongue, self._neutral)
+        self._fractions = _drawn_fractions(anatomy.tongue, self._neutral)
         top = self.sample(anatomy.tongue)
-        self._back_offsets = back_offsets(top, self._neutral)
-        self._hollow = hollowness(self._neutral + self._back_offsets)
+        # The back of any posed tongue has the shape that the artist drew.
+        self._back_offsets = gaussian_smooth(top - self._neutral, 2)
+        self._back_offsets *= smoothstep(0.5, 1, _FRACTIONS)[:, None]
         palate_height = (
             anatomy.palate[0, 1] - anatomy.palate[:, 1].min()
         ) / -reference.HARD_PALATE[-1, 1]
         # A mouth with a low palate has less room for an open gap.
         self._open_gap = OPEN_GAP * float(np.clip(palate_height**1.5, 0.55, 1))
-        self.drawn = np.vstack([underside[:-1], top])
-        self._root = jaw.skin(top[-ROOT_POINTS:])
+        self.drawn = np.vstack([at_fractions(anatomy.underside, UNDERSIDE_FRACTIONS[:-1]), top])
         self.base = jaw.skin(anatomy.tongue_base)
+        self._ends = jaw.skin(self.drawn[[0, -1]])
+        leaving = complex(*(anatomy.underside[2] - anatomy.underside[0]))
+        self._rise = float(np.clip(np.angle(leaving * 1j) - np.pi / 2, -1.3, 0))
+        line = np.vstack([gum[0] + (-12, 4), gum[0] + (-1.5, 0), gum, gum[-1] + (30, 8)])
+        self._floor = jaw.skin(gaussian_smooth(resample_by_step(line, 1), 0.8))
+        at_rest = self._guides(Pose(), self.from_reference(Pose()), neutral)[1]
+        self._area = enclosed_area(np.vstack([at_rest, self.base.moved(neutral)]))
 
     def from_reference(self, pose: Pose) -> Points:
         """The pose's tongue in this head, before it is fitted between floor and roof."""
@@ -155,66 +148,60 @@ class Tongue:
 
     def outline(self, pose: Pose, mapped: Points, motion: JawMotion, boundary: Points) -> Points:
         """The posed outline, point for point with `drawn`, fitted between floor and roof."""
+        shape, anchors = self._guides(pose, mapped, motion)
+        along = distances_along(shape[: UNDERSIDE_POINTS + 1])
         wanted = _wanted_gaps(pose)
         wanted += self._blur_margin * smoothstep(0.2, 1, wanted)
-        root, underside = self._root.moved(motion), self._underside.moved(motion)
-        gum = self._gum.moved(motion)
-        top = blend_into_root(
-            smooth_dorsum(mapped, subdivide(pose.tongue)),
-            self._neutral + self._back_offsets,
-            root,
-            self._hollow,
+        # The underside may touch the roof where the tip does, but is never drawn toward it.
+        wanted = np.concatenate([max(wanted[0], 0) + (along[-1] - along[:-1]), wanted])
+        cleft = np.full(len(shape), -1e3)  # only the underside can meet the floor
+        free = smoothstep(0, 10, along)
+        cleft[: len(along)] = (_CLEFT + self._line_width) * free - 3 * (1 - free) ** 2
+        obstacles = (
+            roof_obstacle(boundary, wanted, self._line_width, self._open_gap),
+            Obstacle(partial(floor_gaps, floor=self._floor.moved(motion)), cleft),
         )
-        top += self._tip_lift(top, gum, underside[0], boundary, _between_teeth(pose)) * _TIP_WEIGHTS
-        top = enforce_gaps(top, boundary, wanted, self._line_width, self._open_gap)
-        # Only a constriction may press the tip down toward the floor.
-        sunk = max(top[0, 1] + 2.5 + self._line_width - underside[0, 1], 0)
-        top[:, 1] -= sunk * smoothstep(1, 3, wanted[:_BLADE_POINTS].min()) * _TIP_WEIGHTS[:, 0] ** 5
-        top[-6:] += (root[-1] - top[-1]) * np.linspace(0, 1, 6)[:, None]
+        area = Area(self._area, self.base.moved(motion), _GIVE)
+        return _CURVE.solve(shape, anchors, obstacles, area)
 
-        outline = np.vstack([self._posed_underside(underside, top, gum)[:-1], top])
-        front = smooth_front(outline[: UNDERSIDE_POINTS + _BLADE_POINTS], self._smoothing)
-        # Smoothing must neither open a closure nor shut a narrow gap.
-        sealed = smoothstep(0.6, 0, wanted[:_BLADE_POINTS])[:, None]
-        front[UNDERSIDE_POINTS:] += sealed * (top[:_BLADE_POINTS] - front[UNDERSIDE_POINTS:])
-        least = max(0, min(wanted.min(), 1.5)) + self._line_width * smoothstep(0, 0.8, wanted.min())
-        tip = np.s_[UNDERSIDE_POINTS - TIP_POINTS : len(front)]
-        outline[: len(front)] = front
-        outline[tip] = flatten_against(front[tip], boundary, float(least) - OVERLAP)
-        return outline
-
-    def _tip_lift(
-        self, top: Points, gum: Points, floor: Points, boundary: Points, out: float
-    ) -> Points:
-        """The move that keeps the tip off the floor and behind the lower teeth.
-
-        As `out` goes from 0 to 1, the tip comes to rest on top of the teeth instead.
-        """
-        tip_centre = top[:1] - self._tip_radius * normals(top[:2])[0]
-        direction = np.exp(-1j * (0.3 + out * (np.pi / 2 - 0.3)))
-        axes = np.array([[direction.imag, direction.real], [-direction.real, direction.imag]])
-        push = max(
-            clearance(gum @ axes, tip_centre @ axes, self._tip_radius + 0.5 + self._line_width), 0
-        )
-        lift = push * axes[:, 1]
-        roof = np.interp(top[0, 0] + lift[0], np.maximum.accumulate(boundary[:, 0]), boundary[:, 1])
-        lowest = max(
-            floor[1] - 2 * self._tip_radius - self._line_width, roof + 1.5 + self._line_width
-        )
-        lift[1] = min(lift[1], lowest - top[0, 1])
-        return lift
-
-    def _posed_underside(self, drawn: Points, top: Points, gum: Points) -> Points:
-        """The underside, which keeps a strip of air between itself and the gum."""
-        tooth = gum[-3] + np.array([1, -1]) * (0.6 + 0.7 * self._line_width)
-        under = pose_underside(drawn, top, self._tip_radius, tooth)
-        free = smoothstep(0, 7, distances_along(under))
-        free *= smoothstep(STEM_POINTS, STEM_POINTS - 5, np.arange(len(under)))
-        cleared = push_clear(under, gum, (1.4 + self._line_width) * free - 1, 2)
-        return under + (cleared - under) * free[:, None]
+    def _guides(self, pose: Pose, mapped: Points, motion: JawMotion) -> tuple[Points, Points]:
+        """The outline's shape, free of the bends of this head's roof, and its points' anchors."""
+        start, root = self._ends.moved(motion)
+        # The shape is laid out from a tip that has room above the floor.
+        gap = floor_gaps(mapped[:1], self._floor.moved(motion))[0][0]
+        tip = mapped[0] + max(self._tip_radius + self._line_width - gap, 0) * np.array([0.6, -0.8])
+        top = subdivide(pose.tongue - pose.tongue[0]) @ self._proportions + tip
+        under = underside_shape(top, start, self._rise, self._tip_radius)[:-1]
+        anchors = mapped + (root - mapped[-1]) * _ON_ROOT
+        return np.concatenate([under, top + self._back_offsets]), np.concatenate([under, anchors])
 
 
-def _wanted_gaps(pose: Pose) -> Points:
+def subdivide(tongue: Points) -> Points:
+    """Insert a point between every two, so that a tooth's edge cannot slip between them."""
+    dense = np.repeat(tongue, 2, axis=0)
+    dense = (dense[:-1] + dense[1:]) / 2
+    dense[3:-3:2] += (tongue[1:-2] + tongue[2:-1] - tongue[:-3] - tongue[3:]) / 16
+    return dense
+
+
+def _proportions(to_head: ThinPlateSpline) -> Points:
+    """The turn and the scale that best match the map. A stretch would pull a dome into a peak."""
+    mouth = np.mgrid[10:70:5j, -20:20:4j].reshape(2, -1).T
+    source = (mouth - mouth.mean(axis=0)) @ (1, 1j)
+    turn = np.vdot(source, to_head(mouth) @ (1, 1j)) / np.vdot(source, source)
+    return np.array([[turn.real, turn.imag], [-turn.imag, turn.real]])
+
+
+def _drawn_fractions(drawn: Points, neutral: Points) -> Values:
+    """Where to sample the drawn tongue, so that it matches `neutral` in the pharynx."""
+    heights = np.maximum.accumulate(resample(drawn, 101)[45:, 1])
+    throat = 45 + np.searchsorted(heights, np.interp(_PHARYNX_FRACTION, _FRACTIONS, neutral[:, 1]))
+    return np.interp(
+        _FRACTIONS, [0, _PHARYNX_FRACTION, 1], [0, np.clip(throat / 100, 0.5, 0.88), 1]
+    )
+
+
+def _wanted_gaps(pose: Pose) -> Values:
     """The gap from each point of the tongue to the roof, in the reference head.
 
     A lowered soft palate lies over the tongue, further in some heads than in others, so the gap to
@@ -226,7 +213,3 @@ def _wanted_gaps(pose: Pose) -> Points:
         return wanted
     raised = gaps(tongue, reference_boundary(0))[0]
     return np.maximum(wanted, raised - max(raised.min() - max(wanted.min(), -1), 0))
-
-
-def _between_teeth(pose: Pose) -> float:
-    return smoothstep(7, 1, float(pose.tongue[0, 0]))

@@ -3,12 +3,14 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, gaps, resample, smoothstep, unit
 
-# The directions of lift to try, back and up. The first follows the levator muscle.
-_SLOPES = np.radians([35, 26, 17, 8, 0])
+_SWING = np.array([0.94, -0.34])  # the direction in which its end swings toward the wall
+_KNEE = 0.62  # how far along it, from the hinge to the uvula, the levator muscle lifts it
+_UVULA_GAP = 0.8
 _PRESS = 1.3  # overlap with the wall, so that it seals along a stretch, not at a point
 _OPEN_PORT = 5.5  # millimetres: the velopharyngeal port when fully open
 _LEAST_TRAVEL = 7.0
@@ -32,38 +34,48 @@ class Velum:
         hinge, tip = anatomy.velum[0], anatomy.velum[-1]
         along = (self.drawn - hinge) @ unit(tip - hinge) / np.linalg.norm(tip - hinge)
         start = max(hinge[0], self.drawn[-1, 0])
-        weights = smoothstep(-0.1, 1.6, along) / 0.72 * smoothstep(1, 10, self.drawn[:, 0] - start)
+        free = smoothstep(1, 10, self.drawn[:, 0] - start)
         # With no nasal cavity drawn it has nothing to open, and stays as it was drawn.
         self._raised = self._lowered = np.zeros_like(self.drawn)
         if anatomy.has_nose:
-            self._raised, self._lowered = self._travel(
-                weights, anatomy.line_width, anatomy.has_wall
+            swing = np.outer(smoothstep(-0.1, 1.6, along) / 0.72 * free, _SWING)
+            knee = self._knee_lift(along, free) * anatomy.has_wall
+            shut = self._swing_to(self.drawn + knee, swing, -_PRESS)
+            self._raised = knee + swing * (
+                shut if anatomy.has_wall else min(shut, _LEAST_TRAVEL / 2)
             )
+            travel = float((self._raised[self.uvula] @ _SWING) - _LEAST_TRAVEL)
+            opened = self._swing_to(self.drawn, swing, _OPEN_PORT + anatomy.line_width)
+            self._lowered = swing * min(opened, travel)
 
-    def _travel(self, weights: Points, line_width: float, has_wall: bool) -> tuple[Points, Points]:
-        """The moves that close and open the port, in the steepest direction that makes no hump."""
-        for slope in _SLOPES:
-            move = np.outer(weights, (np.cos(slope), -np.sin(slope)))
-            lifted = self.drawn[::2] + _LIFTS[:, None, None] * move[::2]
-            ports = gaps(lifted.reshape(-1, 2), self._wall)[0].reshape(len(_LIFTS), -1).min(axis=1)
-            ports = np.minimum.accumulate(ports)
-            raised, lowered = np.interp([_PRESS, -_OPEN_PORT - line_width], -ports, _LIFTS)
-            raised = raised if has_wall else min(raised, _LEAST_TRAVEL / 2)
-            oral_side = np.s_[: self.uvula + 1, 1]
-            if (
-                _hump_height((self.drawn + raised * move)[oral_side])
-                < _hump_height(self.drawn[oral_side]) + 0.5
-            ):
-                break
-        return raised * move, min(lowered, raised - _LEAST_TRAVEL) * move
+    def _knee_lift(self, along: NDArray[np.float64], free: NDArray[np.float64]) -> Points:
+        """The move that lifts the knee to the wall, level with the hard palate.
+
+        The uvula hangs from the knee, clear of the wall. One that was drawn shut stays as drawn.
+        """
+        nasal_side = np.arange(len(along)) > self.uvula
+        knee = self.drawn[np.abs(along - _KNEE + 9 * ~nasal_side).argmin()]
+        ports = gaps(self.drawn, self._wall)[0]
+        rise = np.clip(
+            knee[1] - self.drawn[0, 1] + 2, 0, 0.7 * max(gaps(knee[None], self._wall)[0][0], 0)
+        )
+        reach = max(np.interp(knee[1] - rise, *self._wall.T[::-1]) + _PRESS - knee[0], 0)
+        hanging = np.clip(ports[along > 0.85].min() - _UVULA_GAP, 0, reach)
+        whole = np.outer(smoothstep(-0.1, 0.9, along), (hanging, -0.65 * rise))
+        rest = (reach, -rise) - smoothstep(-0.1, 0.9, _KNEE) * np.array([hanging, -0.65 * rise])
+        # The muscle bunches as it pulls, so the nasal side bulges more than the oral side rises.
+        bulge = smoothstep(-0.1, _KNEE, along) * smoothstep(1.05, _KNEE, along)
+        bulge *= np.where(nasal_side, 1, 0.4)
+        return (whole + np.outer(bulge, rest)) * free[:, None] * smoothstep(0.5, 2.5, ports.min())
+
+    def _swing_to(self, outline: Points, swing: Points, port: float) -> float:
+        """How much of `swing` leaves a port of this width between the outline and the wall."""
+        lifted = outline[::2] + _LIFTS[:, None, None] * swing[::2]
+        ports = gaps(lifted.reshape(-1, 2), self._wall)[0].reshape(len(_LIFTS), -1).min(axis=1)
+        return float(np.interp(-port, -np.minimum.accumulate(ports), _LIFTS))
 
     def _outline(self, lowering: float) -> Points:
         lowered = min(max(lowering, 0), 1)
         outline = self.drawn + self._raised + lowered * (self._lowered - self._raised)
         gap, outward = gaps(outline, self._wall)
         return outline - outward * np.minimum(gap + self._overlap, 0)[:, None]
-
-
-def _hump_height(heights: Points) -> float:
-    """The most by which a curve rises again after it has fallen."""
-    return float((np.maximum.accumulate(heights) - heights).max())

@@ -12,10 +12,11 @@ from core.phonetics.words import Phone, Pronunciation, Segment, Trait, Word, is_
 _FRONT = frozenset(("i", "iː", "ɪ", "eɪ", "ɛ", "e", "æ", "ɪə", "eə", "j", "y"))
 _ENDS_FRONT = _FRONT - {"ɪə", "eə"} | {"aɪ", "ɔɪ"}
 _VOWELS_AND_R = VOWELS | {"ɹ"}
+_APPROXIMANTS = ("l", "ɹ", "w", "j")
 _SILENCE = Phone("", Sound("", "", "", voiced=False, seconds=0, printed=""), "", 0, -1)
 _DIACRITICS: dict[Trait, str] = {
     "dental": "\u032a", "fronted": "\u031f", "syllabic": "\u0329", "devoiced": "\u0325",
-    "unreleased": "\u031a", "aspirated": "ʰ",
+    "unreleased": "\u031a", "aspirated": "ʰ", "retracted": "\u0320",
 }  # fmt: skip
 
 
@@ -67,8 +68,9 @@ def _is_aspirated(at: PhoneContext) -> bool:
 
 
 def _is_unreleased(at: PhoneContext) -> bool:
-    """True for the k of "act"."""
-    stop_follows = at.after.sound.manner in ("plosive", "affricate")
+    """True for the k of "act", and the d of "sudden", whose air leaves through the nose."""
+    into_nose = at.after.symbol == "n" and "syllabic" in at.after.traits
+    stop_follows = into_nose or at.after.sound.manner in ("plosive", "affricate")
     return at.phone.sound.manner == "plosive" and stop_follows and not (at.first and at.last)
 
 
@@ -99,6 +101,12 @@ def _is_fronted(at: PhoneContext) -> bool:
     return at.before.symbol in _ENDS_FRONT
 
 
+def _is_retracted(at: PhoneContext) -> bool:
+    """True for the affricates that start "train" and "drain"."""
+    before_r = at.after.symbol == "ɹ" and not at.last and at.after.syllable == at.phone.syllable
+    return at.phone.symbol in ("t", "d") and at.onset and before_r
+
+
 def _is_devoiced(at: PhoneContext) -> bool:
     """Voicing fades before a pause, though not in a sound shown on its own."""
     sound = at.phone.sound
@@ -109,6 +117,7 @@ _RULES: dict[Trait, Callable[[PhoneContext], bool]] = {
     "glottal": _is_glottal, "flap": _is_flap, "aspirated": _is_aspirated,
     "unreleased": _is_unreleased, "dark": _is_dark, "nasalised": _is_nasalised,
     "dental": _is_dental, "fronted": _is_fronted, "devoiced": _is_devoiced,
+    "retracted": _is_retracted,
 }  # fmt: skip
 
 
@@ -144,6 +153,7 @@ def apply_allophones(phrase: list[Word], accent: AccentCode) -> list[Word]:
             )
             position += 1
         _share_velar_place(phones)
+        _devoice_after_aspiration(phones)
         words.append(replace(word, phones=tuple(replace(p, ipa=_narrow_ipa(p)) for p in phones)))
     return words
 
@@ -180,6 +190,13 @@ def _share_velar_place(phones: list[Phone]) -> None:
                 phones[index : index + 2] = [
                     replace(p, traits=p.traits - {"fronted"}) for p in pair
                 ]
+
+
+def _devoice_after_aspiration(phones: list[Phone]) -> None:
+    """The aspiration of "play" and "queen" takes the voice from the l and the w."""
+    for index, (stop, after) in enumerate(pairwise(phones), 1):
+        if "aspirated" in stop.traits and after.symbol in _APPROXIMANTS and not is_nucleus(after):
+            phones[index] = _with_traits(after, {"devoiced"})
 
 
 def _narrow_ipa(phone: Phone) -> str:

@@ -32,7 +32,7 @@ def open_half_widths(pose: Pose) -> NDArray[np.float64]:
     )
     tip_raised = float(smoothstep(2.6, 1.4, gap[ROWS < 26].min()))
     brace = BRACE * max(tip_raised, pose.groove) * behind_tip * smoothstep(62, 50, ROWS)
-    half = np.minimum(channel * HALF_WIDTHS, HALF_WIDTHS - brace)
+    half = np.minimum(channel * HALF_WIDTHS, np.maximum(HALF_WIDTHS - brace, 0.6 * HALF_WIDTHS))
     # A lateral releases the sides: wholly for /l/, and only at the back teeth for a lisp.
     opens_at = np.interp(pose.side_opening, (0.5, 1), (30, 14))
     free = min(1, 2 * pose.side_opening) * smoothstep(opens_at, opens_at + 7, ROWS)

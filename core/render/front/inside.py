@@ -67,10 +67,11 @@ def _paint_tongue(painter: QPainter, pose: Pose, teeth_y: float, paint: MouthPai
     depth, height = pose.tongue.T
     apparent = height + _PARALLAX * (depth - 5) + 0.2 * max(teeth_y, 0)
     lateral = min(max(pose.side_opening, 0), 1)
-    behind = 1 - tip_out(pose)
+    at_teeth = float(smoothstep(5.5, 2.5, depth[0]))
+    behind = 1 - at_teeth * (1 - lateral)
 
     back = float(apparent[_BODY].min())
-    back += max(lateral, 1 - behind) * max(teeth_y + 1 - back, 0)
+    back += lateral * max(teeth_y + 1 - back, 0)
     body, visible_top = _dome(back, 22, 13, teeth_y), max(back, -1)  # above that, the teeth hide it
     _paint_tongue_shape(
         painter,
@@ -90,6 +91,14 @@ def _paint_tongue(painter: QPainter, pose: Pose, teeth_y: float, paint: MouthPai
     for shown, start, end in ((1 - raised, back + 1.5, tip + 2), (raised, tip + 4, teeth_y + 4)):
         painter.setOpacity(0.55 * shown * behind)
         painter.fillPath(_furrow(start, max(start, end)), QColor(paint.tongue_edge))
+    # Against the upper teeth the tongue spreads and seals the sides, as it does not for /l/.
+    if behind < 1:
+        painter.setOpacity(1 - behind)
+        dropped = max(behind, float(smoothstep(2.2, 6, height[0])))
+        spread = _dome(-7 + dropped * (tip + 7), 36 - 14 * dropped, 5 + 3 * dropped, teeth_y)
+        _paint_tongue_shape(
+            painter, spread, vertical_gradient(paint.tongue, -1, teeth_y + 3), paint
+        )
     painter.restore()
 
 

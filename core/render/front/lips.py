@@ -53,8 +53,8 @@ def lower_teeth_y(pose: Pose) -> float:
 
 
 def tip_out(pose: Pose) -> float:
-    """Return 0 while the tongue's tip is behind the lower teeth, and 1 past the upper ones."""
-    return float(smoothstep(5, -2, pose.tongue[0, 0]))
+    """Return 0 while the tongue's tip is behind the teeth, and 1 once it is out between them."""
+    return float(smoothstep(1.5, -3, pose.tongue[0, 0]))
 
 
 def shape_lips(pose: Pose, proportions: LipProportions) -> LipCurves:

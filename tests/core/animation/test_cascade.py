@@ -63,7 +63,8 @@ def test_every_sound_reaches_its_target_among_any_neighbours(seed):
             assert any(constriction(clip, p) < -0.5 and abs(p.velum - nose) < 0.01 for p in shown)
         elif not hold.closes:
             held = [motion.pose_at(time) for time in np.linspace(hold.start, hold.end, 3)]
-            assert min(map(narrowest_gap, held)) > (1.2 if clip.has_friction else 2.5)
+            least = 0 if clip.place == "dental" else 1.2 if clip.has_friction else 2.5
+            assert min(map(narrowest_gap, held)) > least
             if clip.has_friction and clip.place != "glottal":
                 assert max(constriction(clip, pose) for pose in held) <= 3
 

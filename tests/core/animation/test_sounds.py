@@ -98,7 +98,7 @@ class TestConsonants:
         tip = key_pose(symbol, accent).tongue[0, 0]
         assert tip < 0 if accent == "us" else 0 < tip < 3
         assert tip < key_pose("s", accent).tongue[0, 0] - 3
-        assert 0 < gap(key_pose(symbol, accent)) < 2
+        assert 0 < gap(key_pose(symbol, accent)) < 0.4 and place(key_pose(symbol, accent)) < 3.5
 
     @pytest.mark.parametrize("symbol", "tdnl")
     def test_alveolars_touch_the_ridge_with_the_lips_apart(self, accent, symbol):
@@ -130,10 +130,19 @@ class TestConsonants:
         pose = key_pose(symbol, accent)
         assert gap(pose) < -0.8 and place(pose) > PALATE_END + 5 and pose.tongue[0, 1] > 0
 
-    def test_r_is_bunched_or_curled_with_the_root_back(self, accent):
-        bunched, curled = (built_in_clip("ɹ", accent, [name]).pose for name in variant_names("ɹ"))
-        assert curled.tongue[0, 1] < bunched.tongue[0, 1] - 8
-        for pose in (bunched, curled):
+    def test_l_touches_with_the_tip_alone_and_hollows_behind_it(self, accent):
+        lateral, stop = (tongue_gaps(key_pose(symbol, accent)) for symbol in "lt")
+        assert np.count_nonzero(lateral < 0) < np.count_nonzero(stop < 0)
+        assert (lateral[6:10] > stop[6:10] + 3.5).all()
+
+    def test_r_is_bunched_tip_up_or_curled_with_the_root_back(self, accent):
+        usual, curled = (built_in_clip("ɹ", accent, [name]) for name in variant_names("ɹ"))
+        assert (usual.place, usual.pose.tongue[0, 1] < -8, place(usual.pose) < 22) == (
+            ("palatal", False, False) if accent == "us" else ("postalveolar", True, True)
+        )
+        assert curled.place == "retroflex"
+        assert curled.pose.tongue[0, 1] < usual.pose.tongue[0, 1] - 4
+        for pose in (usual.pose, curled.pose):
             assert gap(pose) > 3 and RIDGE < place(pose) < PALATE_END
             assert pharynx(pose) < pharynx(key_pose("ə", accent)) - 5
             assert 0 < pose.lip_protrusion < 0.4
@@ -213,6 +222,7 @@ def test_centring_diphthongs_glide_to_schwa(symbol):
 
 def test_learners_errors_differ_from_their_targets_as_they_should():
     assert key_pose("s̪").tongue[0, 0] < 2 < key_pose("s").tongue[0, 0]
+    assert 0 < gap(key_pose("s̪")) < 0.4
     for lateral in map(key_pose, "ɬɮ"):
         assert gap(lateral) < 0 and lateral.side_opening > 0.5 and lateral.groove == 0
     assert 0 < key_pose("ʋ").lip_tuck < 1 and key_pose("ʋ").lip_protrusion == 0
@@ -232,6 +242,36 @@ def test_a_trill_beats_on_the_frames(fps):
     motion = cascade(plan_timeline("/r̃/", "us"), fps)
     shut = [gap(motion.pose_at(frame / fps)) < 0 for frame in range(int(motion.duration * fps))]
     assert np.count_nonzero(np.diff(shut)) >= 6
+
+
+@pytest.mark.parametrize("accent", ACCENTS)
+@pytest.mark.parametrize("word", ["button", "sudden", "tent"])
+def test_no_air_passes_while_tip_and_nose_are_both_sealed(word, accent):
+    motion = cascade(plan_timeline(word, accent), 30)
+    start = next(hold.end for hold in motion.holds if hold.clip.is_vowel)
+    for time in np.arange(start, motion.holds[-1].end, 0.004):
+        pose = motion.pose_at(time)
+        assert gap(pose) > 0 or pose.velum > 0.4 or pose.airflow < 0.05
+
+
+@pytest.mark.parametrize(("word", "voicing"), [("play", 0), ("queen", 0), ("blue", 1), ("sly", 1)])
+def test_aspiration_takes_the_voice_from_an_approximant(word, voicing):
+    motion = cascade(plan_timeline(word, "us"), 30)
+    assert motion.pose_at(motion.holds[1].key_times[0]).voicing == pytest.approx(voicing)
+
+
+@pytest.mark.parametrize("word", ["train", "drain"])
+def test_a_stop_before_r_is_a_retracted_affricate(word):
+    motion = cascade(plan_timeline(word, "us"), 30)
+    shut, narrow = (motion.pose_at(hold.key_times[0]) for hold in motion.holds[:2])
+    assert gap(shut) < 0 < gap(narrow) < 2 and narrow.friction > 0.5
+    assert place(shut) > place(key_pose("t")) + 4
+
+
+def test_the_voice_starts_late_after_a_pause():
+    motion = cascade(plan_timeline("zoo", "us"), 30)
+    hold = motion.holds[0]
+    assert motion.pose_at(hold.start).voicing < 0.1 < 0.9 < motion.pose_at(hold.end).voicing
 
 
 def test_a_vowel_of_the_other_accent_keeps_its_own_clip():

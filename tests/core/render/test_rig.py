@@ -13,7 +13,7 @@ from core.render.layered import LayeredRig
 from core.render.rig_factory import build_rig
 from core.render.sound_check import check_sounds
 from core.render.style import Style
-from core.rigging.layers import PARTS, LayerStack
+from core.rigging.layers import ON_JAW, PARTS, LayerStack
 from core.runtime.errors import InputError
 from core.tract.curves import distances, normals, resample
 from core.tract.keypoints import Keypoints
@@ -227,7 +227,7 @@ def test_moving_a_point_or_adding_a_margin_hardly_changes_how_the_layers_move():
 def test_a_layered_file_may_leave_any_part_unnamed(named):
     """As in a PSD, whose unnamed layers, the opaque page among them, all count as the head."""
     style = load_style("cartoon")
-    groups = {name: [name] for name in named} | {"jaw": ["jaw", "lower_lip"]}
+    groups = {name: [name] for name in named} | {"jaw": [*ON_JAW, "lower_lip"]}
     groups = {name: groups[name] for name in named}
     groups["head"] = [part for part in PARTS if not any(part in group for group in groups.values())]
     pictures = {name: resize(style.layers.composite(g), (720, 720)) for name, g in groups.items()}
