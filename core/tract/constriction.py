@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core.tract import reference
-from core.tract.curves import Points, gaps, normals, smoothstep
+from core.tract.curves import Points, distances_along, gaps, normals, smoothstep
 from core.tract.elastic import Obstacle, Values
 
 OVERLAP = 0.3  # closed surfaces overlap by this much, so that no hairline of air shows between
@@ -14,7 +14,7 @@ OPEN_GAP = 3.5  # millimetres: a gap this wide is not a constriction
 
 _PULL = 0.03  # the weight that draws a contact shut
 _PRESS = 0.5  # how far through the roof it is drawn
-_NARROW = 1.6  # the gap at which that weight has fallen to about a third
+_NARROW = 1.6  # the gap at which that weight has fallen by half
 _SPAN = 21  # points of the tongue, within which there is one constriction
 _UP_AND_BACK = np.array([[1, 1], [1, -1]]) / np.sqrt(2)
 _UPPER_LIP = reference.POINTS["upper_lip"] - reference.POINTS["upper_teeth"]
@@ -37,7 +37,7 @@ def roof_obstacle(
 ) -> Obstacle:
     """The obstacle that holds each contact and narrow gap in `wanted` against `boundary`.
 
-    Wide gaps are only kept open. `line_width` is the width of the outlines, which hide that much
+    A wider gap is held more loosely. `line_width` is the width of the outlines, which hide that much
     of any gap.
     """
     opened, gap = smoothstep(0, 0.8, wanted), np.maximum(wanted, 0)
@@ -48,8 +48,8 @@ def roof_obstacle(
     return Obstacle(
         partial(gaps, boundary=boundary),
         least=target.min() + (target - target.min()) * 0.5 * smoothstep(1, 5, wanted),
-        target=target - _PRESS * (1 - opened),
-        pull=_PULL * np.exp(-((gap / _NARROW) ** 2) - beside / 0.35),
+        target=target - _PRESS * (1 - opened) + np.maximum(gap - OPEN_GAP, 0) * open_gap / OPEN_GAP,
+        pull=_PULL * np.exp(-beside / (0.5 + 0.2 * gap)) / (1 + (gap / _NARROW) ** 4),
     )
 
 
@@ -60,7 +60,8 @@ def floor_gaps(points: Points, floor: Points) -> tuple[Values, Points]:
     """
     along, height = (floor @ _UP_AND_BACK).T
     at, above = (points @ _UP_AND_BACK).T
-    along = np.maximum.accumulate(along)
+    least = 0.5 * distances_along(floor)  # an overhanging tooth is taken as a steep slope
+    along = np.maximum.accumulate(along - least) + least
     outward = np.interp(at, along, normals(floor) @ (1, 1j))
     outward = (outward / np.abs(outward)).view(float).reshape(-1, 2)
     return (above - np.interp(at, along, height)) * (outward @ _UP_AND_BACK[1]).clip(0.3), outward

@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg.lapack import dpbsv
 
-from core.tract.curves import Points
+from core.tract.curves import Points, gaussian_smooth, smoothstep
 
 Values = NDArray[np.float64]  # one for each point
 
 _PENETRATION = 1.0  # weights are relative to that of bending
 _AREA = 1.1e-5
+_FRICTION = 0.01  # against sliding along an obstacle, whose plane is only true nearby
 _LINEARISATIONS = 2
 _MAX_STEPS = 8
 
@@ -51,6 +52,7 @@ class ElasticCurve:
         self._hold = hold[:, None]
         second = np.diff(np.eye(len(hold)), 2, axis=0)
         self._bending = second.T @ second
+        self._blur = gaussian_smooth(np.eye(len(hold)), 1.2)
         # The lower band of the system, whose unknowns are x and y of each point in turn.
         self._band = np.zeros((5, 2 * len(hold)))
         for step in range(3):
@@ -75,18 +77,24 @@ class ElasticCurve:
         for _ in range(_LINEARISATIONS):
             found = [each.gaps(curve) for each in obstacles]
             gap, outward = (np.array(each) for each in zip(*found, strict=True))
+            # Blurred, so that the planes turn gradually as points pass a corner.
+            outward = self._blur @ outward
             offset = (outward * curve).sum(axis=2) - gap
             blocks = outward[..., [0, 1, 0]] * outward[..., [0, 1, 1]]
+            along = outward[..., ::-1] * (1, -1)
+            friction = _FRICTION * smoothstep(1.5, -0.5, gap - least) ** 2 + 0.3 * pull
+            rubbing = np.einsum("on,onk->nk", friction, along[..., [0, 1, 0]] * along[..., [0, 1, 1]])
+            held = load + np.einsum("on,onk->nk", friction * (along * curve).sum(axis=2), along)
             push, slope, wanted = _area_plane(curve, area)
             touching = gap < least if touching is None else touching
             for _ in range(_MAX_STEPS):
                 pressed = _PENETRATION * touching
-                block = np.einsum("on,onk->nk", pull + pressed, blocks)
+                block = rubbing + np.einsum("on,onk->nk", pull + pressed, blocks)
                 force = pull * (target + offset) + pressed * (least + offset)
                 band = self._band.copy()
                 band[0] += block[:, :2].ravel()
                 band[1, ::2] = block[:, 2]
-                loads = np.array([(load + np.einsum("on,onk->nk", force, outward)).ravel(), push])
+                loads = np.array([(held + np.einsum("on,onk->nk", force, outward)).ravel(), push])
                 free, swelling = dpbsv(band, loads.T, lower=1)[1].T
                 # The area ties all points together, so it is added by Sherman and Morrison's rule.
                 share = (wanted - slope @ free) / (1 / _AREA + max(slope @ swelling, 0))

@@ -80,7 +80,7 @@ class Head:
 
     def _posture(self, pose: Pose) -> Posture:
         velum, mapped = self.velum.outline(pose.velum), self.tongue.from_reference(pose)
-        motion = self.jaw.jaw_motion(pose, self.tongue.room(mapped))
+        motion = self.jaw.jaw_motion(pose, self.tongue.room(pose))
         motion = self.jaw.push_root(motion, self.tongue.root_shift(mapped))
         lip = self._skinned["upper_lip"].moved(motion)[0]
         boundary = tongue_boundary(self._roof(velum)[self._roof_indices], self._wall[::2], lip)

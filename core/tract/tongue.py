@@ -42,7 +42,7 @@ _HOLD = 10 ** np.interp(
     (2, -2, -2.8, -3.3, -3.5, -4.2, -4.2, -2.5, 2),
 )
 # How readily each place gives way to keep the area. The surface that shapes a sound hardly does.
-_GIVE = np.interp(_ALONG, (-0.7, -0.3, 0.1, 0.55, 0.8), (0.8, 0, 0.04, 0.04, 0.07))
+_GIVE = np.interp(_ALONG, (-0.7, -0.3, 0.1, 0.55, 0.8), (0.9, 0, 0.04, 0.03, 0.04))
 _ON_ROOT = smoothstep(0.72, 1, _FRACTIONS)[:, None]
 _CURVE = ElasticCurve(_HOLD)
 
@@ -140,11 +140,11 @@ class Tongue:
         """How far back the tongue has moved at the height of the epiglottis."""
         return 0.8 * float((mapped - self._neutral - self._back_offsets)[_EPIGLOTTIS, 0])
 
-    def room(self, mapped: Points) -> float:
+    def room(self, pose: Pose) -> float:
         """How far the lower teeth must be from the upper ones for the tip to pass between."""
-        return float(smoothstep(4, -0.5, mapped[0, 0])) * (
-            2 * self._tip_radius + 4 + 1.5 * self._line_width
-        )
+        depth = float(pose.tongue[0, 0])
+        behind_teeth = self._tip_radius + 1.5 * (1 + self._line_width)
+        return float(smoothstep(7, 2.5, depth) * behind_teeth + 4.8 * smoothstep(2, -4, depth))
 
     def outline(self, pose: Pose, mapped: Points, motion: JawMotion, boundary: Points) -> Points:
         """The posed outline, point for point with `drawn`, fitted between floor and roof."""

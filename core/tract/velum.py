@@ -61,11 +61,11 @@ class Velum:
         )
         reach = max(np.interp(knee[1] - rise, *self._wall.T[::-1]) + _PRESS - knee[0], 0)
         hanging = np.clip(ports[along > 0.85].min() - _UVULA_GAP, 0, reach)
-        whole = np.outer(smoothstep(-0.1, 0.9, along), (hanging, -0.65 * rise))
-        rest = (reach, -rise) - smoothstep(-0.1, 0.9, _KNEE) * np.array([hanging, -0.65 * rise])
+        whole = np.outer(smoothstep(-0.1, 0.9, along), (hanging, -0.45 * rise))
+        rest = (reach, -rise) - smoothstep(-0.1, 0.9, _KNEE) * np.array([hanging, -0.45 * rise])
         # The muscle bunches as it pulls, so the nasal side bulges more than the oral side rises.
         bulge = smoothstep(-0.1, _KNEE, along) * smoothstep(1.05, _KNEE, along)
-        bulge *= np.where(nasal_side, 1, 0.4)
+        bulge *= np.where(nasal_side, 1, 0.36)
         return (whole + np.outer(bulge, rest)) * free[:, None] * smoothstep(0.5, 2.5, ports.min())
 
     def _swing_to(self, outline: Points, swing: Points, port: float) -> float:
