@@ -83,7 +83,9 @@ class ElasticCurve:
             blocks = outward[..., [0, 1, 0]] * outward[..., [0, 1, 1]]
             along = outward[..., ::-1] * (1, -1)
             friction = _FRICTION * smoothstep(1.5, -0.5, gap - least) ** 2 + 0.3 * pull
-            rubbing = np.einsum("on,onk->nk", friction, along[..., [0, 1, 0]] * along[..., [0, 1, 1]])
+            rubbing = np.einsum(
+                "on,onk->nk", friction, along[..., [0, 1, 0]] * along[..., [0, 1, 1]]
+            )
             held = load + np.einsum("on,onk->nk", friction * (along * curve).sum(axis=2), along)
             push, slope, wanted = _area_plane(curve, area)
             touching = gap < least if touching is None else touching

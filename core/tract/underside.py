@@ -15,7 +15,7 @@ UNDERSIDE_POINTS = 28
 UNDERSIDE_FRACTIONS = np.sin(np.linspace(0, 0.85, UNDERSIDE_POINTS + 1)) / np.sin(0.85)
 
 _WEDGE = 0.42  # the least angle between the two sides of the blade
-_LEAST_DROOP = 0.2
+_LEAST_DROOP = 0.3
 _CHORDS = ((0, 2), (3, 10), (3, 18))  # points of the top along its tip, its blade and its front
 _ARC = np.linspace(1, 0, 10)[1:]
 _STEPS = np.linspace(0, 1, 32)[:, None]
@@ -39,7 +39,9 @@ def underside_shape(top: Points, floor: Points, rise: float, radius: float) -> P
     handles = (
         start,
         start
-        + reach * (0.3 + 0.08 * opened) * cmath.exp(1j * min(rise + 0.25 * opened, down - 1.55)),
+        + reach
+        * (0.3 + 0.08 * opened)
+        * cmath.exp(1j * min(rise + 0.25 * opened, down - 1.55 + 0.45 * opened)),
         arc[0] + reach * (0.62 + 0.14 * opened) * cmath.exp(1j * (0.15 * pocket + 0.85 * inward)),
         arc[0] + reach * 0.3 * cmath.exp(1j * leaving),
         arc[0],

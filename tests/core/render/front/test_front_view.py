@@ -71,6 +71,11 @@ def test_the_tongue_covers_the_lower_teeth_for_th():
     assert red(draw_sound("θ"))[TOOTH_EDGE + 3 : TOOTH_EDGE + 12, MIDLINE + 24].all()
 
 
+@pytest.mark.parametrize(("symbol", "accent"), [("θ", "us"), ("θ", "gb"), ("s̪", "us")])
+def test_the_sides_are_sealed_when_the_tip_is_at_the_teeth(symbol, accent):
+    assert not dark(view().draw(built_in_clip(symbol, accent).pose)).any()
+
+
 def test_the_tip_is_raised_with_a_gap_on_each_side_for_l():
     picture, row = draw_sound("l"), TOOTH_EDGE + 6
     assert red(picture)[row, MIDLINE + 8]
