@@ -37,8 +37,8 @@ def roof_obstacle(
 ) -> Obstacle:
     """The obstacle that holds each contact and narrow gap in `wanted` against `boundary`.
 
-    A wider gap is held more loosely. `line_width` is the width of the outlines, which hide that much
-    of any gap.
+    A wider gap is held more loosely. `line_width` is the width of the outlines, which hide that
+    much of any gap.
     """
     opened, gap = smoothstep(0, 0.8, wanted), np.maximum(wanted, 0)
     target = np.minimum(gap, open_gap) + opened * line_width
@@ -47,7 +47,7 @@ def roof_obstacle(
     beside = wanted - cv2.erode(wanted, np.ones((_SPAN, 1), np.uint8)).ravel()
     return Obstacle(
         partial(gaps, boundary=boundary),
-        least=target.min() + (target - target.min()) * 0.5 * smoothstep(1, 5, wanted),
+        least=target.min() + (target - target.min()) * smoothstep(1, 6, wanted),
         target=target - _PRESS * (1 - opened) + np.maximum(gap - OPEN_GAP, 0) * open_gap / OPEN_GAP,
         pull=_PULL * np.exp(-beside / (0.5 + 0.2 * gap)) / (1 + (gap / _NARROW) ** 4),
     )

@@ -12,15 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg.lapack import dpbsv
 
-from core.tract.curves import Points, gaussian_smooth, smoothstep
+from core.tract.curves import Points, distances_along, gaussian_smooth, smoothstep
 
 Values = NDArray[np.float64]  # one for each point
 
+_SPACING = 1.3  # millimetres between points, for which the weights are given
 _PENETRATION = 1.0  # weights are relative to that of bending
 _AREA = 1.1e-5
 _FRICTION = 0.01  # against sliding along an obstacle, whose plane is only true nearby
 _LINEARISATIONS = 2
-_MAX_STEPS = 8
+_MAX_STEPS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,19 +46,12 @@ class Area:
 class ElasticCurve:
     """A curve whose points are tied to their anchors with the weights `hold`.
 
-    A point that is pushed takes about `hold ** -0.25` of its neighbours on each side with it.
+    A point that is pushed takes about `hold ** -0.25` spacings on each side with it.
     """
 
     def __init__(self, hold: Values) -> None:
-        self._hold = hold[:, None]
-        second = np.diff(np.eye(len(hold)), 2, axis=0)
-        self._bending = second.T @ second
+        self._hold = hold
         self._blur = gaussian_smooth(np.eye(len(hold)), 1.2)
-        # The lower band of the system, whose unknowns are x and y of each point in turn.
-        self._band = np.zeros((5, 2 * len(hold)))
-        for step in range(3):
-            diagonal = np.diagonal(self._bending + np.diag(hold), step).repeat(2)
-            self._band[2 * step, : len(diagonal)] = diagonal
 
     def solve(
         self,
@@ -67,8 +61,8 @@ class ElasticCurve:
         area: Area | None = None,
     ) -> Points:
         """The curve that bends as `shape` does, near `anchors` and clear of the obstacles."""
-        load = self._bending @ shape + self._hold * anchors
-        curve = dpbsv(self._band, load.ravel(), lower=1)[1].reshape(-1, 2)
+        elastic, load = self._free_system(shape, anchors)
+        curve = dpbsv(elastic, load.ravel(), lower=1)[1].reshape(-1, 2)
         rows = np.zeros((3, len(obstacles), len(curve)))
         for index, each in enumerate(obstacles):
             rows[0, index], rows[1, index], rows[2, index] = each.least, each.target, each.pull
@@ -93,7 +87,7 @@ class ElasticCurve:
                 pressed = _PENETRATION * touching
                 block = rubbing + np.einsum("on,onk->nk", pull + pressed, blocks)
                 force = pull * (target + offset) + pressed * (least + offset)
-                band = self._band.copy()
+                band = elastic.copy()
                 band[0] += block[:, :2].ravel()
                 band[1, ::2] = block[:, 2]
                 loads = np.array([(held + np.einsum("on,onk->nk", force, outward)).ravel(), push])
@@ -108,6 +102,26 @@ class ElasticCurve:
                 if np.array_equal(before, touching):
                     break
         return np.asarray(curve)
+
+    def _free_system(self, shape: Points, anchors: Points) -> tuple[Values, Points]:
+        """The lower band and the load with no obstacles. The unknowns are each point's x and y.
+
+        Weights go by length, so the curve is as stiff where its points crowd together.
+        """
+        steps = np.maximum(np.diff(distances_along(shape)) / _SPACING, 0.1)
+        lengths = np.convolve(steps, (0.5, 0.5))
+        # Each row of three gives the bend at one point from it and its two neighbours.
+        before, after = 1 / steps[:-1], 1 / steps[1:]
+        rows = np.array([before, -before - after, after]) / np.sqrt(lengths[1:-1])
+        count = len(before)
+        bends = sum(rows[k, :, None] * shape[k : k + count] for k in range(3))
+        band = np.zeros((5, len(shape)))
+        band[0] = self._hold * lengths
+        load = band[0, :, None] * anchors
+        for k in range(3):
+            band[: 5 - 2 * k : 2, k : k + count] += rows[k] * rows[k:]
+            load[k : k + count] += rows[k, :, None] * bends
+        return band.repeat(2, axis=1), load
 
 
 def enclosed_area(outline: Points) -> float:

@@ -152,17 +152,16 @@ class Tongue:
         along = distances_along(shape[: UNDERSIDE_POINTS + 1])
         wanted = _wanted_gaps(pose)
         wanted += self._blur_margin * smoothstep(0.2, 1, wanted)
-        # The underside may touch the roof where the tip does, but is never drawn toward it.
+        # The underside may come as near to the roof as the tip does, but is hardly drawn to it.
         wanted = np.concatenate([max(wanted[0], 0) + (along[-1] - along[:-1]), wanted])
         cleft = np.full(len(shape), -1e3)  # only the underside can meet the floor
         free = smoothstep(0, 10, along)
         cleft[: len(along)] = (_CLEFT + self._line_width) * free - 3 * (1 - free) ** 2
-        obstacles = (
-            roof_obstacle(boundary, wanted, self._line_width, self._open_gap),
-            Obstacle(partial(floor_gaps, floor=self._floor.moved(motion)), cleft),
-        )
+        roof = roof_obstacle(boundary, wanted, self._line_width, self._open_gap)
+        roof.least[:UNDERSIDE_POINTS] = np.minimum(roof.least[UNDERSIDE_POINTS], along[:-1] - 3)
+        floor = Obstacle(partial(floor_gaps, floor=self._floor.moved(motion)), cleft)
         area = Area(self._area, self.base.moved(motion), _GIVE)
-        return _CURVE.solve(shape, anchors, obstacles, area)
+        return _CURVE.solve(shape, anchors, (roof, floor), area)
 
     def _guides(self, pose: Pose, mapped: Points, motion: JawMotion) -> tuple[Points, Points]:
         """The outline's shape, free of the bends of this head's roof, and its points' anchors."""

@@ -74,7 +74,7 @@ def test_the_whole_outline_moves_in_small_steps(drawn):
 def test_each_closure_and_narrow_gap_holds_at_its_place_in_any_head(drawn):
     head = Head(drawn(reference_anatomy()))
     line = head.anatomy.line_width
-    for symbol in "t l tʃ k ŋ s ʃ ʂ x ɕ j w ɹ i u ɑ".split():
+    for symbol in ("tʃ", *"tlkŋsʃʂxɕjwɹiuɑ"):
         pose = built_in_clip(symbol).pose
         shape, wanted = head.shape(pose), tongue_gaps(pose)
         found = gaps(shape.tongue, tongue_boundary(shape.roof, shape.wall))[0]
