@@ -78,16 +78,20 @@ def inpaint_air(picture: MetricImage, visible: Mask, smooth: Picture, anatomy: A
     return cv2.copyTo(picture.pixels, visible, painted.copy())
 
 
+def air_at_lips(picture: MetricImage, air: AirColours, anatomy: Anatomy) -> Mask:
+    """Where a page and an airway of different colours meet: either colour, or a mix of them."""
+    to_page, to_airway = (colour_difference(picture.pixels, each) for each in air)
+    apart = colour_difference(*air)
+    other = mask_above(cv2.subtract(cv2.add(to_page, to_airway), apart), 2 * COLOUR_TOLERANCE)
+    return _round_lips(picture, anatomy) & mask_above(apart, COLOUR_TOLERANCE) & ~other
+
+
 def blend_at_lips(painted: MetricImage, air: AirColours, anatomy: Anatomy) -> Picture:
     """Fade the page into the airway along one line, which no moving lip shows a step in."""
-    page, airway = air
-    to_page, to_airway = (colour_difference(painted.pixels, each) for each in air)
-    apart = colour_difference(page, airway)
-    between = ~mask_above(cv2.subtract(cv2.add(to_page, to_airway), apart), 2 * COLOUR_TOLERANCE)
-    repainted = _round_lips(painted, anatomy) & mask_above(apart, COLOUR_TOLERANCE) & between
+    repainted = air_at_lips(painted, air, anatomy)
     inside = cv2.blur(_airway(painted, anatomy), (round(_FADE * painted.place.scale) | 1,) * 2)
     soft = cv2.blur(repainted, (round(painted.place.scale) | 1,) * 2) & repainted
-    return blend(painted.pixels, blend(page, airway, inside), soft)
+    return blend(painted.pixels, blend(*air, inside), soft)
 
 
 def marks_on(picture: Picture, smooth: Picture) -> Mask:

@@ -6,7 +6,14 @@ import numpy as np
 from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.rigging.cutting import complete_outline, cut_part
-from core.rigging.inpainting import blend_at_lips, inpaint_air, marks_on, smooth_air, spread_air
+from core.rigging.inpainting import (
+    air_at_lips,
+    blend_at_lips,
+    inpaint_air,
+    marks_on,
+    smooth_air,
+    spread_air,
+)
 from core.rigging.labels.separation import lift_labels
 from core.rigging.layers import PARTS, Layer, LayerStack
 from core.rigging.masks import Mask, connected_to, mask_above, mask_equal, nearest_pixels
@@ -45,6 +52,7 @@ def propose_layers(
     owners, visible, tissue = _assign_pixels(outlines, image, smooth)
     colours = spread_air(image, visible, anatomy)
     air = inpaint_air(image, visible, smooth_air(image, colours, tissue, anatomy), anatomy)
+    owners &= ~air_at_lips(image, colours, anatomy) | tissue
     blended = blend_at_lips(MetricImage(air, image.place), colours, anatomy)
     layers = {"air": Layer.trimmed(blended, box.x, box.y)}
     for part in PARTS[1:]:

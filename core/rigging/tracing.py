@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.rigging.edges import LineStyle, Sampler, has_ink, measure_line, snap_to_edge
 from core.rigging.layers import ON_JAW, PARTS, LayerStack
+from core.rigging.matting import COLOUR_TOLERANCE
 from core.rigging.outlines import (
     between,
     nearest_index,
@@ -176,15 +177,22 @@ def _trace_soft_palate(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     width = layers.line(("soft_palate",), front).width
     whole = _centre_line(np.vstack([back, front[1:]]), width)[::-1]
     tip = int(np.clip(nearest_index(whole, outline[uvula]), 4, len(whole) - 4))
-    open_above = layers.opacity(("head",), back + 1.2 * normals(back)) < 0.5
     return replace(
         anatomy,
         velum=whole[: tip + 1],
         velum_back=whole[tip:],
         points={**anatomy.points, "palate_end": whole[0], "uvula": whole[tip]},
-        has_nose=bool(open_above.sum() * _STEP > _LEAST_NASAL_SIDE),
+        has_nose=_is_free(layers, back + 1.2 * normals(back)),
         roof_line_width=width,
     )
+
+
+def _is_free(layers: PlacedLayers, above: Points) -> bool:
+    """Whether air lies along a soft palate's back. A head in the air's colour may be air too."""
+    air = layers.opacity(("head",), above) < 0.5
+    apart = np.abs(layers.colours(PARTS[:2])(above) - layers.colours(PARTS[:1])(above)).max(axis=1)
+    unseen = air | (apart < COLOUR_TOLERANCE)
+    return bool(air.sum() * _STEP > 2 and unseen.sum() * _STEP > _LEAST_NASAL_SIDE)
 
 
 def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
