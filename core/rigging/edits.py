@@ -11,15 +11,17 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from core.media.box import Box
-from core.media.picture import Picture, blank
-from core.rigging.layers import Layer, LayerStack
-from core.rigging.masks import Mask, apply_mask, blend
+from core.media.picture import Picture, blank, lay_over
+from core.rigging.layers import PARTS, Layer, LayerStack
+from core.rigging.masks import Mask, apply_mask, blend, mask_above, mask_equal, nearest_pixels
 from core.rigging.moving_pixels import WIDEST_LINE, move_pixels, remove_marks
-from core.rigging.selection import PixelPoint, Selection
+from core.rigging.new_edge import redraw_edge
+from core.rigging.selection import Path, PixelPoint, Selection
 from core.tract.curves import Points, smoothstep
 from core.tract.mapping import Affine, ThinPlateSpline
 
 _RING = 6  # pixels round a selection from which its hole is filled
+_BESIDE = 1.2  # millimetres outside a part within which a line is its outline
 _WARP_NODES = 48  # along the longer side of the lattice on which a warp is worked out
 MAX_DENSITY = 50.0  # pixels to a millimetre
 _Density = Annotated[float, Meta(gt=0, le=MAX_DENSITY)]
@@ -36,6 +38,14 @@ class Move(_Edit, frozen=True):
     selection: Selection
     sources: tuple[str, ...]
     target: str
+    density: _Density = 2.0
+
+
+class PutBack(_Edit, frozen=True, tag="put_back"):
+    """Give what the labels in `sources` hold in a selection to the parts that it lies on."""
+
+    selection: Selection
+    sources: tuple[str, ...]
     density: _Density = 2.0
 
 
@@ -69,6 +79,14 @@ class Clone(_Edit, frozen=True):
     offset: PixelPoint
 
 
+class Edge(_Edit, frozen=True):
+    """Make a curve the layer's edge between its two ends, with the line that is drawn there."""
+
+    curve: Path
+    layer: str
+    density: _Density = 2.0
+
+
 class Underside(_Edit, frozen=True):
     """Bend the tongue, and the jaw where it lies close, so that one curve becomes another.
 
@@ -79,7 +97,7 @@ class Underside(_Edit, frozen=True):
     pins: _Curve
 
 
-Edit = Move | Remove | Erase | Paint | Clone | Underside
+Edit = Move | PutBack | Remove | Erase | Paint | Clone | Edge | Underside
 
 
 def apply_edits(stack: LayerStack, edits: Iterable[Edit], scale: float = 1) -> LayerStack:
@@ -92,8 +110,11 @@ def apply_edits(stack: LayerStack, edits: Iterable[Edit], scale: float = 1) -> L
         if isinstance(edit, Underside):
             stack = _bend_underside(stack, edit, place)
             continue
+        if isinstance(edit, Edge):
+            stack = _with_edge(stack, edit, place)
+            continue
         selection = edit.selection if scale == 1 else edit.selection.moved(place)
-        density = edit.density * scale if isinstance(edit, Move | Remove) else 0
+        density = edit.density * scale if isinstance(edit, Move | PutBack | Remove) else 0
         box = selection.box(_RING + WIDEST_LINE * density).within(stack.box)
         if not min(box.size):
             continue
@@ -101,6 +122,8 @@ def apply_edits(stack: LayerStack, edits: Iterable[Edit], scale: float = 1) -> L
             changed = move_pixels(
                 stack, box, selection.mask(box), edit.sources, edit.target, density
             )
+        elif isinstance(edit, PutBack):
+            changed = _put_back(stack, box, selection.mask(box), edit.sources, density)
         elif isinstance(edit, Remove):
             changed = remove_marks(stack, box, selection.mask(box), edit.sources, density)
         else:
@@ -123,6 +146,24 @@ def _with_patches(stack: LayerStack, box: Box, patches: dict[str, Picture]) -> L
     return stack.changed(layers)
 
 
+def _put_back(
+    stack: LayerStack, box: Box, mask: Mask, sources: tuple[str, ...], density: float
+) -> dict[str, Picture]:
+    labels = [name for name in stack.labels if name in sources]
+    ink = apply_mask(stack.composite(labels, box), mask)
+    parts = {name: stack.composite([name], box) for name in PARTS}
+    owners = np.zeros_like(mask)  # indices in `PARTS`, which starts with the air
+    for index, patch in enumerate(parts.values()):
+        owners[patch[..., 3] > 127] = index
+    if owners.any():
+        solid = mask_above(owners, 0)
+        beside = cv2.distanceTransform(~solid, cv2.DIST_L2, 3) <= _BESIDE * density
+        owners = owners[solid > 0][nearest_pixels(solid)] * beside
+    for index, patch in enumerate(parts.values()):
+        lay_over(patch, apply_mask(ink, mask_equal(owners, index)))
+    return parts | {name: apply_mask(stack.composite([name], box), ~mask) for name in labels}
+
+
 def _brush(
     stack: LayerStack, box: Box, mask: Mask, edit: Erase | Paint | Clone, scale: float
 ) -> Picture:
@@ -136,6 +177,16 @@ def _brush(
     return blend(
         patch, apply_mask(paint, cv2.extractChannel(patch, 3)) if edit.inside else paint, mask
     )
+
+
+def _with_edge(stack: LayerStack, edit: Edge, place: Affine) -> LayerStack:
+    """The edit lapses if the layer, cut again, no longer has an edge at the curve's ends."""
+    curve = place(np.array(edit.curve)).clip(0, np.subtract(stack.size, 1))
+    if edit.layer in stack and (
+        redrawn := redraw_edge(stack[edit.layer], curve, edit.density * place.scale, stack.box)
+    ):
+        return _with_patches(stack, redrawn[0], {edit.layer: redrawn[1]})
+    return stack
 
 
 def _bend_underside(stack: LayerStack, edit: Underside, place: Affine) -> LayerStack:

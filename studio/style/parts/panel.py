@@ -1,23 +1,30 @@
 """The Parts tool's controls. They hold no state of the style, and signal what the artist chose."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
+from core.rigging.layers import PARTS
 from studio.shell.chips import ChipRow, chip
 from studio.shell.controls import PANEL_MARGINS, button, column, label, pane, row
 from studio.shell.fields import CheckBox, ColourButton, Slider
 from studio.shell.icons import icon
 from studio.style.parts.layer_list import LABEL_MODES, LayerList, title_of
 
-Mode = Literal["select", "brush", "paint", "clone", "erase", "underside"]
+Mode = Literal["select", "brush", "edge", "paint", "clone", "erase", "underside"]
 SELECTING = ("select", "brush")
 # Each mode's name, icon and hint.
 _MODES: dict[Mode, tuple[str, str, str]] = {
     "select": ("Select", "lasso", "Click a region, or draw round it. Shift adds, Alt takes away."),
     "brush": ("Brush", "highlighter", "Brush over a line or a mark to select it."),
+    "edge": (
+        "Edge",
+        "pen-line",
+        "Redraw a part’s edge. Start and end where it is undamaged.",
+    ),
     "paint": ("Paint", "paintbrush", "Paint on “{}”. Alt-click picks a colour."),
     "clone": ("Clone", "stamp", "Paint a copy on “{}”. Alt-click chooses where to copy from."),
     "erase": ("Erase", "eraser", "Rub out from “{}”, to show what lies behind it."),
@@ -31,6 +38,7 @@ _CLONE_SOURCE_HINT = "First click the place on “{}” to copy from."
 class PartsPanel(QWidget):
     changed = Signal()  # of the mode, the brush or what is shown
     move_chosen = Signal(str)
+    put_back_requested = Signal()
     label_requested = Signal()
     removal_requested = Signal()
     layers_wanted = Signal()
@@ -39,7 +47,7 @@ class PartsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.mode: Mode = "select"
-        self.radius = 0.012  # of the brush, as a fraction of the picture's longer side
+        self.radius = 0.007  # of the brush, as a fraction of the picture's longer side
         self.modes = {mode: self._mode_button(mode) for mode in _MODES}
         self._hint = label(role="hint")
         self._hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
@@ -60,9 +68,9 @@ class PartsPanel(QWidget):
         self.layers = LayerList()
         self.alone = CheckBox("Show only the selected", lambda _: self.changed.emit())
         self.label_modes = ChipRow(lambda at: self.label_mode_chosen.emit(list(LABEL_MODES)[at]))
-        self.all_labels = CheckBox("All labels", lambda _: None)
-        self._label_row = pane(row(self.label_modes, self.all_labels))
-        self._label_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self._label_title = label(wrap=False)
+        self._label_row = pane(row(self._label_title, self.label_modes))
+        self._label_row.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.use_layers = button("Use Layers", self.layers_wanted.emit)
         self._renderer_notice = pane(row(label(_LEARNED, "caution"), self.use_layers))
         self._renderer_notice.hide()
@@ -85,8 +93,9 @@ class PartsPanel(QWidget):
         )
 
     def show_state(
-        self, layer: str, label_mode: str | None, has_selection: bool, has_clone_source: bool
+        self, layer: str, labels: Mapping[str, str], has_selection: bool, has_clone_source: bool
     ) -> None:
+        """`labels` gives the mode of each of the picture's labels."""
         for mode, each in self.modes.items():
             each.setChecked(mode == self.mode)
         hint = _MODES[self.mode][2]
@@ -95,15 +104,16 @@ class PartsPanel(QWidget):
         elif self.mode == "clone" and not has_clone_source:
             hint = _CLONE_SOURCE_HINT
         self._hint.setText(hint.format(title_of(layer)))
-        self._brush.setVisible(self.mode not in ("select", "underside"))
+        self._brush.setVisible(self.mode not in ("select", "edge", "underside"))
         self.same_colour.setVisible(self.mode == "select")
         self.colour.setVisible(self.mode == "paint")
         self._actions.setVisible(self.mode in SELECTING)
         self._actions.setEnabled(has_selection)
-        self._label_row.setVisible(label_mode is not None)
-        if label_mode:
-            checked = [*map(str, LABEL_MODES)].index(label_mode)
-            self.label_modes.set_chips(list(LABEL_MODES.values()), checked)
+        self._label_row.setVisible(bool(labels))
+        self._label_title.setText(title_of(layer) if layer in labels else "All labels")
+        shown = {labels[layer]} if layer in labels else set(labels.values())
+        checked = [*map(str, LABEL_MODES)].index(shown.pop()) if len(shown) == 1 else -1
+        self.label_modes.set_chips(list(LABEL_MODES.values()), checked)
 
     def show_renderer(self, is_learned: bool) -> None:
         self._renderer_notice.setVisible(is_learned)
@@ -113,12 +123,16 @@ class PartsPanel(QWidget):
         widget = chip(text, "", partial(self._set_mode, mode))
         widget.setIcon(icon(icon_name))
         widget.setIconSize(QSize(20, 20))
+        widget.setStyleSheet("QToolButton { padding-left: 0; padding-right: 0; }")
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         return widget
 
     def _show_targets(self) -> None:
         self.targets.clear()
+        if any(each.id not in PARTS for each in self.layers.rows):
+            self.targets.addAction("The Parts Beneath", self.put_back_requested.emit)
+            self.targets.addSeparator()
         for each in self.layers.rows:
             self.targets.addAction(
                 each.title.replace("&", "&&"), partial(self.move_chosen.emit, each.id)

@@ -10,9 +10,11 @@ from core.media.box import Box
 from core.media.picture import Picture, size_of
 from core.rigging.layers import PARTS, LayerStack
 from core.rigging.masks import Mask, mask_above
+from core.rigging.new_edge import distance_to_edge
 from core.tract.curves import Points
 
 _TOLERANCE = 28  # grey levels by which a region's colour may differ from the clicked one
+_WITHOUT_GREY = np.eye(3) - 1 / 3
 
 
 def layer_at(stack: LayerStack, names: Sequence[str], point: Points, reach: float) -> str | None:
@@ -22,6 +24,21 @@ def layer_at(stack: LayerStack, names: Sequence[str], point: Points, reach: floa
         if stack.composite([name], near)[..., 3].max(initial=0) > 100:
             return name
     return None
+
+
+def part_with_edge(
+    stack: LayerStack, names: Sequence[str], selected: str, stroke: Points, density: float
+) -> str | None:
+    """The part on whose edge a stroke starts and ends: the selected one, or else the nearest."""
+    if len(np.unique(stroke, axis=0)) < 2:
+        return None
+    apart = {
+        name: distance
+        for name in reversed(names)
+        if name in PARTS[1:]
+        and (distance := distance_to_edge(stack[name], stroke, density)) is not None
+    }
+    return selected if selected in apart else min(apart, key=apart.__getitem__, default=None)
 
 
 def region_at(stack: LayerStack, name: str, point: Points, line_width: float) -> Mask:
@@ -42,7 +59,8 @@ def region_at(stack: LayerStack, name: str, point: Points, line_width: float) ->
 def colour_at(picture: Picture, point: Points, reach: float) -> Mask:
     """Every pixel in the colour that stands out most within `reach` of a point.
 
-    A thin line of a strong colour is mostly paler than its ink, so all of that hue is taken.
+    A thin line is mostly paler than its ink, so if it is more colourful than its ground, all of
+    that hue is taken.
     """
     spot, whole = Box.between(*point, *(point + 1)), Box(0, 0, *size_of(picture))
     pixels, around = (
@@ -51,16 +69,18 @@ def colour_at(picture: Picture, point: Points, reach: float) -> Mask:
     )
     if not len(pixels):
         return np.zeros(picture.shape[:2], np.uint8)
-    colour = pixels[np.abs(pixels - np.median(around, axis=0)).sum(axis=1).argmax()]
+    ground = np.median(around, axis=0)
+    colour = pixels[np.abs(pixels - ground).sum(axis=1).argmax()]
     alike: Mask = cv2.inRange(picture, colour - _TOLERANCE, colour + _TOLERANCE)
-    tint = (colour[:3] - colour[:3].mean()).astype(np.float32)
-    if (strength := float(np.linalg.norm(tint))) > 2 * _TOLERANCE:
-        tints = cv2.transform(picture[..., :3].astype(np.float32), np.eye(3) - 1 / 3)
-        along = tints @ tint / strength
-        alike = np.uint8(255) * (
-            along > np.maximum(0.95 * np.linalg.norm(tints, axis=2), strength / 5)
-        )
-    return cv2.dilate(alike, np.ones((3, 3), np.uint8))
+    tint, ground_tint = ((_WITHOUT_GREY @ each[:3]).astype(np.float32) for each in (colour, ground))
+    strength = float(np.linalg.norm(tint))
+    if strength < _TOLERANCE / 2 + min(float(np.linalg.norm(ground_tint)), 1.5 * _TOLERANCE):
+        return cv2.dilate(alike, np.ones((3, 3), np.uint8))
+    tints = cv2.transform(picture[..., :3].astype(np.float32), _WITHOUT_GREY)
+    along = tints @ tint / strength
+    alike = np.uint8(255) * (along > np.maximum(0.9 * np.linalg.norm(tints, axis=2), strength / 8))
+    # Compression blurs colour more than lightness, and leaves a halo round a coloured line.
+    return cv2.dilate(alike, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
 
 
 def layers_showing(stack: LayerStack, names: Sequence[str], mask: Mask) -> tuple[str, ...]:

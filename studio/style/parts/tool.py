@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor
 from core.media.picture import flatten
 from core.pipeline.styles import shown_transform
 from core.render.options import LabelMode
-from core.rigging.edits import MAX_DENSITY, Clone, Edit, Erase, Move, Paint, Remove
+from core.rigging.edits import MAX_DENSITY, Clone, Edge, Edit, Erase, Move, Paint, PutBack, Remove
 from core.rigging.layers import LABEL_PREFIX, PARTS
 from core.rigging.masks import Mask
 from core.rigging.selection import Selection, as_path
@@ -31,7 +31,13 @@ from studio.shell.controls import button, column, icon_button
 from studio.style.editor import StyleEditor
 from studio.style.parts.layer_list import listed_layers, title_of
 from studio.style.parts.panel import SELECTING, PartsPanel
-from studio.style.parts.picking import colour_at, layer_at, layers_showing, region_at
+from studio.style.parts.picking import (
+    colour_at,
+    layer_at,
+    layers_showing,
+    part_with_edge,
+    region_at,
+)
 from studio.style.parts.sound_bar import SoundBar
 from studio.style.parts.underside import (
     drag_underside,
@@ -43,6 +49,7 @@ from studio.style.parts.view import STILL_PARTS, PartsView, ViewOptions, render_
 from studio.style.tool import StyleTool
 
 _CLICK = 4  # screen pixels within which a lasso is a click
+_PEN = 1.5  # the radius of the Edge tool's stroke, in screen pixels
 
 
 class PartsTool(StyleTool):
@@ -51,6 +58,7 @@ class PartsTool(StyleTool):
         self.layer = "tongue"
         self.selection: Selection | None = None  # in the pixels of the shown picture
         self._clicked = ""  # the layer whose region the selection is, if a click made it
+        self._listed = ""  # the layer that was last picked in the list
         self._hidden: frozenset[str] = frozenset()
         self._view: PartsView | None = None
         self._shown_picture: object = None
@@ -73,6 +81,7 @@ class PartsTool(StyleTool):
         self.setLayout(column(panel))
         panel.changed.connect(self._on_panel_changed)
         panel.move_chosen.connect(self._move)
+        panel.put_back_requested.connect(self._put_back)
         panel.label_requested.connect(self._make_label)
         panel.removal_requested.connect(self.on_deleted)
         panel.label_mode_chosen.connect(self._set_label_mode)
@@ -105,7 +114,7 @@ class PartsTool(StyleTool):
         self._requested = None
 
     def select_layer(self, name: str) -> None:
-        self.layer = name
+        self.layer = self._listed = name
         self.refresh()
 
     def on_stroked(self, points: Points) -> None:
@@ -116,6 +125,8 @@ class PartsTool(StyleTool):
         elif self.panel.mode == "brush":
             self._clicked = ""
             self._set_selection(self._mask(self.selection) | self._mask(self._stroke(points)))
+        elif self.panel.mode == "edge":
+            self._redraw_edge(points)
         elif self.panel.mode == "clone" and self._clone_source is None:
             self.on_clicked(points[0])
         else:
@@ -173,10 +184,12 @@ class PartsTool(StyleTool):
             panel.layers.set_layers(self._view.style.layers, self._hidden, modes, self.layer)
         panel.show_renderer(bool(self._view and self._view.is_learned))
         has_source = self._clone_source is not None
-        panel.show_state(self.layer, modes.get(self.layer), bool(self.selection), has_source)
+        panel.show_state(self.layer, modes, bool(self.selection), has_source)
         colours = {"brush": DOUBTFUL_COLOUR, "paint": panel.colour.value}
         colour = (colours | {"clone": EDITED_COLOUR, "erase": BEFORE_COLOUR}).get(panel.mode)
         self.canvas.brush = (self._radius, colour) if colour else None
+        if panel.mode == "edge":
+            self.canvas.brush = _PEN / self.canvas.scale, DOUBTFUL_COLOUR
         self.canvas.lasso = panel.mode == "select"
         self.canvas.set_overlay(self._overlay())
 
@@ -292,6 +305,19 @@ class PartsTool(StyleTool):
             source, start = to_original(np.array([self._clone_source, points[0]]))
             self._add_edit("Clone", Clone(stroke, self.layer, as_path((source - start)[None])[0]))
 
+    def _redraw_edge(self, points: Points) -> None:
+        assert self._view
+        stack, names = self._view.style.layers, self._editable_layers()
+        chosen = self.layer if self.layer in (self._listed, self._clicked) else ""
+        if name := part_with_edge(stack, names, chosen, points, self._density):
+            self.layer, curve = name, self._in_original(self._stroke(points)).paths[0]
+            self._add_edit(f"Redraw Edge of {title_of(name)}", Edge(curve, name, self._density))
+        else:
+            self.editor.context.messages.inform(
+                "Start and end the stroke on the edge of one part"
+                + (", at As Drawn if that part moves." if self.sound_bar.amount else ".")
+            )
+
     def _move(self, target: str) -> None:
         if self.selection and self._view:
             sources = self._sources(with_labels=True)
@@ -303,6 +329,14 @@ class PartsTool(StyleTool):
             self.layer, self._hidden = target, self._hidden - {target}
             self._add_edit(f"Move to {title_of(target)}", edit)
 
+    def _put_back(self) -> None:
+        labels = tuple(name for name in self._sources(with_labels=True) if name not in PARTS)
+        if self.selection and labels:
+            edit = PutBack(self._in_original(self.selection), labels, self._density)
+            self._add_edit("Move to the Parts Beneath", edit)
+        else:
+            self.editor.context.messages.inform("The selection holds no piece of a shown label.")
+
     def _make_label(self) -> None:
         """Its name is unlike those of a cut, so that cutting again never adds to it."""
         assert self._view
@@ -310,7 +344,7 @@ class PartsTool(StyleTool):
         self._move(next(name for name in names if name not in self._view.style.layers))
 
     def _set_label_mode(self, mode: LabelMode) -> None:
-        names = self._label_modes() if self.panel.all_labels.isChecked() else [self.layer]
+        names = self._label_modes() if self.layer in PARTS else [self.layer]
         modes = dict(self.editor.style.label_modes) | dict.fromkeys(names, mode)
         self.selection = None
         self._change("Change Label", label_modes=tuple(modes.items()))

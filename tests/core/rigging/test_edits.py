@@ -3,7 +3,17 @@ import numpy as np
 import pytest
 
 from core.media.picture import blank
-from core.rigging.edits import Clone, Erase, Move, Paint, Remove, Underside, apply_edits
+from core.rigging.edits import (
+    Clone,
+    Edge,
+    Erase,
+    Move,
+    Paint,
+    PutBack,
+    Remove,
+    Underside,
+    apply_edits,
+)
 from core.rigging.layers import PARTS, LayerStack
 from core.rigging.selection import Selection
 
@@ -96,6 +106,42 @@ def test_the_tongues_line_follows_its_underside_and_pinned_places_stay():
     after = apply_edits(drawing(), [Underside(moves, ((45, 51), (60, 51), (10, 90)))])
     assert at(after, "tongue", 41, 72) == INK and at(after, "tongue", 34, 72) == CLEAR
     assert at(after, "tongue", 45, 51) == INK
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("top", [42, 60])
+def test_a_redrawn_edge_fills_out_or_cuts_back_a_part_in_its_own_line(scale, direction, top):
+    curve = ((42, 51), (54, top), (76, top), (88, 51))[::direction]
+    before = drawing(scale)
+    after = apply_edits(before, [Edge(curve, "tongue")], scale)
+    column = after.composite(["tongue"])[scale // 2 :: scale, 68 * scale].astype(int)
+    assert not column[: top - 3].any() and tuple(column[top]) == pytest.approx(INK, abs=6)
+    assert np.abs(column[top + 4 : 90] - FLESH).max() <= 6
+    assert at(after, "tongue", 31 * scale, 70 * scale) == INK and after["air"] is before["air"]
+
+
+def test_a_redrawn_edge_takes_off_a_blot_and_the_specks_beside_it():
+    blots = [Paint(lasso(*at), "tongue", "#00a000") for at in ((70, 42, 80, 55), (84, 44, 87, 47))]
+    after = apply_edits(drawing(), [*blots, Edge(((40, 51), (91, 51)), "tongue")])
+    assert after["tongue"].y >= 48 and at(after, "tongue", 75, 51) == INK
+
+
+def test_an_edge_that_does_not_join_the_part_changes_nothing():
+    before = drawing()
+    for curve in (((40, 30), (90, 30)), ((40, 51),), ((-1e6, 0), (1e6, 1e6))):
+        assert apply_edits(before, [Edge(curve, "tongue"), Edge(curve, "larynx")]) is before
+
+
+def test_ink_taken_for_a_label_goes_back_to_each_part_that_it_lies_on():
+    ink = Paint(lasso(24, 10, 26, 110), "label 1", "#00a000")
+    beside = Paint(lasso(40, 48, 50, 49), "label 1", "#00a000")
+    before = apply_edits(drawing(), [ink, beside])
+    after = apply_edits(before, [PutBack(lasso(0, 0, 119, 100), ("label 1",))])
+    assert cv2.absdiff(after.composite(), before.composite()).max() <= 2
+    for name, y in (("head", 15), ("air", 70), ("jaw", 95), ("label 1", 105)):
+        assert at(after, name, 25, y) == GREEN
+    assert after["tongue"].y < 49 and after["label 1"].y == 101
 
 
 def test_any_mask_is_selected_exactly():

@@ -7,11 +7,14 @@ from PySide6.QtCore import QPoint
 
 from core.lesson.assets import UserStyle
 from core.lesson.media import Media
-from core.media.picture import encode_png, resize
+from core.media.picture import blank, encode_png, resize
 from core.media.picture_reading import read_picture
 from core.pipeline.styles import build_style, keypoints_of, layers_of, style_of
-from core.tract.curves import distances
+from core.rigging.edits import Paint
+from core.rigging.selection import Selection
+from core.tract.curves import at_fractions, distances
 from core.tract.mapping import Affine
+from studio.style.parts.picking import colour_at
 from studio.style.parts.underside import underside_of
 from studio.style.phoneme_grid import PhonemeGrid
 
@@ -37,6 +40,10 @@ def colour(user, name, point):
     return style_of(user.lesson).layers.colours_at([name], point[None].round())[0].tolist()
 
 
+def label_at(spot):
+    return Paint(Selection.of_stroke(spot[None], 4), f"label {spot[0]:.0f}", "#00a000")
+
+
 def stroke(user, *points):
     canvas = user.workspace.canvas
     user.drag(canvas, *(canvas.to_widget(point) for point in points))
@@ -58,6 +65,39 @@ def test_a_painted_mark_is_made_a_label_hidden_and_undone_step_by_step(user, par
     for _ in range(3):
         user.press("Ctrl+Z")
     assert colour(user, "tongue", spot) == flesh and not style_of(user.lesson).layers.labels
+
+
+def test_all_labels_are_set_at_once_and_a_labels_piece_goes_back_to_its_part(user, parts):
+    panel, spots = parts.panel, [in_tongue(user), in_tongue(user) + (70, 0)]
+    user.click(panel.modes["brush"])
+    for spot in spots:
+        parts.editor.change("Mark", edits=(*parts.editor.style.edits, label_at(spot)))
+    user.wait_until_idle()
+    user.click(panel.label_modes.buttons[0])
+    assert list(style_of(user.lesson).label_modes.values()) == ["keep", "keep"]
+    stroke(user, spots[0] - 2, spots[0] + 2)
+    user.click(panel.move_to)
+    user.click(panel.targets, panel.targets.actionGeometry(panel.targets.actions()[0]).center())
+    assert colour(user, "tongue", spots[0]) == [0, 160, 0, 255]
+    assert len(style_of(user.lesson).layers.labels) == 1
+
+
+def test_the_edge_tool_finds_the_part_from_the_strokes_ends(user, parts):
+    user.click_row(parts.panel.layers, "jaw")
+    user.click(parts.panel.modes["edge"])
+    stroke(user, in_tongue(user), in_tongue(user) + (20, 0))
+    assert "edge of one part" in user.message and not parts.editor.style.edits
+    tracing = style_of(user.lesson).tracing
+    start, middle, end = at_fractions(tracing.place(tracing.anatomy.tongue), [0.3, 0.5, 0.7])
+    stroke(user, start, end)
+    assert parts.layer == "tongue" and colour(user, "tongue", middle + (-4, 4))[3] == 0
+
+
+def test_a_thin_pale_line_on_grey_is_selected_by_its_hue_and_not_by_its_lightness():
+    picture = blank((60, 60), (192, 192, 192))
+    picture[20, :, :3], picture[21, :, :3], picture[40, :, :3] = (70, 110, 70), (150, 180, 150), 85
+    mask = colour_at(picture, np.array([30.0, 21.0]), 3)
+    assert mask[20:22].all() and not mask[40].any()
 
 
 def test_marks_of_one_colour_are_selected_by_one_click_and_removed(user, parts):
