@@ -25,6 +25,7 @@ from studio.style.thumbnails import THUMBNAIL_SIZE, PhonemeThumbnail, SoundSheet
 _MIN_CELL_WIDTH = 86
 _REDRAW_DELAY_MS = 500
 _MOST_SENTENCES = 2
+_CHECKING = "Checking every sound…"
 _ALL_WELL = "Every sound opens and shuts where it should."
 
 
@@ -94,6 +95,8 @@ class PhonemeGrid(QWidget):
 
     def set_lesson(self, lesson: Lesson) -> None:
         if (wanted := replace(lesson, items=(), title="")) != self._requested:
+            if self._requested and self._requested.style != wanted.style:
+                self._show_only(_CHECKING)
             self._requested = wanted
             self.jobs.cancel()
             self._redraw_timer.start()
@@ -101,7 +104,7 @@ class PhonemeGrid(QWidget):
     def _request_thumbnails(self) -> None:
         assert self._requested
         self.jobs.submit_and_cancel_older(
-            partial(draw_sheet, self._requested), self._show_sheet, self._show_error
+            partial(draw_sheet, self._requested), self._show_sheet, self._show_only
         )
 
     def _show_sheet(self, sheet: SoundSheet) -> None:
@@ -114,7 +117,7 @@ class PhonemeGrid(QWidget):
         self.summary.setToolTip("\n".join(faults))
         set_role(self.summary, "flag" if faults or sheet.check.lacks else "hint")
 
-    def _show_error(self, message: str) -> None:
+    def _show_only(self, message: str) -> None:
         self._show_thumbnails([])
         self.summary.setText(message)
         self.summary.setToolTip("")

@@ -165,6 +165,8 @@ class PartsTool(StyleTool):
 
     def on_escaped(self) -> None:
         self.selection = None
+        if self.layer not in PARTS:
+            self.layer = "tongue"
         self.refresh()
 
     def _show(self, shown: object, view: PartsView) -> None:

@@ -62,6 +62,8 @@ def test_a_painted_mark_is_made_a_label_hidden_and_undone_step_by_step(user, par
     assert colour(user, "tongue", spot) == pytest.approx(flesh, abs=16)
     user.click(panel.label_modes.buttons[2])
     assert style_of(user.lesson).label_modes == {parts.layer: "hide"}
+    user.press("Esc", canvas)
+    assert parts.layer == "tongue"
     for _ in range(3):
         user.press("Ctrl+Z")
     assert colour(user, "tongue", spot) == flesh and not style_of(user.lesson).layers.labels
