@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
+from core.languages.accent import AccentCode
 from core.lesson.files import SUFFIX
 from core.runtime.device import device_name
 from studio.context import AppContext
@@ -23,6 +24,7 @@ from studio.drops import dropped_paths, workspace_for_file
 from studio.header import HeaderBar
 from studio.help import show_about, show_shortcuts
 from studio.lesson.dictionary import DictionaryDialog
+from studio.lesson.sound_player import ChartPlayer
 from studio.lesson.workspace import LessonWorkspace
 from studio.menus import MENUS, THEMES, WORKSPACES
 from studio.playback.player import Player
@@ -30,6 +32,7 @@ from studio.playback.transport import connect_player
 from studio.projects import ProjectController
 from studio.shell.actions import ActionRegistry
 from studio.shell.controls import column, pane
+from studio.shell.dialogs import Dialog
 from studio.shell.fields import commit_focused_field
 from studio.shell.icons import icon
 from studio.shell.job_queue import JobQueue, LessonJobQueue
@@ -84,6 +87,10 @@ class MainWindow(QMainWindow):
     @property
     def workspace(self) -> Workspace:
         return self.workspaces[self._current_name]
+
+    def sound_player(self, dialog: Dialog, accent: AccentCode) -> ChartPlayer:
+        """For the IPA chart, wherever in the window it is opened."""
+        return ChartPlayer(self.context, dialog, accent)
 
     def _connect_job_queues(self) -> None:
         context = self.context

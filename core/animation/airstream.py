@@ -8,19 +8,23 @@ import numpy as np
 from core.animation.clip import STOPS
 from core.animation.holds import Hold
 from core.animation.motion import CHANNEL, IS_SHAPE, Curve, PoseVector, curve_through
+from core.animation.phonation import VOICELESS_GLOTTIS, with_airstream
 
 RAMP = 0.008  # seconds in which a sound starts and stops
 PUFF_FADE = 0.07  # seconds
-VOICELESS_GLOTTIS = 0.8  # how open the glottis is when the vocal folds are still
 
 _Knots = Iterator[tuple[float, PoseVector]]
 
 
 def airstream(holds: Sequence[Hold], fps: float, speed: float) -> tuple[Curve, ...]:
     """The curves of the air channels: one for the steady flow and one for any puffs."""
-    among = zip([holds[0], *holds], holds, [*holds[1:], holds[-1]], strict=False)
-    steady = [knot for each in among for knot in _steady_knots(*each, RAMP / speed)]
-    aspirated = [hold for hold in holds if hold.has("aspirated") and hold.closes]
+    among = list(zip([holds[0], *holds], holds, [*holds[1:], holds[-1]], strict=False))
+    steady = [
+        (time, with_airstream(air, hold.clip))
+        for before, hold, after in among
+        for time, air in _steady_knots(before, hold, after, RAMP / speed)
+    ]
+    aspirated = [hold for _, hold, after in among if _ends_in_puff(hold, after)]
     puffs = [knot for hold in aspirated for knot in _puff_knots(hold, fps, speed)]
     return tuple(curve_through(*zip(*knots, strict=True)) for knots in (steady, puffs) if knots)
 
@@ -70,6 +74,13 @@ def _steady_knots(before: Hold, hold: Hold, after: Hold, ramp: float) -> _Knots:
             (last, final),
         ):
             yield time, _air(voice, airflow=flow, friction=float(clip.has_friction))
+
+
+def _ends_in_puff(hold: Hold, after: Hold) -> bool:
+    """Aspiration that is written on a sound of the chart follows all of it, friction too."""
+    if "aspirated" in hold.clip.features:
+        return after.phone != hold.phone
+    return hold.has("aspirated") and hold.closes
 
 
 def _puff_knots(hold: Hold, fps: float, speed: float) -> _Knots:

@@ -6,6 +6,7 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
+from core.animation.chart_clips import composed_clip
 from core.animation.clip import Clip, ClipKey
 from core.languages.accent import AccentCode
 from core.languages.registry import accent_of, accent_with_sound, language_of
@@ -33,7 +34,9 @@ def symbols(accent: AccentCode) -> tuple[str, ...]:
 
 def variant_names(symbol: str) -> tuple[str, ...]:
     """The ways of making the sound that a user chooses between, the default first."""
-    return tuple(_entry(symbol, accent_with_sound(symbol)).get("choices", ()))
+    accent = accent_with_sound(symbol)
+    sound = language_of(accent).sounds.get(symbol)
+    return () if sound and sound.composed else tuple(_entry(symbol, accent).get("choices", ()))
 
 
 def built_in_clip(
@@ -48,6 +51,9 @@ def built_in_clip(
 
 @cache
 def _clip(symbol: str, accent: AccentCode, variants: frozenset[str]) -> Clip:
+    sound = language_of(accent).sounds.get(symbol)
+    if sound and sound.composed:
+        return composed_clip(sound)
     entry = _entry(symbol, accent)
     for name in (*entry.get("choices", ()), *CONTEXT_VARIANTS):
         if name in variants and name in entry:
@@ -63,6 +69,7 @@ def _clip(symbol: str, accent: AccentCode, variants: frozenset[str]) -> Clip:
         entry["voiced"],
         tuple(_clip_key(index / max(1, len(keys) - 1), key) for index, key in enumerate(keys)),
         VOWEL_FIRMNESS | entry.get("firmness", {}),
+        sound,
     )
 
 
@@ -81,7 +88,7 @@ def _entry(symbol: str, accent: AccentCode) -> _TableEntry:
     sound = language.sounds.get(symbol)
     entry = {name: getattr(sound, name) for name in ("manner", "place", "voiced") if sound}
     for source in (accent_of(accent), *language.accents):
-        tables = map(_read_table, (*_SHARED_TABLES, source.clip_table))
+        tables = map(_read_table, filter(None, (*_SHARED_TABLES, source.clip_table)))
         if rows := [table[symbol] for table in tables if symbol in table]:
             return _with_inherited(reduce(_overlaid, rows, entry), source.code)
     raise InputError(f"There is no clip for the sound /{symbol}/; use another symbol.")

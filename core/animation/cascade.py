@@ -73,7 +73,9 @@ def _with_borrowed_shape(holds: Sequence[Hold], index: int) -> Hold:
     usable_manners = ("approximant", "nasal") if hold.closes else ("approximant",)
     for other, end in ((holds[index + 1], 0), (holds[index - 1], -1)):
         if other.clip.is_vowel or other.clip.manner in usable_manners:
-            pose = replace(other.keys[end].pose, velum=0.0, larynx=hold.clip.pose.larynx)
+            pose = replace(
+                other.keys[end].pose, velum=hold.clip.pose.velum, larynx=hold.clip.pose.larynx
+            )
             clip = replace(hold.clip, firmness=other.clip.firmness)
             return replace(hold, clip=clip, keys=(ClipKey(0, pose),))
     return hold
@@ -87,7 +89,8 @@ def _hold_knots(
     others = list(_neighbours(targets, index)) if hold.phone else []
     for time, pose in _timed_poses(hold, fps, speed):
         velum = pose.velum
-        if hold.clip.is_vowel:
+        # A vowel of the chart is nasal only if it is written so.
+        if hold.clip.is_vowel and not (hold.phone and hold.phone.sound.composed):
             before, after = targets[index - 1].hold, targets[index + 1].hold
             velum = max(velum, _nasality(before, hold, after, time))
         yield time, blend_with_neighbours(pose, velum, time, own, others, speed)

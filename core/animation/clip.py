@@ -1,12 +1,14 @@
 """One sound as poses over time, and what kind of sound it is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from core.phonetics.description import describe
+from core.phonetics.sounds import Sound
 from core.tract.pose import Pose
 
 STOPS = ("plosive", "affricate")
-CLOSURES = (*STOPS, "nasal", "lateral", "lateral fricative", "flap", "trill")
+CLOSURES = (*STOPS, "nasal", "lateral", "lateral fricative", "flap", "lateral flap", "trill")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,15 @@ class Clip:
     # For lips, rounding, jaw, tip, body and root: 1 where the part makes the sound and must reach
     # its target, down to 0 where it only follows the neighbouring sounds.
     firmness: Mapping[str, float]
+    sound: Sound | None = None  # its other features; the clip of rest has none
+
+    @property
+    def airstream(self) -> str:
+        return self.sound.airstream if self.sound else "pulmonic"
+
+    @property
+    def features(self) -> frozenset[str]:
+        return self.sound.features if self.sound else frozenset()
 
     @property
     def held(self) -> tuple[ClipKey, ...]:
@@ -60,6 +71,10 @@ class Clip:
 
     @property
     def description(self) -> str:
-        if not self.place:
+        if self.sound is None:
             return self.manner
-        return f"{'voiced' if self.voiced else 'voiceless'} {self.place} {self.manner}"
+        # An r that is made with the body of the tongue, and not with its tip, is called bunched.
+        bunched = (self.sound.place, self.place) == ("postalveolar", "palatal")
+        return "bunched " * bunched + describe(
+            replace(self.sound, manner=self.manner, place=self.place, voiced=self.voiced)
+        )

@@ -69,9 +69,10 @@ def replace_phone(edits: Edits, timeline: Timeline, word: int, phone: int, symbo
     segments = list(segments_of(phones))
     full_vowel = sounds[symbol].is_vowel and symbol not in prosody.weak_vowels
     takes_stress = full_vowel and is_nucleus(phones[phone])
+    tone = phones[phone].tone if sounds[symbol].is_syllabic else ()
     opens = phone < len(segments) and segments[phone].opens
     segments[phone : phone + 1] = [
-        Segment(symbol, phones[phone].stress * takes_stress, opens=opens)
+        Segment(symbol, phones[phone].stress * takes_stress, opens=opens, tone=tone)
     ]
     weak = timeline.words[word].phones[0].stress == 0 and phones[-1].syllable == 0
     chosen = (

@@ -33,7 +33,7 @@ _INSTANT = 1e-6
 class Hold:
     """A sound lasts from `since` to `until`, and is at its target from `start` to `end`.
 
-    An affricate is two holds, the closure and then the narrowing. A rest has no phone.
+    An affricate or a click is two holds, the closure and then its release. A rest has no phone.
     """
 
     phone: Phone | None
@@ -50,6 +50,8 @@ class Hold:
         """The moments that show the sound best: both ends of a diphthong, else the middle."""
         if self.clip.manner == "trill":
             return (self.start,)
+        if self.clip.airstream != "pulmonic" and len(self.keys) > 1:
+            return (self.start + 0.9 * (self.end - self.start),)  # the air has been moved by then
         if self.clip.manner == "diphthong":
             return (self.start, self.end)
         return ((self.start + self.end) / 2,)
@@ -115,12 +117,16 @@ def _phone_holds(
     if clip.manner not in STOPS:
         return [hold(clip.held, _hold_kind(clip), phone.start, phone.end)]
     release = release_time(phone)
-    if clip.manner == "plosive":
+    if clip.manner == "plosive" and clip.airstream != "click":
         return [replace(hold(clip.held, "closure", phone.start, release), until=phone.end)]
     return [
-        hold(clip.held[:1], "closure", phone.start, release),
+        hold(_spread(clip.held[: max(len(clip.held) - 1, 1)]), "closure", phone.start, release),
         hold(clip.held[-1:], "narrowing", release, phone.end),
     ]
+
+
+def _spread(keys: tuple[ClipKey, ...]) -> tuple[ClipKey, ...]:
+    return tuple(replace(key, at=n / max(len(keys) - 1, 1)) for n, key in enumerate(keys))
 
 
 def _hold_kind(clip: Clip) -> str:
@@ -138,7 +144,7 @@ def _stretch_over_frames(holds: list[Hold], fps: float, speed: float) -> list[Ho
         end = min(hold.end, limit, until)
         start = min(hold.start, end - _INSTANT)
         frame = math.floor(end * fps) / fps
-        must_show = hold.closes or hold.clip.manner == "affricate"
+        must_show = hold.closes or hold.clip.manner in STOPS
         if frame < hold.since and frame + 1 / fps < min(until, limit) and not hold.bursts:
             end = frame + 1 / fps + _INSTANT
         elif frame >= max(0.0, hold.since - must_show * FURTHEST_WIDENING / speed):

@@ -13,6 +13,7 @@ from pathlib import Path
 from core.animation.durations import release_time
 from core.animation.holds import SHORTEST_PAUSE
 from core.animation.timeline import Timeline
+from core.phonetics.places import places_in
 from core.phonetics.sounds import Sound
 from core.runtime.errors import InputError
 from core.runtime.files import atomic_write
@@ -107,8 +108,11 @@ def write_mouth_shapes(timeline: Timeline, path: Path, sound_file: str = "") -> 
 
 
 def _shape_by_features(sound: Sound) -> str:
+    places = places_in(sound.place)
+    if "bilabial" in places:
+        return "F" if sound.manner in ("fricative", "approximant") else "A"
     if sound.height is None:
-        return "B"
+        return "G" if "labiodental" in places else "F" if "labialised" in sound.features else "B"
     if sound.rounded:
         return "F" if sound.height > 0.7 else "E"
     return "B" if sound.height > 0.7 else "C" if sound.height > 0.05 else "D"

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.animation.timeline import Timeline
+from core.phonetics.tones import tone_targets
 from core.phonetics.words import Word
 
 _SMOOTHING = 0.03  # seconds over which the corners are rounded
@@ -20,7 +21,7 @@ def pitch_contour(timeline: Timeline, times: ArrayLike) -> NDArray[np.float64]:
         last = index == len(timeline.words) - 1
         if word.pause or last:
             inside = (at >= phrase[0].phones[0].start) & (at <= word.phones[-1].end)
-            when, height = zip(*pitch_targets(phrase, last), strict=True)
+            when, height = zip(*tone_targets(phrase) or pitch_targets(phrase, last), strict=True)
             near = at[inside, None] + np.linspace(-_SMOOTHING, _SMOOTHING, 7) / timeline.speed
             pitch[inside] = np.interp(near, when, height).mean(axis=-1)
             phrase = []

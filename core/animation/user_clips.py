@@ -119,11 +119,13 @@ def _with_keys(clip: Clip, keys: Sequence[ClipKey]) -> Clip:
 def _hold_keys(model: Clip, motion: Motion, marks: PhaseMarks) -> list[ClipKey]:
     shares = np.linspace(0, 1, HOLD_KEYS).tolist()
     seen = [motion.pose_at(marks.hold + at * (marks.release - marks.hold)) for at in shares]
-    if model.manner in ("affricate", "trill"):  # shut, and then parted
+    if model.airstream == "click":
+        shares, seen = shares[::2], seen[::2]
+    elif model.manner in ("affricate", "trill"):  # shut, and then parted
         tightest = min(seen, key=lambda pose: constriction(model, pose))
         shares, seen = [0.0, 1.0], [tightest, seen[-1]]
-    first, last = (model.held[end].pose.vector() for end in (0, -1))
-    models = [Pose.from_vector(first + at * (last - first)) for at in shares]
+    held = motion_from_poses([key.at for key in model.held], [key.pose for key in model.held])
+    models = [held.pose_at(at) for at in shares]
     near = min(constriction(model, pose) for pose in seen) < NEAR_MISS
     return [
         ClipKey(

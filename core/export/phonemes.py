@@ -38,7 +38,9 @@ def export_phonemes(
         code = language_of(accent).sound_code(sound.symbol)
         values = numbered(number, len(sounds)), sound.symbol, code, sound.example, accent
         names.append(namer.name(dict(zip(FIELDS, values, strict=True))))
-    items = tuple(Item(Utterance(f"/{s.symbol}/"), note=f"as in “{s.example}”") for s in sounds)
+    items = tuple(
+        Item(Utterance(f"/{s.symbol}/"), note=s.example and f"as in “{s.example}”") for s in sounds
+    )
     export_format = folder_format(options)
     lesson = adapt_lesson(replace(lesson, items=items), export_format, options)
 

@@ -100,7 +100,8 @@ class LabelAlphabet:
     # Reads a label, given the next one in its word or "". A label that gives no sounds is the
     # first part of the next. Raises `InputError`.
     parse: Callable[[str, str, AccentCode], Pronunciation]
-    approximate: Collection[str] = ()  # labels that have no clip, and are read as their phoneme
+    # Labels that are read as their phoneme if the word has it, and otherwise as this chart symbol.
+    approximate: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,8 @@ class ListConventions:
 class Language:
     name: str
     accents: tuple[Accent, ...]  # the first is the default
-    sounds: Mapping[str, Sound]  # by symbol: the phonemes of every accent, and learners' errors
+    # By symbol: the phonemes of every accent, and learners' errors. A `SoundTable` adds the chart.
+    sounds: Mapping[str, Sound]
     orthography: Orthography
     ipa: IpaConventions
     prosody: Prosody
@@ -163,7 +165,7 @@ class Language:
     def symbol_named(self, name: str, accent: AccentCode) -> str | None:
         """The symbol that a code of the phone alphabet, or an IPA symbol, stands for."""
         coded = self.alphabet.symbol_for_code(name, accent) if self.alphabet else None
-        return coded or (name if name in self.sounds else None)
+        return coded or (self.sounds[name].symbol if name in self.sounds else None)
 
     def sound_code(self, symbol: str) -> str:
         """The sound's code in the phone alphabet, or its symbol if it has none."""

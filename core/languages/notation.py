@@ -1,9 +1,12 @@
 """Write words for captions and lists, by the conventions of their language."""
 
+from contextlib import suppress
+
 from core.languages.accent import AccentCode
-from core.languages.registry import language_of
+from core.languages.registry import accents, language_of
 from core.phonetics.notation import CaptionText, Notation
 from core.phonetics.words import Phone, Word
+from core.runtime.errors import InputError
 
 
 def caption(word: Word, accent: AccentCode, notation: Notation = "ipa") -> CaptionText:
@@ -16,6 +19,22 @@ def caption(word: Word, accent: AccentCode, notation: Notation = "ipa") -> Capti
 def transcribe(word: Word, accent: AccentCode) -> str:
     """The word as a learner's dictionary prints it. Read as IPA, this gives its sounds again."""
     return write_ipa(word.phones, accent)
+
+
+def typed_sound(symbol: str, accent: AccentCode) -> tuple[str, AccentCode]:
+    """What to type for a sound, and the accent that reads it so: this one, if it can.
+
+    A language may spell one of its own sounds with a letter of the chart, as English does with a.
+    """
+    wanted = language_of(accent).sounds[symbol]
+    for reading in (accent, *accents()):
+        language = language_of(reading)
+        for text in (wanted.printed, symbol):
+            with suppress(InputError):
+                read = [language.sounds[s.symbol] for s in language.ipa.read_word(text, reading)]
+                if read == [wanted]:
+                    return text, reading
+    return wanted.printed, accent
 
 
 def write_ipa(phones: tuple[Phone, ...], accent: AccentCode) -> str:

@@ -19,6 +19,10 @@ def languages() -> Iterator[Language]:
     return map(_load, _folder_names())
 
 
+def languages_by_code() -> dict[str, Language]:
+    return {name: _load(name) for name in _folder_names()}
+
+
 def accents() -> dict[AccentCode, Accent]:
     """The accents of every language, by code."""
     return {accent.code: accent for language in languages() for accent in language.accents}

@@ -8,7 +8,8 @@ class Sound:
     """One sound of a language's inventory. Another language may give its symbol other values."""
 
     symbol: str  # in IPA; it also names the sound's clip
-    # plosive, affricate, nasal, fricative, lateral, approximant, trill, vowel or diphthong
+    # plosive, affricate, nasal, trill, flap, lateral flap, fricative, lateral fricative,
+    # approximant, lateral, vowel or diphthong
     manner: str
     place: str  # empty for a vowel
     voiced: bool
@@ -19,6 +20,21 @@ class Sound:
     backness: float | None = None  # of a vowel, from 0 (front) to 1 (back)
     rounded: bool = False
     same_as: str = ""  # another accent's symbol for what a learner hears as the same sound
+    airstream: str = "pulmonic"  # or ejective, implosive or click
+    features: frozenset[str] = frozenset()  # as the tables in resources/ipa name them
+    parts: tuple["Sound", ...] = ()  # the two sounds that are tied in it
+    letter: str = ""  # the chart's letter or letters that it was composed from
+
+    @property
+    def composed(self) -> bool:
+        """Whether it has its chart value, and not one that a language gives it."""
+        return bool(self.letter)
+
+    @property
+    def is_syllabic(self) -> bool:
+        if self.is_vowel:
+            return "non-syllabic" not in self.features
+        return "syllabic" in self.features
 
     @property
     def is_vowel(self) -> bool:
@@ -31,4 +47,4 @@ class Sound:
 
     @property
     def is_obstruent(self) -> bool:
-        return self.is_stop or self.manner == "fricative"
+        return self.is_stop or "fricative" in self.manner

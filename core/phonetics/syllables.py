@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from core.phonetics.sounds import Sound
-from core.phonetics.words import Phone, Pronunciation, Segment, is_nucleus
+from core.phonetics.words import Phone, Pronunciation, Segment, Trait, is_nucleus
 
 OnsetTest = Callable[[Sequence[str]], bool]  # whether these symbols can begin a syllable
+# The diacritics that change when a sound's parts come, and so are traits of its phones too.
+_TIMED: tuple[Trait, ...] = ("aspirated", "unreleased", "syllabic")
 
 
 def syllabify(
@@ -17,14 +19,16 @@ def syllabify(
     nuclei = [
         index
         for index, segment in enumerate(segments)
-        if sounds[segment.symbol].is_vowel or "syllabic" in segment.traits
+        if sounds[segment.symbol].is_syllabic or "syllabic" in segment.traits
     ]
     starts = [_syllable_start(segments, *pair, is_onset) for pair in pairwise(nuclei)]
     phones = []
     for index, segment in enumerate(segments):
         symbol, syllable = segment.symbol, bisect_right(starts, index)
         stress = segments[nuclei[syllable]].stress if nuclei else 0
-        phones.append(Phone(symbol, sounds[symbol], symbol, stress, syllable, segment.traits))
+        sound = sounds[symbol]
+        traits = segment.traits | {trait for trait in _TIMED if trait in sound.features}
+        phones.append(Phone(symbol, sound, symbol, stress, syllable, traits, tone=segment.tone))
     return tuple(phones)
 
 
@@ -36,6 +40,7 @@ def segments_of(phones: tuple[Phone, ...]) -> Pronunciation:
             phone.stress if is_nucleus(phone) else 0,
             phone.traits & {"syllabic"},
             opens=index > 0 and phone.syllable != phones[index - 1].syllable,
+            tone=phone.tone,
         )
         for index, phone in enumerate(phones)
         if "linking" not in phone.traits

@@ -1,7 +1,9 @@
 """Words and the sounds they are made of."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from core.phonetics.sounds import Sound
 
@@ -10,6 +12,7 @@ Trait = Literal[
     "aspirated", "unreleased", "flap", "glottal", "dark", "syllabic", "nasalised", "dental",
     "fronted", "devoiced", "unrounded", "linking", "retracted",
 ]  # fmt: skip
+Tone = tuple[Annotated[int, Meta(ge=1, le=5)], ...]  # its levels in order, on a syllable's peak
 PauseKind = Literal["", "comma", "stop", "question", "exclamation"]
 
 
@@ -21,6 +24,7 @@ class Segment:
     stress: int = 0  # on a vowel only: 0 none, 1 primary, 2 secondary
     traits: frozenset[Trait] = frozenset()
     opens: bool = False  # a syllable is known to start here
+    tone: Tone = ()
 
 
 Pronunciation = tuple[Segment, ...]
@@ -40,6 +44,7 @@ class Phone:
     end: float = 0.0
     letters: tuple[int, int] = (0, 0)  # the part of its word's text that spells it
     code: str | None = None  # its name in the language's phone alphabet, if it has one
+    tone: Tone = ()
 
 
 @dataclass(frozen=True)
@@ -54,4 +59,4 @@ class Word:
 
 def is_nucleus(phone: Phone) -> bool:
     """Whether the phone is the peak of its syllable."""
-    return phone.sound.is_vowel or "syllabic" in phone.traits
+    return phone.sound.is_syllabic or "syllabic" in phone.traits

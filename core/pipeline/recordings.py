@@ -22,8 +22,11 @@ def time_recording(
         return _read_labels(path, planned, accent, progress), None
     from core.speech.alignment import align
     from core.speech.recognition import recognise
+    from core.speech.spreading import spread_over_sound
 
     audio = read_audio(path)
+    if planned and all(phone.sound.composed for phone in planned.phones):
+        return spread_over_sound(audio, planned, progress), audio
     return align(audio, planned, progress) if planned else recognise(audio, accent, progress), audio
 
 

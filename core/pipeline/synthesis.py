@@ -7,6 +7,9 @@ from typing import TypeVar
 from core.animation.timeline import Timeline
 from core.lesson.lesson import SILENT, Lesson, SpeechSettings
 from core.media.audio import Audio
+from core.phonetics.description import describe
+from core.phonetics.tones import tone_letters
+from core.phonetics.words import Phone
 from core.runtime.errors import InputError
 from core.runtime.files import CannotWrite
 from core.runtime.progress import QUIET, Progress
@@ -28,6 +31,8 @@ def synthesise(
     """Returns None for a silent lesson. Raises `NoVoice`, so that no film is silent by accident."""
     if speech.voice == SILENT:
         return None
+    if _needs_chart_voice(timeline):
+        return _speak_chart(timeline, progress)
     from core.runtime.downloads import Offline
     from core.speech.synthesis import speak
     from core.speech.voices import choose_voice
@@ -42,6 +47,45 @@ def synthesise(
         return speak(timeline, voice, progress)
     except (Offline, CannotWrite) as error:
         raise NoVoice(error) from error
+
+
+def sounds_without_audio(timeline: Timeline) -> list[Phone]:
+    """The phones that no voice can say here, one for each symbol.
+
+    The chart's voice reads only transcriptions, so it says no foreign sound among spelled words.
+    """
+    if not _needs_chart_voice(timeline):
+        return []
+    from core.speech.acoustics import acoustics_of
+    from core.speech.formant_voice import chart_sound
+
+    if all(word.typed for word in timeline.words):
+        silent = [phone for phone in timeline.phones if not acoustics_of(chart_sound(phone))]
+    else:
+        silent = [phone for phone in timeline.phones if _is_foreign(phone)]
+    return list({phone.symbol: phone for phone in silent}.values())
+
+
+def _is_foreign(phone: Phone) -> bool:
+    return phone.sound.composed or bool(phone.tone)
+
+
+def _needs_chart_voice(timeline: Timeline) -> bool:
+    return any(map(_is_foreign, timeline.phones))
+
+
+def _speak_chart(timeline: Timeline, progress: Progress) -> Audio:
+    from core.speech.formant_voice import speak_chart
+
+    if silent := sounds_without_audio(timeline):
+        first, count = silent[0], len(silent) - 1
+        named = f"[{first.symbol}{tone_letters(first.tone)}], the {describe(first.sound)}"
+        others = f", or for {count} other sound{'s' * (count > 1)}" * bool(count)
+        where = ", among spelled words" * (not all(word.typed for word in timeline.words))
+        cause = f"There is no audio for {named}{others}{where}; record it, or load a recording."
+        raise NoVoice(InputError(cause))
+    progress.warn("The chart's sounds have only a rough voice; use a recording for the real sound.")
+    return speak_chart(timeline, progress)
 
 
 def without_voice(lesson: Lesson) -> Lesson:

@@ -73,7 +73,8 @@ class Stage:
             note = note or _description(timeline, clip) * captioned
             background, words = place_extras(background, words, look, note, picture, captioned)
             if captioned:
-                pitch = _pitch_curve(timeline) if look.pitch and len(timeline.phones) > 1 else None
+                has_tune = len(timeline.phones) > 1 or timeline.phones[0].tone
+                pitch = _pitch_curve(timeline) if look.pitch and has_tune else None
                 caption = CaptionPainter(timeline, look, background[words.area].copy(), pitch)
 
         def frame(time: float) -> Frame:
@@ -86,6 +87,10 @@ class Stage:
             return Frame(background, tuple(patches))
 
         return frame
+
+
+# What a diacritic adds to a language's own sound, whose clip does not name it.
+_TYPED_TRAITS = {"devoiced": "devoiced", "nasalised": "nasalised", "dark": "velarised"}
 
 
 def _has_words(look: Look, extras: bool) -> bool:
@@ -106,7 +111,9 @@ def _description(timeline: Timeline, clip: Callable[[float], Clip | None]) -> st
         return ""
     phone = timeline.phones[0]
     shown = clip((phone.start + phone.end) / 2)
-    return shown.description if shown else ""
+    description = shown.description if shown else ""
+    marks = (name for trait, name in _TYPED_TRAITS.items() if trait in phone.traits)
+    return " ".join((*marks, description.removeprefix("voiced " * ("devoiced" in phone.traits))))
 
 
 def _build_base_frame(style: Style, look: Look, words: bool) -> _BaseFrame:

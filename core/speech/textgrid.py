@@ -13,6 +13,7 @@ from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
 from core.languages.accent import AccentCode
 from core.languages.registry import DEFAULT_ACCENT, language_of
+from core.phonetics.chart import compose
 from core.phonetics.words import Pronunciation, Segment, Word
 from core.runtime.errors import InputError
 from core.runtime.files import atomic_write
@@ -78,12 +79,11 @@ def _timed_words(
         read = []
     if any(read):
         expected = _nearest_reading(word.label, read, accent)
-        warnings += [
-            f"There is no clip for [{phone.label}], so /{sounds[0].symbol}/ is shown."
-            for phone, sounds in zip(phones, read, strict=True)
-            if phone.label in choice.alphabet.approximate
-            and all(each.symbol != sounds[0].symbol for each in expected)
-        ]
+        for index, (phone, sounds) in enumerate(zip(phones, read, strict=True)):
+            if phone.label in choice.alphabet.approximate and all(
+                each.symbol != sounds[0].symbol for each in expected
+            ):
+                read[index] = (Segment(compose(choice.alphabet.approximate[phone.label]).symbol),)
         said = _with_flaps_named([sound for sounds in read for sound in sounds], expected, accent)
         rest = iter(said if choice.marks_stress else _with_stress(said, expected, accent))
         read = [tuple(islice(rest, len(sounds))) for sounds in read]
@@ -130,7 +130,10 @@ def _with_flaps_named(
     said: list[Segment], expected: Pronunciation, accent: AccentCode
 ) -> list[Segment]:
     """A flap is the t of "latter" or the d of "ladder", and only the dictionary can say which."""
-    kinds = {s.symbol: (s.manner, s.place) for s in language_of(accent).sounds.values()}
+    sounds = language_of(accent).sounds
+    kinds = {
+        s.symbol: (sounds[s.symbol].manner, sounds[s.symbol].place) for s in (*said, *expected)
+    }
 
     def nearest_stop(flap: Segment, index: int) -> str:
         places = [i for i, each in enumerate(expected) if kinds[each.symbol] == kinds[flap.symbol]]

@@ -134,11 +134,8 @@ def _ranked(phones: Tier, words: Tier, accent: AccentCode) -> list[_Reading]:
             with suppress(InputError):
                 read[pair] = alphabet.parse(*pair, accent)
         symbols = [[s.symbol for pair in word for s in read.get(pair, ())] for word in pairs]
-        fit = _mean(
-            (1 if len(read[pair]) < 2 else 0.1) if pair in read else 0
-            for word in pairs
-            for pair in word
-        )
+        fits = {pair: _label_fit(sounds, accent) for pair, sounds in read.items()}
+        fit = _mean(fits.get(pair, 0) for word in pairs for pair in word)
         agreement = _mean(
             max(SequenceMatcher(None, own, [s.symbol for s in each]).ratio() for each in entries)
             if entries
@@ -149,6 +146,13 @@ def _ranked(phones: Tier, words: Tier, accent: AccentCode) -> list[_Reading]:
         stressed = any(sound.stress for sounds in read.values() for sound in sounds)
         readings.append(_Reading(phones, words, alphabet, symbols, stressed, fit, agreement))
     return sorted(readings, key=lambda reading: (-reading.fit, -reading.agreement))
+
+
+def _label_fit(sounds: Pronunciation, accent: AccentCode) -> float:
+    """How well a reading suits a tier of phones. A foreign sound may be another alphabet's code."""
+    language = language_of(accent)
+    is_foreign = any(language.sounds[sound.symbol].composed for sound in sounds)
+    return 0.1 if len(sounds) > 1 or (is_foreign and language.label_alphabets) else 1
 
 
 def _known(tier: Tier, accent: AccentCode) -> float:

@@ -18,6 +18,7 @@ from core.tract.pose import Pose
 from core.tract.skinning import JawMotion
 from core.tract.tongue import Tongue
 from core.tract.underside import UNDERSIDE_POINTS
+from core.tract.uvula import swing_uvula
 from core.tract.velum import Velum
 
 _ON_JAW = ("lower_teeth", "chin", "jaw_base", "vocal_folds")
@@ -87,7 +88,8 @@ class Head:
         # If the palate's outline is wider than the tongue's, the tongue stops at its edge.
         if (bolder := self.anatomy.roof_line_width - self.anatomy.line_width) > 0.1:
             boundary -= normals(boundary) * bolder / 2
-        return Posture(motion, self.tongue.outline(pose, mapped, motion, boundary), velum)
+        tongue = self.tongue.outline(pose, mapped, motion, boundary)
+        return Posture(motion, tongue, swing_uvula(velum, self.velum.uvula, tongue, pose.uvula))
 
     def shape(self, pose: Pose) -> TractShape:
         posture = self.posture(pose)

@@ -18,6 +18,8 @@ _GLIDE = 0.15  # the hinge slides forward by this fraction of a wide opening
 _RIGID_RADIUS = 11.0  # tissue this near the line from lip to under the chin moves rigidly
 _NECK_LENGTH = 24.0  # the length of neck below the jaw that stretches as the jaw moves
 _MIN_PHARYNX_GAP = 7.0  # the least gap between the epiglottis and the pharynx wall
+_EPIGLOTTIS_HALF = 1.0  # half its thickness, since it is its back that meets the wall
+_LONGEST_TILT = 13.0  # an epiglottis that seems further from the wall was traced at its base
 _JAW_HELP = 3.0  # the most that one step adds to the opening, or takes from it
 _WIDEST = 20.0  # the opening of the most open vowel
 _FIRST_GAP_OPENING = 2.5  # the opening at which the reference head's teeth first show a gap
@@ -48,6 +50,7 @@ class Jaw:
         self._epiglottis = anatomy.epiglottis
         to_wall = distances(self._epiglottis[None], anatomy.wall)[0]
         self._max_root_shift = max(to_wall - _MIN_PHARYNX_GAP - anatomy.line_width, 0)
+        self._to_wall = min(max(to_wall - _EPIGLOTTIS_HALF, 0), _LONGEST_TILT) * anatomy.has_wall
 
         self._first_gap = self._least_opening()
         relaxed = self._opening(reference.JAW)
@@ -68,6 +71,8 @@ class Jaw:
         def around(centre: Points, reach: float) -> SkinWeights:
             return np.exp(-(((centred - centre) / reach) ** 2).sum(axis=1)) * soft
 
+        # The weight runs on to the wall, because a picture is warped from where its parts end up.
+        leaf = smoothstep(24, 0, np.abs(beside[:, 1] + 4) - 4) * smoothstep(-22, -6, beside[:, 0])
         above_root = smoothstep(20, 4, centred[:, 1] - named["tongue_root"][1])
         return SkinnedPoints(
             points,
@@ -75,6 +80,7 @@ class Jaw:
             lower_lip=self._lips.weights(points, part) if part == "lower_lip" else 0.0,
             larynx=around(named["vocal_folds"], 28) * smoothstep(0, 9, to_still),
             root=around(self._epiglottis + (4, 0), 24) * above_root,
+            epiglottis=leaf,
         )
 
     def jaw_motion(self, pose: Pose, room: float = 0.0) -> JawMotion:
@@ -82,12 +88,19 @@ class Jaw:
         tuck, zero = min(max(pose.lip_tuck, 0), 1), np.zeros(2)
         gape = self._gape(pose, tuck, room)
         larynx = np.array([0, -pose.larynx])
+        tilt = np.array([pose.epiglottis * self._to_wall, 0])
         for _ in range(3):  # the jaw makes up for what the lips cannot do
             # If the lower lip is too stiff to tuck under the teeth, the jaw moves back instead.
             back = tuck * (10.5 - 8 * self._lips.flexibility)
             back -= _GLIDE * max(gape - reference.JAW, 0)
             jaw = JawMotion(
-                self._rotation(gape), self._closing_shift + (back, 0), zero, zero, larynx, zero
+                self._rotation(gape),
+                self._closing_shift + (back, 0),
+                zero,
+                zero,
+                larynx,
+                zero,
+                tilt,
             )
             motion, lacking = self._lips.apply_pose(jaw, pose, tuck, self._spare)
             if abs(lacking) < 0.05:
@@ -97,7 +110,8 @@ class Jaw:
 
     def push_root(self, motion: JawMotion, root: float) -> JawMotion:
         """Push the epiglottis back by `root`, as far as the pharynx allows."""
-        return replace(motion, root=np.array([min(root, self._max_root_shift), 0]))
+        tilted = motion.epiglottis[0] / max(self._to_wall, 1e-9)
+        return replace(motion, root=np.array([min(root, self._max_root_shift) * (1 - tilted), 0]))
 
     def _to_still(self, points: Points) -> NDArray[np.float64]:
         """The distance of points from the wall and the base of the neck; 0 near or past them."""

@@ -21,12 +21,14 @@ class Pose:
     groove: float = 0.0  # the channel down the tongue's midline, as in /s/
     side_opening: float = 0.0  # the tongue's sides lowered, as in /l/
     velum: float = 0.0  # 0 seals the nose, 1 is fully lowered
+    uvula: float = 0.0  # 1 swings it forward on to the tongue
+    epiglottis: float = 0.0  # 1 tilts it back against the wall of the pharynx
     larynx: float = 0.0  # above its resting height
     glottis: float = 0.2  # 0 is shut, 1 is wide open
     voicing: float = 0.0
-    airflow: float = 0.0  # through the mouth, or the nose when the soft palate is down
+    airflow: float = 0.0  # through the mouth, or the nose if it is open; below 0 it flows inward
     friction: float = 0.0  # turbulence at the narrowest gap
-    pressure: float = 0.0  # built up behind a closure
+    pressure: float = 0.0  # built up behind a closure; below 0 it is suction
     puff: float = 0.0  # aspiration after a release
     # Evenly spaced from the tip, over the top, to the root. Where it reaches or crosses the roof
     # of the mouth it is in contact, and a rig flattens it against the picture's own roof.

@@ -22,13 +22,15 @@ class JawMotion:
     lower_lip: Points  # on top of the jaw's own movement
     larynx: Points
     root: Points  # of the tongue, which pushes the epiglottis
+    epiglottis: Points  # on top of that push
 
     @cached_property
     def moves(self) -> Points:
         """The movements as a matrix, with a row for each column of `SkinnedPoints.weights`."""
         turning = _rotation(self.rotation) - np.eye(2)
         sliding = self.translation - reference.JAW_HINGE @ turning
-        return np.array([*turning, sliding, self.upper_lip, self.lower_lip, self.larynx, self.root])
+        parts = self.upper_lip, self.lower_lip, self.larynx, self.root, self.epiglottis
+        return np.array([*turning, sliding, *parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +43,12 @@ class SkinnedPoints:
     lower_lip: SkinWeights | float = 0.0
     larynx: SkinWeights | float = 0.0
     root: SkinWeights | float = 0.0
+    epiglottis: SkinWeights | float = 0.0
 
     @cached_property
     def weights(self) -> NDArray[np.float64]:
         turning = self.jaw * self.points.T
-        parts = self.jaw, self.upper_lip, self.lower_lip, self.larynx, self.root
+        parts = self.jaw, self.upper_lip, self.lower_lip, self.larynx, self.root, self.epiglottis
         return np.column_stack(np.broadcast_arrays(*turning, *parts))
 
     def shift(self, motion: JawMotion) -> Points:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core.runtime.device import DEVICES
 from core.runtime.errors import InputError
@@ -32,20 +33,39 @@ def add_replace(parser: ArgumentParser) -> None:
     )
 
 
+class _ChooseAccent(Action):
+    """Keeps `accent` within `language`, in whichever order the two options come."""
+
+    def __call__(self, parser: ArgumentParser, args: Namespace, value: Any, *_: Any) -> None:
+        from core.languages.registry import languages_by_code
+
+        setattr(args, self.dest, value)
+        codes = (
+            [accent.code for accent in languages_by_code()[args.language].accents]
+            if args.language
+            else []
+        )
+        args.accent = args.given_accent or codes[0]
+        if codes and args.accent not in codes:
+            parser.error(f"the language {args.language} has no accent {args.accent}")
+
+
 def add_accent(parser: ArgumentParser) -> None:
-    from core.languages.registry import DEFAULT_ACCENT, accents
+    """Add --language and --accent. `args.accent` is then the code that stands for both."""
+    from core.languages.registry import DEFAULT_ACCENT, accents, languages_by_code
 
     described = (
         accent.description + " (the default)" * (code == DEFAULT_ACCENT)
         for code, accent in accents().items()
     )
-    parser.add_argument(
-        "--accent",
-        choices=tuple(accents()),
-        type=str.lower,
-        default=DEFAULT_ACCENT,
-        help=" or ".join(described),
+    add = partial(parser.add_argument, action=_ChooseAccent, type=str.lower)
+    add(
+        "--language",
+        choices=tuple(languages_by_code()),
+        help="default en; ipa applies no language's rules, so each symbol has its chart value",
     )
+    add("--accent", dest="given_accent", choices=tuple(accents()), help=", ".join(described))
+    parser.set_defaults(accent=DEFAULT_ACCENT)
 
 
 def add_audio(parser: ArgumentParser) -> None:

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.languages.registry import language_of
 from core.lesson.editing import duplicate_items, insert_items, move_items, remove_items
 from core.lesson.lesson import MAX_ITEMS, Item, Lesson, Utterance
 from core.lesson.lists.documents import LIST_ENDINGS
@@ -16,6 +15,7 @@ from core.lesson.word_list import WordList, read_table
 from studio.context import AppContext
 from studio.lesson.import_dialog import ImportDialog, PasteDialog
 from studio.lesson.item_summaries import ItemSummaries
+from studio.lesson.sound_player import sound_item
 from studio.shell.controls import action_button, column, menu_button, pane, row
 from studio.shell.fields import LineEdit
 from studio.shell.file_dialogs import choose_file
@@ -143,9 +143,7 @@ class ItemList(QWidget):
             "Add a sound",
             accent,
             "",
-            lambda symbol: self._insert(
-                [Item(Utterance(f"/{language_of(accent).sounds[symbol].printed}/"))], "Add Sound"
-            ),
+            lambda symbol: self._insert([sound_item(symbol, accent)], "Add Sound"),
         )
 
     def _choose_list(self) -> None:

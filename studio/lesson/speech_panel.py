@@ -1,4 +1,4 @@
-"""The Speech tab: the lesson's accent, voice, pace and stress factors."""
+"""The Speech tab: the lesson's language, accent, voice, pace and stress factors."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from core.languages.accent import AccentCode
-from core.languages.registry import accent_names
+from core.languages.registry import language_of, languages
 from core.phonetics.prosody import FACTOR_RANGE, Timing
 from core.speech.voices import all_voices, voices_for
 from studio.document import Document
@@ -27,7 +27,7 @@ class SpeechPanel(QWidget):
         super().__init__()
         self._document = document
         self.fields: dict[str, ComboBox | SpinBox] = {
-            "accent": ComboBox(accent_names(), self._set_accent),
+            "accent": ComboBox({}, self._set_accent),
             "r": ComboBox(
                 {"bunched": "Bunched", "retroflex": "Retroflex"}, partial(self._set, "r")
             ),
@@ -35,6 +35,8 @@ class SpeechPanel(QWidget):
             "slow": SpinBox(0.1, 1, 0.05, partial(self._set, "slow"), " ×"),
             "hold": SpinBox(0.1, 10, 0.25, partial(self._set, "hold"), " s"),
         }
+        names = {each.default_accent.code: each.name for each in languages()}
+        self.language = ComboBox(names, self._set_accent)
         self.voice = ComboBox({}, partial(self._set, "voice"))
         self._download_hint = label(role="hint")
         self.factors = {
@@ -48,11 +50,17 @@ class SpeechPanel(QWidget):
         )
         self.reset = button("Usual Timing", partial(self._set, "timing", Timing()), "rotate-ccw")
         fields = self.fields
+        self._form = form(
+            {
+                "Language": self.language,
+                "Accent": fields["accent"],
+                "Voice": self.voice,
+                "Tongue for r": fields["r"],
+            }
+        )
         self.setLayout(
             column(
-                form(
-                    {"Accent": fields["accent"], "Voice": self.voice, "Tongue for r": fields["r"]}
-                ),
+                self._form,
                 self._download_hint,
                 heading("Pace"),
                 form(
@@ -71,16 +79,23 @@ class SpeechPanel(QWidget):
 
     def refresh(self) -> None:
         speech = self._document.lesson.speech
+        language, accent = language_of(speech.accent), self.fields["accent"]
+        assert isinstance(accent, ComboBox)
+        self.language.set_value(language.default_accent.code)
+        accent.set_options({each.code: each.name for each in language.accents})
+        self._form.setRowVisible(accent, len(language.accents) > 1)
+        self._form.setRowVisible(self.fields["r"], not language.sounds["ɹ"].composed)
         for name, field in self.fields.items():
             field.set_value(getattr(speech, name))
         for name, spin_box in self.factors.items():
             spin_box.set_value(getattr(speech.timing, name))
         self.context.set_value(speech.timing.context)
         self.reset.setEnabled(speech.timing != Timing())
-        default, *others = voices_for(speech.accent)
+        default, *others = voices_for(speech.accent) or [""]
         names = {None: default} | {name: name for name in others}
         options = {
-            key: f"{name.title()}: {all_voices()[name].description}" for key, name in names.items()
+            key: f"{name.title()}: {all_voices()[name].description}" if name else "Synthetic"
+            for key, name in names.items()
         }
         self.voice.set_options(options | {"none": "Silent"})
         self.voice.set_value(speech.voice if speech.voice in (*others, "none") else None)

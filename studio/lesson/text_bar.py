@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from core.languages.notation import typed_sound
 from core.languages.registry import language_of
 from core.lesson.editing import change_items
 from core.lesson.lesson import Item
@@ -32,7 +33,7 @@ class TextBar(QFrame):
     def __init__(self, context: AppContext, editor: UtteranceEditor) -> None:
         super().__init__()
         set_role(self, "header")
-        self._document, self._editor = context.document, editor
+        self._context, self._document, self._editor = context, context.document, editor
         # The comparison that the first field's text stands for, while that is being typed.
         self._typed_pair: Item | None = None
         placeholders = (_PLACEHOLDERS["speech"], "Second word")
@@ -109,10 +110,16 @@ class TextBar(QFrame):
 
         def insert(symbol: str) -> None:
             line.setFocus()
-            if line.text()[: line.cursorPosition()].count("/") % 2:
-                line.insert(language_of(accent).sounds[symbol].printed)
+            text, reading = typed_sound(symbol, accent)
+            if (language := language_of(reading)) is not language_of(accent):
+                self._context.messages.warn(
+                    f"{language_of(accent).name} text reads /{text}/ in its own way; "
+                    f"for the chart's sound, set the item's accent to {language.name}."
+                )
+            elif line.text()[: line.cursorPosition()].count("/") % 2:
+                line.insert(text)
             else:
-                line.insert(f"/{language_of(accent).sounds[symbol].printed}/")
+                line.insert(f"/{text}/")
                 line.cursorBackward(False)
 
         IpaChart(self, "Insert a sound", accent, "", insert)

@@ -1,44 +1,45 @@
-"""A dialog for choosing a sound from a chart of the accent's phonemes and learners' errors."""
+"""The IPA chart as a dialog. A click plays a sound, and a second step chooses it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
+from typing import Protocol, cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QToolButton, QWidget
 
 from core.languages.accent import AccentCode
 from core.languages.registry import inventory, language_of
+from core.phonetics.chart import DIACRITICS, LETTERS, compose, decomposed, shown_mark
+from core.phonetics.description import describe
 from core.phonetics.sounds import Sound
+from core.runtime.errors import InputError
+from studio.shell.chart_tables import (
+    KEY_SIZE,
+    VowelQuadrilateral,
+    consonant_table,
+    key_rows,
+    letters_in,
+)
 from studio.shell.chips import chip
 from studio.shell.controls import column, heading, label, row
 from studio.shell.dialogs import Dialog
 
-_PLACES = (
-    "bilabial",
-    "labiodental",
-    "dental",
-    "alveolar",
-    "postalveolar",
-    "palatal",
-    "velar",
-    "glottal",
-)
-_MANNERS = ("plosive", "affricate", "nasal", "fricative", "lateral", "approximant")
-_HEIGHTS = ("close", "near-close", "mid", "open-mid", "open")
-_BACKNESS = ("front", "central", "back")
+# Sounds that the chart gives as examples, or that are often asked for. Others can be typed.
+_EJECTIVES = ("pʼ", "tʼ", "kʼ", "sʼ")
+_TIED = ("t͡s", "d͡z", "t͡ʃ", "d͡ʒ", "t͡ɕ", "k͡p", "ɡ͡b", "ŋ͡m")
 
 
-def _consonant_cell(sound: Sound) -> tuple[str, str]:
-    return sound.manner, sound.place.replace("labiovelar", "velar")
+class SoundPlayer(Protocol):
+    widget: QWidget
+
+    def play(self, symbol: str) -> None: ...
 
 
-def _vowel_cell(sound: Sound) -> tuple[str, str]:
-    assert sound.height is not None and sound.backness is not None
-    height = sum(sound.height < threshold for threshold in (0.9, 0.7, 0.4, 0.2))
-    # The vowel of "goose" is taught as a back vowel even where it is fronted.
-    backness = 2 if sound.rounded else (sound.backness > 0.3) + (sound.backness > 0.7)
-    return _HEIGHTS[height], _BACKNESS[backness]
+class PlaysSounds(Protocol):
+    """The main window, which has the lesson whose style and voice the chart uses."""
+
+    def sound_player(self, dialog: Dialog, accent: AccentCode) -> SoundPlayer: ...
 
 
 class IpaChart(Dialog):
@@ -50,79 +51,121 @@ class IpaChart(Dialog):
         current: str,
         on_chosen: Callable[[str], object],
     ) -> None:
-        super().__init__(parent, title)
-        self._errors = language_of(accent).learner_errors
+        super().__init__(parent, title, "Choose")
         self.sounds: dict[str, QToolButton] = {}
-        self._on_chosen = on_chosen
-        sounds = inventory(accent)
-        consonants = self._table(
-            _MANNERS, _PLACES, _consonant_cell, (s for s in sounds if not s.is_vowel)
+        self.marks: dict[str, QToolButton] = {}
+        self.symbol = ""
+        self._language = language_of(accent)
+        self.player = cast(PlaysSounds, parent.window()).sound_player(self, accent)
+        self.entry = QLineEdit(placeholderText="or type one", maxLength=20)
+        self.entry.setAccessibleName("Sound")
+        self.entry.setFixedWidth(100)
+        self.entry.textEdited.connect(lambda text: self.select(text.strip(" /[]")))
+        self.description = label("Click a sound to see and hear it.")
+        self.accepted.connect(lambda: on_chosen(self.symbol))
+        right = column(
+            *(heading("Vowels"), VowelQuadrilateral(self._key)),
+            *(row(self.entry, self.description, spacing=10), self.player.widget),
+            spacing=5,
         )
-        vowels = self._table(
-            _HEIGHTS, _BACKNESS, _vowel_cell, (s for s in sounds if s.manner == "vowel")
-        )
-        others = column(
-            heading("Diphthongs"),
-            self._rows([sound for sound in sounds if sound.manner == "diphthong"]),
-            heading("Learners’ errors"),
-            self._rows(list(self._errors)),
-            None,
-        )
-        below = row(column(heading("Vowels"), vowels), None, others, spacing=30)
-        self.open_with(column(heading("Consonants"), consonants, below))
+        right.setStretchFactor(self.player.widget, 1)
+        self.open_with(row(self._consonants_and_marks(accent), right, spacing=22))
+        self.select(current, play=False)
         if current in self.sounds:
-            self.sounds[current].setChecked(True)
             self.sounds[current].setFocus()
 
-    def _table(
-        self,
-        rows: tuple[str, ...],
-        columns: tuple[str, ...],
-        cell_of: Callable[[Sound], tuple[str, str]],
-        sounds: Iterable[Sound],
-    ) -> QGridLayout:
-        grid, centre = QGridLayout(), Qt.AlignmentFlag.AlignCenter
-        grid.setHorizontalSpacing(12)
-        grid.setVerticalSpacing(4)
-        for number, name in enumerate(rows, 1):
-            grid.addWidget(label(name, "hint", wrap=False), number, 0)
-        for number, name in enumerate(columns, 1):
-            grid.addWidget(label(name, "hint", wrap=False), 0, number, centre)
-        cells: dict[tuple[str, str], list[QWidget]] = {}
-        for sound in sounds:
-            cells.setdefault(cell_of(sound), []).append(self._button(sound))
-        for (row_name, column_name), buttons in cells.items():
-            grid.addLayout(
-                row(*buttons, spacing=3),
-                rows.index(row_name) + 1,
-                columns.index(column_name) + 1,
-                centre,
-            )
-        return grid
+    def _consonants_and_marks(self, accent: AccentCode) -> QLayout:
+        def group(title: str, *symbols: str) -> QLayout:
+            return column(heading(title), key_rows(map(self._key, symbols), 22), spacing=2)
 
-    def _rows(self, sounds: list[Sound], length: int = 6) -> QLayout:
-        lines = (sounds[start : start + length] for start in range(0, len(sounds), length))
+        others = letters_in("non-pulmonic")
+        clicks = [symbol for symbol in others if LETTERS[symbol].airstream == "click"]
+        own = [sound.symbol for sound in inventory(accent) if sound.symbol not in LETTERS]
         return column(
-            *(row(*map(self._button, line), None, spacing=3) for line in lines), spacing=4
+            *(heading("Consonants (pulmonic)"), consonant_table(self._key)),
+            row(
+                group("Clicks", *clicks),
+                group("Implosives", *(symbol for symbol in others if symbol not in clicks)),
+                group("Ejectives", *_EJECTIVES),
+                spacing=14,
+            ),
+            row(
+                group("Other symbols", *letters_in("other")),
+                group("Affricates and double articulations", *_TIED),
+                spacing=14,
+            ),
+            column(heading("Diacritics"), key_rows(map(self._mark, DIACRITICS), 18), spacing=2),
+            *([group(f"Also in {self._language.name}", *own)] if own else []),
+            None,
+            spacing=5,
         )
 
-    def _button(self, sound: Sound) -> QToolButton:
-        button = self.sounds[sound.symbol] = chip(
-            sound.printed, "sound", partial(self._pick, sound.symbol)
-        )
-        button.setToolTip(sound.example if sound in self._errors else f"as in “{sound.example}”")
-        button.setAccessibleName(f"{sound.symbol}, {button.toolTip()}")
-        return button
+    def _key(self, symbol: str) -> QToolButton:
+        key = self.sounds[symbol] = _sized(chip(symbol, "symbol", partial(self.select, symbol)))
+        sound = self._language.sounds[symbol]
+        is_phoneme = any(symbol in each.phonemes for each in self._language.accents)
+        example = f"as in “{sound.example}”" if is_phoneme else sound.example
+        key.setToolTip(describe(sound) + (f", {example}" if sound.example else ""))
+        key.setAccessibleName(f"{symbol}, {key.toolTip()}")
+        key.installEventFilter(self)
+        return key
 
-    def _pick(self, symbol: str) -> None:
-        self.accept()
-        self._on_chosen(symbol)
+    def _mark(self, mark: str) -> QToolButton:
+        text = shown_mark(mark)
+        key = self.marks[mark] = chip(text, "mark", partial(self._toggle, mark))
+        key.setFixedSize(KEY_SIZE + 12, KEY_SIZE + 13)
+        key.setToolTip(DIACRITICS[mark]["feature"])
+        key.setAccessibleName(key.toolTip())
+        return key
+
+    def select(self, written: str, play: bool = True) -> None:
+        """Make this the current sound, or say why it is not one."""
+        self.symbol = ""
+        try:
+            if written:
+                sound = self._sound(written)
+                self.symbol = sound.symbol
+                self.description.setText(describe(sound).capitalize())
+        except InputError as error:
+            self.description.setText(str(error))
+        if self.entry.text().strip(" /[]") != written:
+            self.entry.setText(self.symbol)
+        plain = decomposed(self.symbol)
+        letters = "".join(each for each in plain if each not in DIACRITICS)
+        for symbol, key in self.sounds.items():
+            key.setChecked(symbol == (self.symbol if self.symbol in self.sounds else letters))
+        for mark, key in self.marks.items():
+            key.setChecked(mark in plain)
+            key.setEnabled(bool(self.symbol) and self._toggled(mark) in self._language.sounds)
+        self.confirm.setEnabled(bool(self.symbol))
+        if play and self.symbol:
+            self.player.play(self.symbol)
+
+    def _sound(self, written: str) -> Sound:
+        return self._language.sounds.get(written) or compose(written)
+
+    def _toggled(self, mark: str) -> str:
+        plain = decomposed(self.symbol)
+        return plain.replace(mark, "") if mark in plain else plain + mark
+
+    def _toggle(self, mark: str) -> None:
+        self.select(self._toggled(mark))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonDblClick and self.symbol:
+            self.accept()
+            return True
+        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        focused = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(
-            focused, QToolButton
-        ):
-            focused.click()
-        else:
-            super().keyPressEvent(event)
+        focused = [symbol for symbol, key in self.sounds.items() if key.hasFocus()]
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and focused and not self.sounds[focused[0]].isChecked():
+            self.select(focused[0], play=False)
+        super().keyPressEvent(event)
+
+
+def _sized(key: QToolButton) -> QToolButton:
+    width = KEY_SIZE if len(key.text()) == 1 else KEY_SIZE + 7
+    key.setFixedSize(width, KEY_SIZE)
+    return key

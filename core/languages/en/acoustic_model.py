@@ -23,8 +23,18 @@ def _phone_language_model() -> str:
 
 
 def _units_for(phone: Phone) -> list[str]:
-    units = (CODES.get(phone.symbol) or _NEAREST[phone.symbol]).split()
+    units = (
+        CODES.get(phone.symbol) or _NEAREST.get(phone.symbol) or _unit_by_manner(phone)
+    ).split()
     return ["AH", *units] if "syllabic" in phone.traits else units
+
+
+def _unit_by_manner(phone: Phone) -> str:
+    """A unit that is enough like a foreign sound to find when it is said."""
+    sound = phone.sound
+    if sound.is_obstruent:
+        return (("SH", "ZH"), ("T", "D"))[sound.is_stop][sound.voiced]
+    return "AH" if sound.is_vowel else "N" if sound.manner == "nasal" else "L"
 
 
 def _read_units(units: Sequence[str], accent: AccentCode) -> Pronunciation:

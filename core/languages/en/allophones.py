@@ -79,7 +79,7 @@ def _is_dark(at: PhoneContext) -> bool:
     if at.phone.symbol != "l" or (at.first and at.last):
         return False
     if at.accent == "gb":
-        return at.after.symbol not in VOWELS | {"j"}
+        return not at.after.sound.is_vowel and at.after.symbol != "j"
     return not at.onset
 
 
@@ -148,9 +148,8 @@ def apply_allophones(phrase: list[Word], accent: AccentCode) -> list[Word]:
             onset = any(is_nucleus(p) and p.syllable == phone.syllable for p in later)
             before, _, after = padded[position : position + 3]
             at = PhoneContext(accent, before, phone, after, index == 0, not later, onset)
-            phones.append(
-                _with_traits(phone, {trait for trait, rule in _RULES.items() if rule(at)})
-            )
+            traits = {trait for trait, rule in _RULES.items() if rule(at)}
+            phones.append(phone if phone.sound.composed else _with_traits(phone, traits))
             position += 1
         _share_velar_place(phones)
         _devoice_after_aspiration(phones)
@@ -200,6 +199,8 @@ def _devoice_after_aspiration(phones: list[Phone]) -> None:
 
 
 def _narrow_ipa(phone: Phone) -> str:
+    if phone.sound.composed:
+        return phone.symbol
     if "flap" in phone.traits:
         return "ɾ"
     if "glottal" in phone.traits:

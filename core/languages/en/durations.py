@@ -28,7 +28,7 @@ def durations(word: Word, ends_phrase: bool, timing: Timing) -> list[float]:
         length = _base_seconds(phone) * stress_factor(phone, timing)
         if timing.context and "flap" not in phone.traits:
             length *= _context_factor(word.phones, index, ends_phrase)
-            length += _ASPIRATION * ("aspirated" in phone.traits)
+            length += _ASPIRATION * ("aspirated" in phone.traits - phone.sound.features)
         lengths.append(max(length, _SHORTEST_SCHWA) if phone.symbol in STRESSED_FORM else length)
     if timing.context and ends_phrase:
         _lengthen_weak_ending(word.phones, lengths, timing)

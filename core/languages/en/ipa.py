@@ -6,15 +6,25 @@ from dataclasses import replace
 from functools import cache
 
 from core.languages.accent import AccentCode
-from core.languages.en.inventory import SOUNDS, STRESSED_FORM, VOWELS
+from core.languages.en.inventory import SOUNDS, STRESSED_FORM, VOWELS, is_syllabic
 from core.languages.en.stress import with_main_stress
 from core.languages.en.tables import read_table
+from core.phonetics.chart import LETTERS, SOUND, TIE, compose, decomposed
+from core.phonetics.tones import TONE_LETTERS, with_tone
 from core.phonetics.words import Pronunciation, Segment, Trait
 from core.runtime.errors import InputError
 
 # Keyboard stand-ins and look-alikes from other alphabets, and then marks that are ignored.
-_LOOK_ALIKES = str.maketrans("'’‘ʹ′´`ʼ,:꞉∶：ǝәεɡαƐφƷӕɵ·‧-‐‑–", "ˈˈˈˈˈˈˈˈˌːːːːəəɛɡɑɛɸʒæθ......")
-_IGNORED = re.compile("[\u0361\u035c\u032f\u0306ˑ‿()↗↘\u200b-\u200d\u2060]")
+_LOOK_ALIKES = str.maketrans(
+    "'’‘ʹ′´`,:꞉∶：ǝәεɡαƐφƷӕ·‧-‐‑–\u035c", "ˈˈˈˈˈˈˈˌːːːːəəɛɡɑɛɸʒæ......\u0361"
+)
+_IGNORED = re.compile("[\u032f\u0306ˑ‿()↗↘\u200b-\u200d\u2060]")
+# An apostrophe is a stress mark, unless it is the ejective's own or no syllable follows it.
+_EJECTIVE = re.compile("([ptʈckqʡɸfθsʃʂɕçxχɬ][\u0300-\u036fʷʲˠˤ]*)(?:ʼ|['’]$)|ʼ")
+# Some dictionaries write these for English sounds. Alone or in a foreign word they are the chart's.
+_BORROWED = "ɨɐɻʍɵ"
+_CONSONANT = f"[{''.join(s for s, sound in LETTERS.items() if not sound.is_vowel)}]"
+_TIED = re.compile(f"(?!t{TIE}ʃ|d{TIE}ʒ){_CONSONANT}[\u0300-\u035f]*{TIE}{_CONSONANT}")
 _STRESS = {"ˈ": 1, "ˌ": 2}
 _DIACRITICS: dict[str, Trait] = {
     "ʰ": "aspirated", "\u031a": "unreleased", "\u032c": "flap", "\u0329": "syllabic",
@@ -51,30 +61,72 @@ def read_ipa(text: str, accent: AccentCode) -> Pronunciation:
 
 def parse_ipa(text: str, accent: AccentCode) -> Pronunciation:
     """Exactly the sounds and stresses that are written."""
+    plain = _EJECTIVE.sub(lambda found: f"{found[1]}ʼ" if found[1] else "ˈ", text)
+    plain = _IGNORED.sub("", unicodedata.normalize("NFD", plain.translate(_LOOK_ALIKES)))
+    segments = _read_segments(plain, accent, text, "")
+    if len(plain) == 1 or any(SOUNDS[segment.symbol].composed for segment in segments):
+        segments = _read_segments(plain, accent, text, _BORROWED)
+    if accent == "us":
+        segments = _colour_with_r(segments)
+    return tuple(_normalised(segments, index) for index in range(len(segments)))
+
+
+def _read_segments(plain: str, accent: AccentCode, text: str, foreign: str) -> list[Segment]:
+    """What English does not spell has its chart value, as have the letters in `foreign`."""
     spellings, pattern = _spellings(accent)
-    plain = _IGNORED.sub("", unicodedata.normalize("NFD", text.translate(_LOOK_ALIKES)))
     segments: list[Segment] = []
-    stress, opens = 0, False
-    for piece in pattern.findall(plain):
-        if piece in spellings:
-            for segment in spellings[piece]:
-                if segment.symbol in VOWELS:
+    stress, opens, written = 0, False, ""  # `written` is the last sound as it was typed
+    for piece in pattern.findall(_with_foreign_ties_only(plain)):
+        is_mark = unicodedata.category(piece[0]) in ("Mn", "Lm", "Sk") and piece not in spellings
+        if piece in _STRESS or piece == ".":
+            stress, opens = _STRESS.get(piece, stress), True
+        elif piece[0] in TONE_LETTERS:
+            peak = max((i for i, each in enumerate(segments) if is_syllabic(each)), default=-1)
+            toned = with_tone(segments[peak] if peak >= 0 else None, piece, text)
+            segments[peak], opens = toned, True
+        elif is_mark and segments:
+            segments[-1] = _with_mark(segments[-1], written, piece, text)
+            written += piece
+        else:
+            own = () if piece in foreign else spellings.get(piece)
+            for segment in own or (Segment(_chart_symbol(piece, text)),):
+                if SOUNDS[segment.symbol].is_vowel:
                     # Some dictionaries put the stress mark on the vowel, not on its syllable.
                     opens = opens and not (stress and segments)
                     segment, stress = replace(segment, stress=stress), 0
                 segments.append(replace(segment, opens=opens and bool(segments)))
-                opens = False
-        elif piece in _STRESS or piece == ".":
-            stress, opens = _STRESS.get(piece, stress), True
-        elif segments and segments[-1].symbol in _SYMBOLS_THAT_TAKE.get(
-            _DIACRITICS.get(piece, "linking"), ()
-        ):
-            segments[-1] = replace(segments[-1], traits=segments[-1].traits | {_DIACRITICS[piece]})
-        elif not (piece == "ː" and segments):
-            raise _unknown_symbol_error(piece, segments, text)
-    if accent == "us":
-        segments = _colour_with_r(segments)
-    return tuple(_normalised(segments, index) for index in range(len(segments)))
+                opens, written = False, piece
+    return segments
+
+
+def _with_foreign_ties_only(plain: str) -> str:
+    """English affricates and diphthongs are read the same with a tie bar as without one."""
+    pieces = re.split(f"({_TIED.pattern})", re.sub("([kɡŋqɢɴ])(?=[ʘǀǃǂǁ])", rf"\1{TIE}", plain))
+    return "".join(each if n % 2 else each.replace(TIE, "") for n, each in enumerate(pieces))
+
+
+def _with_mark(segment: Segment, written: str, mark: str, text: str) -> Segment:
+    """An English sound with one more trait or, failing that, the chart's sound with this mark."""
+    trait = _DIACRITICS.get(mark)
+    if trait and segment.symbol in _SYMBOLS_THAT_TAKE[trait]:
+        return replace(segment, traits=segment.traits | {trait})
+    if mark == "ː" and not SOUNDS[segment.symbol].composed:
+        return segment
+    if SOUNDS[segment.symbol].manner in ("affricate", "diphthong") and TIE not in written:
+        written = re.sub(r"^(\w)(?=\w)", rf"\1{TIE}", written)
+    return replace(segment, symbol=_chart_symbol(written + mark, text), traits=frozenset())
+
+
+def _chart_symbol(written: str, text: str) -> str:
+    if SOUND.fullmatch(decomposed(written)):
+        return compose(written).symbol
+    advice = (
+        "write ARPAbet in braces, as in {TH IH1 NG K}, or IPA in small letters"
+        if written.isupper()
+        else "use the letters and diacritics of the IPA chart"
+    )
+    shown = unicodedata.normalize("NFC", written)
+    raise InputError(f"There is no clip for “{shown}” in /{text}/; {advice}.")
 
 
 @cache
@@ -86,10 +138,12 @@ def _spellings(accent: AccentCode) -> tuple[dict[str, Pronunciation], re.Pattern
         for key, meant in written.items()
     }
     spellings["ɾ"] = (Segment("t", traits=frozenset({"flap"})),)
+    spellings["ɵ"] = (Segment("θ"),)
     spellings["ɫ"] = (Segment("l", traits=frozenset({"dark"})),)
     # "ɔːɪ" of "drawing" and "uːɪ" are two vowels: the longest spelling wins.
     longest_first = sorted(spellings, key=len, reverse=True)
-    return spellings, re.compile("|".join(longest_first) + "|[a-z][\u0300-\u036f]*|.", re.DOTALL)
+    pieces = (_TIED.pattern, *longest_first, f"[{TONE_LETTERS}]+", "[a-z][\u0300-\u036f]*", ".")
+    return spellings, re.compile("|".join(pieces), re.DOTALL)
 
 
 def _colour_with_r(segments: list[Segment]) -> list[Segment]:
@@ -106,6 +160,10 @@ def _colour_with_r(segments: list[Segment]) -> list[Segment]:
     return merged
 
 
+def _is_vocoid(segment: Segment) -> bool:
+    return SOUNDS[segment.symbol].is_vowel or segment.symbol in ("j", "w")
+
+
 def _normalised(segments: list[Segment], index: int) -> Segment:
     """The segment at `index`, with a stressed schwa as /ʌ/ and the l of /ˈbɒtl/ as a syllable."""
     segment = segments[index]
@@ -114,21 +172,9 @@ def _normalised(segments: list[Segment], index: int) -> Segment:
     if segment.symbol in ("l", "n", "m") and any(s.symbol in VOWELS for s in segments[:index]):
         before = SOUNDS[segments[index - 1].symbol]
         after = segments[index + 1] if index + 1 < len(segments) else None
-        closed = after is None or after.opens or after.symbol not in VOWELS | {"j", "w"}
+        closed = after is None or after.opens or not _is_vocoid(after)
         syllable_follows = after is not None and after.symbol == "l" and index + 2 == len(segments)
         weaker = before.is_obstruent or (segment.symbol == "l" and before.manner == "nasal")
         if weaker and closed and not syllable_follows:
             return replace(segment, traits=segment.traits | {"syllabic"})
     return segment
-
-
-def _unknown_symbol_error(piece: str, before: list[Segment], text: str) -> InputError:
-    if before and unicodedata.category(piece[0]) in ("Mn", "Lm"):
-        piece = before[-1].symbol + piece
-    piece = unicodedata.normalize("NFC", piece)
-    advice = (
-        "write ARPAbet in braces, as in {TH IH1 NG K}, or IPA in small letters"
-        if piece.isupper()
-        else "use the IPA of an English learner's dictionary or one of the learners' errors"
-    )
-    return InputError(f"There is no clip for “{piece}” in /{text}/; {advice}.")

@@ -47,8 +47,8 @@ def _piece_pattern(table: str) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, longest_first)))
 
 
-def _approximate(table: str) -> frozenset[str]:
-    return frozenset(row["label"] for row in read_table(table) if row["approximate"])
+def _approximate(table: str) -> dict[str, str]:
+    return {row["label"]: row["approximate"] for row in read_table(table) if row["approximate"]}
 
 
 LABEL_ALPHABETS = (

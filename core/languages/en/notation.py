@@ -3,6 +3,7 @@
 from core.languages.accent import AccentCode
 from core.languages.en.inventory import SOUNDS, STRESSED_FORM, VOWELS
 from core.phonetics.notation import STRESS_MARKS, CaptionText
+from core.phonetics.tones import tone_after
 from core.phonetics.words import Phone
 
 # Two sounds that would read as one without a dot between them.
@@ -17,6 +18,7 @@ def write_word(phones: tuple[Phone, ...], accent: AccentCode, narrow: bool) -> C
     main = next((phone.syllable for phone in phones if phone.stress == 1), len(phones))
     for index, phone in enumerate(phones):
         letters = phone.ipa if narrow else _printed_symbol(phones, index, accent)
+        letters += tone_after(phones, index)
         before = phones[index - 1] if index else None
         opens = polysyllabic and (before is None or before.syllable != phone.syllable)
         # Learners' dictionaries leave out a secondary stress that follows the main one.
@@ -45,15 +47,15 @@ def _printed_symbol(phones: tuple[Phone, ...], index: int, accent: AccentCode) -
     final_r = phone.symbol == "ɹ" and not after and "linking" not in phone.traits
     if final_r and accent == "gb" and index and phones[index - 1].symbol in VOWELS:
         return "ɹ"  # a final r would be read as the silent one of British dictionaries
-    if "syllabic" in phone.traits and after in VOWELS:
+    if "syllabic" in phone.traits - phone.sound.features and after in VOWELS:
         return printed + "\u0329"
     return printed
 
 
 def write_phone(phone: Phone) -> str:
     """A phoneme for a TextGrid, with the stress mark on the vowel."""
-    if phone.symbol in VOWELS:
+    if phone.sound.is_vowel:
         return STRESS_MARKS[phone.stress * (phone.symbol not in STRESSED_FORM)] + phone.symbol
     # The trill needs its diacritic, since a plain r is read as the English one.
     letters = SOUNDS["r"].printed if phone.symbol == "r" else phone.symbol
-    return letters + "\u0329" * ("syllabic" in phone.traits)
+    return letters + "\u0329" * ("syllabic" in phone.traits - phone.sound.features)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.languages.en.inventory import STRESSED_FORM, VOWELS, is_syllabic
+from core.languages.en.inventory import SOUNDS, STRESSED_FORM, is_syllabic
 from core.languages.en.letter_alignment import align_letters
 from core.phonetics.words import Pronunciation, Segment
 
@@ -28,7 +28,7 @@ def move_main_stress(readings: Sequence[Pronunciation], syllable: int) -> Pronun
         count += is_syllabic(segment)
         if count != syllable or not is_syllabic(segment):
             moved.append(Segment(segment.symbol, 2 * (segment.stress == 2), segment.traits))
-        elif segment.symbol in VOWELS:
+        elif SOUNDS[segment.symbol].is_vowel:
             moved.append(Segment(STRESSED_FORM.get(segment.symbol, segment.symbol), 1))
         else:
             moved += [Segment("ʌ", 1), Segment(segment.symbol)]
@@ -48,7 +48,8 @@ def marked_syllable(written: str, reading: Pronunciation) -> int | None:
 
 def with_main_stress(segments: Pronunciation) -> Pronunciation:
     """Give the word exactly one main stress, unless every vowel is a schwa."""
-    full = [i for i, s in enumerate(segments) if s.symbol in VOWELS - STRESSED_FORM.keys()]
+    vowels = (i for i, s in enumerate(segments) if SOUNDS[s.symbol].is_vowel and is_syllabic(s))
+    full = [i for i in vowels if segments[i].symbol not in STRESSED_FORM]
     primary = [i for i, segment in enumerate(segments) if segment.stress == 1]
     secondary = [i for i in full if segments[i].stress == 2]
     strong = [i for i in full if segments[i].symbol != "ɪ"]

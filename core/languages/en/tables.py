@@ -1,19 +1,15 @@
 """Read the tables in resources/languages/en."""
 
-import csv
 from functools import cache
 
+from core.phonetics.tables import Rows, read_rows
 from core.runtime.folders import RESOURCES
 
 FOLDER = RESOURCES / "languages" / "en"
 
 
-@cache
-def read_table(name: str) -> tuple[dict[str, str], ...]:
-    """The rows of a tab-separated table. Lines that start with # explain it."""
-    lines = (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
-    rows = (line for line in lines if not line.startswith("# "))
-    return tuple(csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+def read_table(name: str) -> Rows:
+    return read_rows(FOLDER / f"{name}.tsv")
 
 
 @cache

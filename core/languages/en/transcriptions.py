@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import category, normalize
 
 from core.languages.accent import AccentCode
 from core.languages.en.arpabet import read_arpabet
 from core.languages.en.british import to_british
-from core.languages.en.inventory import VOWELS
+from core.languages.en.inventory import SOUNDS
 from core.languages.en.ipa import read_ipa
 from core.phonetics.words import Pronunciation
 from core.runtime.errors import InputError
 
-IPA_ONLY = re.compile("[\u0250-\u02af\u02b0\u02b3\u02c8\u02cc\u02d0θðŋæβ\u032a\u0329ᵊ]")
+IPA_ONLY = re.compile(
+    "[\u0250-\u02af\u02b0\u02b3\u02c8\u02cc\u02d0θðŋæβ\u032a\u0329ᵊǀ-ǃⱱħχʷʲˠˤ˥-˩\u0361]"
+)
 _BRACKETED = re.compile(r"(?=(\{[^{}]*\}|/[^/\n{}]+/|\[[^][\n]+\]))")
 _PHONICS = {"sh": "ʃ", "ch": "tʃ", "zh": "ʒ", "ng": "ŋ"}
 
@@ -43,7 +46,7 @@ def read_transcription(written: str, accent: AccentCode) -> list[tuple[str, Pron
     ]
     if not words:
         raise InputError(f"{written} holds no sound; type IPA such as /θɪŋk/.")
-    kinds = {segments[0].symbol in VOWELS for _, segments, _ in words}
+    kinds = {SOUNDS[segments[0].symbol].is_vowel for _, segments, _ in words}
     if len(kinds) == 2 and all(len(segments) == 1 and not pause for _, segments, pause in words):
         words = [(inside, read_ipa(inside.replace(" ", ""), accent), "")]  # /θ ɪ ŋ k/
     return [
@@ -82,7 +85,8 @@ def _is_transcription(before: str, written: str, after: str) -> bool:
         return True
     attached = before[-1:].isalnum()
     if written[0] == "[":
-        lone_letter = len(inside) == 1 and inside.islower() and not attached
+        letters = [c for c in normalize("NFD", inside) if category(c) not in ("Mn", "Lm")]
+        lone_letter = len(letters) == 1 and letters[0].islower() and not attached
         return lone_letter or bool(IPA_ONLY.search(inside))
     if before.endswith(":/"):
         return False

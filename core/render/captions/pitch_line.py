@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from core.phonetics.words import Phone
+from core.phonetics.words import Phone, is_nucleus
 
 # Maps times to semitones from the speaker's middle pitch, or to NaN where there is no pitch.
 PitchCurve = Callable[[NDArray[np.float64]], NDArray[np.float64]]
@@ -41,7 +41,7 @@ def trace_word(
     dots = {
         phone.syllable: (QPointF(x, float(np.interp(x, even, ys))), phone)
         for phone, x in zip(phones, centres, strict=True)
-        if phone.sound.is_vowel or "syllabic" in phone.traits
+        if is_nucleus(phone)
     }
     return [QPointF(x, y) for x, y in zip(even, ys, strict=True)], list(dots.values())
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from core.phonetics.places import places_in
 from core.tract.constriction import tongue_boundary
 from core.tract.curves import Points, distances_along, gaussian_smooth, nearest
 from core.tract.head import TractShape
@@ -20,9 +21,10 @@ _TONGUE_PLACES = {
     "postalveolar": _BLADE,
     "retroflex": _BLADE,
     "alveolopalatal": slice(3, 12),
-    "palatal": slice(8, 17),
+    "palatal": slice(10, 19),
     "velar": _BACK,
-    "labiovelar": _BACK,
+    "uvular": slice(19, 30),
+    "pharyngeal": slice(27, 38),
 }
 
 
@@ -44,6 +46,9 @@ class AirPath:
         """Return the samples at these distances from the start, along a new last axis."""
         return np.stack([np.interp(distance, self.along, row) for row in self.samples.T], -1)
 
+    def reversed(self) -> "AirPath":
+        return AirPath(self.samples[::-1])
+
     def distance_to(self, point: Points) -> float:
         index = nearest(point[None], self.samples[:, :2])[1][0]
         return float(np.interp(index, np.arange(len(self.along)), self.along))
@@ -61,15 +66,27 @@ class AirwayGeometry:
 
     def constrictions(self, place: str) -> list[tuple[Points, float]]:
         """Return the position and gap of each constriction for this place of articulation."""
-        lip_gap = float(np.linalg.norm(self.points["upper_lip"] - self.points["lower_lip"]))
-        found = [(self.lips, lip_gap)] if place in ("bilabial", "labiovelar") else []
+        return [self._constriction(each) for each in places_in(place)]
+
+    def _constriction(self, place: str) -> tuple[Points, float]:
+        points, shape = self.points, self.shape
         if part := _TONGUE_PLACES.get(place):
             gaps = self._gaps[part]
             weights = np.exp(gaps.min() - gaps) ** 2
-            found.append((weights @ self.midline[part, :2] / weights.sum(), float(gaps.min())))
-        elif place in ("labiodental", "glottal"):
-            found.append((self.points["vocal_folds" if place == "glottal" else "upper_teeth"], 0))
-        return found
+            return weights @ self.midline[part, :2] / weights.sum(), float(gaps.min())
+        if place in ("labiodental", "glottal"):
+            return points["vocal_folds" if place == "glottal" else "upper_teeth"], 0
+        first, second = {
+            "bilabial": (points["upper_lip"], points["lower_lip"]),
+            "linguolabial": (points["upper_lip"], shape.tongue[0]),
+            "epiglottal": (shape.epiglottis, nearest(shape.epiglottis[None], shape.wall)[0][0]),
+        }[place]
+        return (first + second) / 2, float(np.linalg.norm(first - second))
+
+    @cached_property
+    def lateral_split(self) -> int:
+        """The point of the tongue above which the air divides, behind a lateral's contact."""
+        return int(np.clip(self._gaps[:28].argmin() + 7, 12, 30))
 
     @cached_property
     def mouth(self) -> AirPath:

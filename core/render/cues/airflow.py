@@ -35,6 +35,16 @@ def paint_stream(
     painter.fillPath(path, with_opacity(colours.air, 0.9))
 
 
+def paint_inflow(
+    painter: QPainter, air_path: AirPath, closure: float, time: float, colours: CuePalette
+) -> None:
+    """Paint air that is drawn in from beyond the lips, as far as the closure behind it."""
+    inward = air_path.reversed()
+    paint_stream(painter, inward, ARROW_LENGTH + 3, air_path.length - closure, time, colours)
+    shaft = inward.at(np.array([0, 0.5, 1]) * (ARROW_LENGTH + 2))[:, :2]
+    stroke(painter, arrow(shaft, 3.4), colours.air, 1.3, colours.halo)
+
+
 def paint_exit(painter: QPainter, air_path: AirPath, colours: CuePalette) -> None:
     """Paint the arrow at the end of the path, where the air leaves."""
     shaft = air_path.at(air_path.length - np.array([ARROW_LENGTH, ARROW_LENGTH / 2, 0]))[:, :2]

@@ -7,15 +7,20 @@ from core.render.cues.air_path import AirwayGeometry
 from core.render.cues.strokes import CuePalette, arrow, path_of, pen, stroke, with_opacity
 from core.tract.curves import Points
 
-SPLIT_POINT = 12  # the point of the tongue above which the air divides for a lateral
+_IN_POCKET = 12  # the point of the tongue to which a lateral click draws the air
 
 
-def paint_lateral(painter: QPainter, airway: AirwayGeometry, colours: CuePalette) -> None:
+def paint_lateral(
+    painter: QPainter, airway: AirwayGeometry, inward: bool, colours: CuePalette
+) -> None:
     """Paint the air that passes beside the tongue, which in a side view crosses its blade.
 
     The near side gets a solid arrow, and the far side a dashed line.
     """
-    start, tip = airway.midline[SPLIT_POINT, :2], airway.shape.tongue[0]
+    start, tip = (
+        airway.midline[_IN_POCKET if inward else airway.lateral_split, :2],
+        airway.shape.tongue[0],
+    )
     end = (airway.points["upper_teeth"] + airway.points["lower_teeth"]) / 2 + (-2, 0.8)
     t = np.linspace(0, 1, 18)[:, None]
 
@@ -27,4 +32,4 @@ def paint_lateral(painter: QPainter, airway: AirwayGeometry, colours: CuePalette
     dashed.setDashPattern([1.4, 2.0])
     painter.strokePath(far, pen(with_opacity(colours.halo, 0.55), 1.2))
     painter.strokePath(far, dashed)
-    stroke(painter, arrow(curve(21), 2.6), colours.air, 1.15, colours.halo)
+    stroke(painter, arrow(curve(21)[:: -1 if inward else 1], 2.6), colours.air, 1.15, colours.halo)

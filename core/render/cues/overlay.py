@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter
 
 from core.animation.clip import Clip
 from core.animation.contact import tongue_gaps
-from core.render.cues import airflow, friction, lateral, place, pressure, voicing
+from core.animation.phonation import VOICELESS_GLOTTIS
+from core.render.cues import airflow, friction, lateral, place, pressure, trapped_air, voicing
 from core.render.cues.air_path import AirPath, AirwayGeometry
 from core.render.cues.strokes import CuePalette, palette
 from core.tract.curves import smoothstep
@@ -48,6 +49,11 @@ def paint_cues(
     airway = AirwayGeometry(shape.placed(Affine(np.eye(2, 3) / scales[:, None])))
     colours, opacity = palette(dark), painter.opacity()
     constrictions = airway.constrictions(clip.place) if clip else []
+    airstream = clip.airstream if clip else "pulmonic"
+    if clip and airstream == "click":
+        back = airway.constrictions("uvular" if "uvular" in clip.features else "velar")
+        released = pose.airflow < -MIN_STRENGTH and not pose.side_opening
+        constrictions = back if released else constrictions + back
 
     def begin_cue(cue: str, strength: float) -> bool:
         """Set the opacity for a cue of this strength, and return whether to paint it."""
@@ -59,25 +65,51 @@ def paint_cues(
     for position, gap in constrictions:
         if begin_cue("place", float(smoothstep(11, 6, gap))):
             place.paint_place(painter, position, colours)
-    obstructed = max(pose.friction, pose.pressure) > MIN_STRENGTH
+    obstructed = max(pose.friction, abs(pose.pressure), -pose.airflow) > MIN_STRENGTH
     source = (
         airway.mouth.distance_to(constrictions[-1][0]) if constrictions and obstructed else None
     )
+    # Air from the lungs stops at the glottis in an ejective, and at the back closure in a click.
+    larynx = airway.mouth.distance_to(airway.points["vocal_folds"])
+    inner = {"ejective": larynx + 4, "implosive": larynx + 25}.get(airstream, 0.0)
+    if (
+        source is not None
+        and airstream != "pulmonic"
+        and begin_cue("pressure", 3 * abs(pose.pressure))
+    ):
+        if airstream == "click":
+            trapped_air.paint_pocket(
+                painter, airway, constrictions[0][0], constrictions[-1][0], colours
+            )
+        else:
+            trapped_air.paint_larynx_piston(painter, airway, source, pose.pressure > 0, colours)
     is_lateral = pose.side_opening > 0.3
+    if source is not None and begin_cue("airflow", -1.6 * pose.airflow) and not is_lateral:
+        airflow.paint_inflow(
+            painter, airway.mouth, source + 6 if airstream == "click" else inner, time, colours
+        )
     puffing = "pressure" in cues and pose.puff > 0.3
     if begin_cue("airflow", 1.6 * pose.airflow):
         friction_at = source if "friction" in cues and pose.friction > 0.5 else None
-        _paint_airflow(painter, airway, pose, friction_at, puffing, time, colours)
-    if begin_cue("lateral", 2 * pose.side_opening * min(1.6 * pose.airflow, 1)):
-        lateral.paint_lateral(painter, airway, colours)
+        _paint_airflow(painter, airway, pose, inner, friction_at, puffing, time, colours)
+    elif airstream == "click" and begin_cue("airflow", pose.velum):
+        _paint_nasal_airflow(painter, airway, 0, time, colours)
+    if begin_cue("lateral", 2 * pose.side_opening * min(1.6 * abs(pose.airflow), 1)):
+        lateral.paint_lateral(painter, airway, pose.airflow < 0, colours)
     if source is not None and begin_cue("friction", pose.friction):
         friction.paint_friction(painter, airway.mouth, source + 9 * is_lateral, time, colours)
-    if source is not None and begin_cue("pressure", 2 * pose.pressure):
+    if (
+        source is not None
+        and airstream != "click"
+        and begin_cue("pressure", 2 * abs(pose.pressure))
+    ):
         pressure.paint_pressure(painter, airway.mouth, source, pose.pressure, colours)
     if begin_cue("pressure", 1.3 * pose.puff):
         pressure.paint_puff(painter, airway.lips, pose.puff, colours)
     if begin_cue("voicing", pose.voicing):
-        voicing.paint_voicing(painter, airway.points["vocal_folds"], time, colours)
+        # While voicing fades, the folds part for that reason alone.
+        glottis = (pose.glottis - VOICELESS_GLOTTIS * (1 - pose.voicing)) / pose.voicing
+        voicing.paint_voicing(painter, airway.points["vocal_folds"], glottis, time, colours)
     painter.restore()
     painter.setOpacity(opacity)
 
@@ -86,6 +118,7 @@ def _paint_airflow(
     painter: QPainter,
     airway: AirwayGeometry,
     pose: Pose,
+    start: float,
     friction_at: float | None,
     puffing: bool,
     time: float,
@@ -103,19 +136,27 @@ def _paint_airflow(
 
     if oral:
         end = (
-            mouth.distance_to(airway.midline[lateral.SPLIT_POINT, :2])
+            mouth.distance_to(airway.midline[airway.lateral_split, :2])
             if is_lateral
             else mouth.length - airflow.ARROW_LENGTH - 1
         )
         if friction_at is not None and not is_lateral:
             stream(mouth, friction_at + friction.JET_LENGTH, end)
             end = friction_at - 1
-        stream(mouth, 0, end)
+        stream(mouth, start, end)
         if not puffing:
             airflow.paint_exit(painter, mouth, colours)
     if nasal > MIN_STRENGTH:
-        nose = airway.nose
         painter.setOpacity(opacity * nasal)
-        fork = nose.distance_to(airway.points["uvula"]) - 8
-        stream(nose, fork if oral else 0, nose.length - airflow.ARROW_LENGTH - 1)
-        airflow.paint_exit(painter, nose, colours)
+        fork = airway.nose.distance_to(airway.points["uvula"]) - 8
+        _paint_nasal_airflow(painter, airway, fork if oral else 0, time, colours)
+
+
+def _paint_nasal_airflow(
+    painter: QPainter, airway: AirwayGeometry, start: float, time: float, colours: CuePalette
+) -> None:
+    nose = airway.nose
+    airflow.paint_stream(
+        painter, nose, start, nose.length - airflow.ARROW_LENGTH - 1, time, colours
+    )
+    airflow.paint_exit(painter, nose, colours)

@@ -8,7 +8,7 @@ from core.animation.contact import FRICTION_GAP, tongue_gaps
 from core.render.cues import airflow, friction
 from core.render.cues.air_path import AirPath
 from core.render.cues.diagram import draw_word, fit_diagram
-from core.render.cues.palatogram import HALF_WIDTHS, ROWS, open_half_widths
+from core.render.cues.palatogram import HALF_WIDTHS, ROWS, central_contact, open_half_widths
 from core.render.cues.sprite import CachedSprite
 from core.render.cues.strokes import CuePalette, palette, path_of, pen, with_opacity
 from core.tract.curves import Points, at_fractions, distances_along, gaussian_smooth, spline, unit
@@ -21,6 +21,7 @@ CONTACT, CONTACT_LINE = "#b8404d", "#7c2230"
 # From the midline back: each tooth's length along the arch, its width across, and its roundness.
 TEETH = ((8.4, 4.4, 2.0), (6.8, 4.6, 2.1), (7.6, 6.4, 3.1), (7.0, 8.0, 3.2), (6.8, 8.4, 3.2),
          (10.4, 10.0, 3.4), (9.6, 9.8, 3.6))  # fmt: skip
+_OVER_MOUTH = 28  # the points of the tongue that lie under the palate, not in the throat
 _MIRROR = np.array([-1, 1])
 
 
@@ -33,7 +34,11 @@ def paint_palate(
     painter.translate(*TEETH_AT)
     _ROOF.paint(painter, 0, 0)
     half_widths = open_half_widths(pose)
-    _paint_contact(painter, _contact(half_widths))
+    contact = _contact(half_widths)
+    if central := central_contact(pose, half_widths):
+        contact = QPainterPath()
+        contact.addEllipse(QRectF(-11, central[0] - 3, 22, central[1] - central[0] + 6))
+    _paint_contact(painter, contact)
     _TEETH.paint(painter, 0, 0)
     legend = QPainterPath()
     legend.addRoundedRect(-31, 81.5, 7, 5.5, 1.2, 1.2)
@@ -41,7 +46,7 @@ def paint_palate(
     draw_word(
         painter, "tongue contact", (2.5, 84.3), font, 6.6, with_opacity(palette(dark).text, 0.8)
     )
-    painter.setOpacity(min(1.0, 1.6 * max(pose.airflow, pose.puff)))
+    painter.setOpacity(min(1.0, 1.6 * max(abs(pose.airflow), pose.puff)))
     if painter.opacity() > 0.02 and pose.lip_gap > 0:
         _paint_air(painter, pose, half_widths, time, palette(False))
     painter.restore()
@@ -70,18 +75,24 @@ def _paint_air(
     painter: QPainter, pose: Pose, half_widths: Points, time: float, colours: CuePalette
 ) -> None:
     has_friction = pose.friction > 0.5
-    if pose.side_opening > 0.3:
+    if pose.airflow < 0:
+        _paint_inflow(painter, pose, half_widths, time, colours)
+        return
+    if central := central_contact(pose, half_widths):
+        middle = sum(central) / 2
+        handles = [(4, 78), (16, middle + 4), (14, middle - 14), (6, 12), (4, -19)]
+        air_paths = _on_both_sides(spline(handles, 30))
+        source = air_paths[0].distance_to(np.array([16, middle]))
+    elif pose.side_opening > 0.3:
         # The air leaves between the side teeth, behind the contact.
         y = float(ROWS[(HALF_WIDTHS - half_widths > 1.5) & (ROWS < 45)].max(initial=14)) + 5
         x = float(np.interp(y, ROWS, HALF_WIDTHS))
         curve = spline(
             [(3, 72), (5, y + 17), (x - 4, y + 2), (x + 10, y - 7), (x + 14, y - 22)], 24
         )
-        air_paths = [
-            AirPath(np.column_stack([curve * side, np.full(24, 9)])) for side in (1, _MIRROR)
-        ]
+        air_paths = _on_both_sides(curve)
         source = air_paths[0].distance_to(np.array([x, y]))
-    elif (gap := tongue_gaps(pose).min()) > 0:
+    elif (gap := tongue_gaps(pose)[:_OVER_MOUTH].min()) > 0:
         # A jet from a groove stays narrow, and one from a flat slit is broad.
         widths = np.r_[2 * half_widths[::-1], np.full(2, 2 * half_widths[ROWS < 20].min() + 4)]
         rows = np.r_[ROWS[::-1], -6, -19]
@@ -100,6 +111,23 @@ def _paint_air(
         if has_friction:
             friction.paint_friction(painter, air_path, source, time, colours)
         airflow.paint_exit(painter, air_path, colours)
+
+
+def _paint_inflow(
+    painter: QPainter, pose: Pose, half_widths: Points, time: float, colours: CuePalette
+) -> None:
+    """Paint air that is drawn in at the front or the sides, as far as any closure behind."""
+    end = ROWS[(half_widths == 0) & (ROWS > 40)].min(initial=ROWS[-1]) - 2
+    air_paths = [AirPath(np.array([(0, end, 9), (0, -19, 9)], float))]
+    if pose.side_opening > 0.3:
+        air_paths = _on_both_sides(spline([(4, 40), (20, 32), (39, 22)], 12))
+    for air_path in air_paths:
+        airflow.paint_inflow(painter, air_path, 0, time, colours)
+
+
+def _on_both_sides(curve: Points) -> list[AirPath]:
+    widths = np.full(len(curve), 9)
+    return [AirPath(np.column_stack([curve * side, widths])) for side in (1, _MIRROR)]
 
 
 def _draw_roof(painter: QPainter) -> None:

@@ -30,11 +30,25 @@ def open_half_widths(pose: Pose) -> NDArray[np.float64]:
     channel = np.sqrt(np.minimum(gap / DOME, 1)) * (
         1 - 0.72 * pose.groove * smoothstep(4.5, 1.8, gap)
     )
-    tip_raised = float(smoothstep(2.6, 1.4, gap[ROWS < 26].min()))
+    tip_raised = float(smoothstep(2.6, 1.4, gap[max(26, pose.tongue[0, 0] + 3) > ROWS].min()))
     brace = BRACE * max(tip_raised, pose.groove) * behind_tip * smoothstep(62, 50, ROWS)
     half = np.minimum(channel * HALF_WIDTHS, np.maximum(HALF_WIDTHS - brace, 0.6 * HALF_WIDTHS))
     # A lateral releases the sides: wholly for /l/, and only at the back teeth for a lisp.
     opens_at = np.interp(pose.side_opening, (0.5, 1), (30, 14))
     free = min(1, 2 * pose.side_opening) * smoothstep(opens_at, opens_at + 7, ROWS)
     half = gaussian_smooth(half + free * (HALF_WIDTHS - half), 0.9)
-    return np.where(gap > 0, half, 0)
+    shut = gap <= 0
+    # A curled tip touches with its underside, which the tongue's points do not follow.
+    if pose.tongue[0, 0] > 18 and gaps(pose.tongue[:3], roof)[0].min() <= 0:
+        shut |= np.abs(ROWS - pose.tongue[0, 0] + 1.5) < 3
+    # The uvula lies behind the last row, so a contact with it is shown there.
+    if gaps(pose.tongue, roof)[0][pose.tongue[:, 1] < roof[-1, 1] + 1].min(initial=1) <= 0:
+        shut |= (ROWS > 66) & (not shut.any() or pose.tongue[:, 0].max() > roof[-1, 0] - 4)
+    return np.where(shut, 0, half)
+
+
+def central_contact(pose: Pose, half_widths: NDArray[np.float64]) -> tuple[float, float] | None:
+    """The first and last y of a palatal or velar lateral's contact, which the air goes round."""
+    shut = ROWS[half_widths == 0]
+    is_back = pose.side_opening > 0.3 and len(shut) and shut[0] > 26
+    return (float(shut[0]), float(shut[-1])) if is_back else None

@@ -14,11 +14,14 @@ ENOUGH_ROOM = 6.5  # millimetres of gap in which a chevron fits
 def paint_pressure(
     painter: QPainter, air_path: AirPath, closure: float, pressure: float, colours: CuePalette
 ) -> None:
-    """Paint chevrons that crowd up behind the closure as the pressure grows."""
+    """Paint chevrons that crowd up behind the closure as the pressure grows.
+
+    With suction they spread out, and point away from it.
+    """
     back = closure - RING_RADIUS - np.arange(1.5, 24)
     room = back[np.argmax(np.minimum(air_path.at(back)[:, 2], ENOUGH_ROOM))]
     behind = np.maximum(room - np.arange(3) * (8.0 - 3.4 * pressure), (8, 5, 2))
-    tips, tails = air_path.at(behind), air_path.at(behind - 2)
+    tips, tails = air_path.at(behind), air_path.at(behind - 2 * np.sign(pressure))
     sizes = np.clip(0.5 * tails[:, 2], 2.6, 3.8)
     chevrons = [
         arrowhead(tip[:2], (tip - tail)[:2], size)

@@ -12,18 +12,31 @@ from core.tract.curves import Points
 
 CYCLES_PER_SECOND = 5.0  # slow enough not to flicker
 PHASES = 24
+CREAKY, BREATHY = 0.06, 0.5  # how far apart the vibrating folds are
 
 
-def paint_voicing(painter: QPainter, folds: Points, time: float, colours: CuePalette) -> None:
-    """Paint a wave across the glottis, between two pairs of ripples."""
-    _WAVE.paint(
-        painter, folds[0], folds[1], round(CYCLES_PER_SECOND * time * PHASES) % PHASES, colours
-    )
+def paint_voicing(
+    painter: QPainter, folds: Points, glottis: float, time: float, colours: CuePalette
+) -> None:
+    """Paint a wave across the glottis, between two pairs of ripples.
+
+    Creaky voice has a jagged, uneven wave, and breathy voice a shallow one with air leaking past.
+    """
+    phonation = "creaky" if glottis < CREAKY else "breathy" if glottis > BREATHY else "modal"
+    step = round(CYCLES_PER_SECOND * time * PHASES) % PHASES
+    _WAVE.paint(painter, folds[0], folds[1], step, phonation, colours)
 
 
-def _draw_wave(painter: QPainter, step: int, colours: CuePalette) -> None:
+def _draw_wave(painter: QPainter, step: int, phonation: str, colours: CuePalette) -> None:
     phase, across = 2 * math.pi * step / PHASES, np.linspace(-1, 1, 81)
     displacement = 3.6 * np.cos(across * np.pi / 2) ** 2 * np.sin(3 * np.pi * across + phase)
+    if phonation == "creaky":
+        jolts = np.array([0, 0, 3.6, -1.2, 0, 0, 1.6, -3.6, 0, 0]) * (
+            1 if step < PHASES / 2 else -1
+        )
+        displacement = np.interp(across, np.linspace(-1, 1, len(jolts)), jolts)
+    elif phonation == "breathy":
+        displacement *= 0.45
     ripples = [
         arc(radius + 0.25 * math.sin(phase - radius), side - sweep, side + sweep)
         for radius, sweep in ((9.6, 17), (12.2, 21))
@@ -34,6 +47,9 @@ def _draw_wave(painter: QPainter, step: int, colours: CuePalette) -> None:
         path_of([wave[[0, -1]] * (1.25, 0)]), pen(with_opacity(colours.halo, 0.6), 10.5)
     )
     stroke(painter, [wave, *ripples], colours.voice, 1.1, colours.halo)
+    if phonation == "breathy":
+        leaks = [np.array([(x, -3), (1.3 * x, -8)]) for x in (-4, 0, 4)]
+        stroke(painter, leaks, colours.air, 0.8, colours.halo)
 
 
-_WAVE = CachedSprite(_draw_wave, QRectF(-15, -6, 30, 12), cache_size=4 * PHASES)
+_WAVE = CachedSprite(_draw_wave, QRectF(-15, -10, 30, 16), cache_size=4 * PHASES)

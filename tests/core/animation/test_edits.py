@@ -55,8 +55,8 @@ def test_a_replaced_phone_takes_its_own_allophones():
     assert (ipa(tink), tink.phones[0].ipa) == ("tɪŋk", "tʰ")
     assert ipa(edited("ship", replace_phone, 0, 1, "iː", accent="gb")) == "ʃiːp"
     assert edited("sink", replace_phone, 0, 0, "ɬ").phones[0].symbol == "ɬ"
-    with pytest.raises(InputError, match="ʁ"):
-        edited("red", replace_phone, 0, 0, "ʁ")
+    with pytest.raises(InputError, match="ʭ"):
+        edited("red", replace_phone, 0, 0, "ʭ")
 
 
 @pytest.mark.parametrize(

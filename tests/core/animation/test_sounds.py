@@ -279,5 +279,5 @@ def test_a_vowel_of_the_other_accent_keeps_its_own_clip():
 
 
 def test_a_sound_with_no_clip_is_refused_by_name():
-    with pytest.raises(InputError, match="ʁ"):
-        built_in_clip("ʁ")
+    with pytest.raises(InputError, match="ʭ"):
+        built_in_clip("ʭ")

@@ -155,12 +155,12 @@ def test_comparisons_title_cards_and_patterns():
 def test_pictures_lie_beside_the_list_and_a_bad_row_is_named_but_kept(tmp_path):
     (tmp_path / "art").mkdir()
     Image.new("RGB", (3000, 30), "red").save(tmp_path / "art" / "ship.png")
-    (tmp_path / "list.csv").write_text("ship,,art\\ship.png\nsheep,,no.jpg\ncat,/kǂt/,\n", "utf-8")
+    (tmp_path / "list.csv").write_text("ship,,art\\ship.png\nsheep,,no.jpg\ncat,/kʭt/,\n", "utf-8")
     warnings = []
     items = read_list(tmp_path / "list.csv", progress=Progress(warn=warnings.append)).items
     assert [(i.label, bool(i.picture)) for i in items] == [("ship", 1), ("sheep", 0), ("cat", 0)]
     assert "row 2" in warnings[0] and "no.jpg" in warnings[0]
-    assert "row 3" in warnings[1] and "ǂ" in warnings[1]
+    assert "row 3" in warnings[1] and "ʭ" in warnings[1]
 
 
 @pytest.mark.parametrize(

@@ -67,12 +67,12 @@ def test_phones_alone_make_a_word_between_pauses(tmp_path):
 
 def test_a_symbol_without_a_clip_is_named(tmp_path):
     warnings = []
-    path = save_textgrid(tmp_path, words=WORDS, phones=tenth_second_intervals("t œ p"))
+    path = save_textgrid(tmp_path, words=WORDS, phones=tenth_second_intervals("t ʭ p"))
     timeline = read_textgrid(path, "us", Progress(warn=warnings.append))
     assert [phone.symbol for phone in timeline.phones] == ["t", "ɑ", "p"]
-    assert "œ" in warnings[0]
-    with pytest.raises(InputError, match=r"take\.TextGrid at 0\.10 s.*œ"):
-        read_textgrid(save_textgrid(tmp_path, phones=tenth_second_intervals("t œ p")), "us")
+    assert "ʭ" in warnings[0]
+    with pytest.raises(InputError, match=r"take\.TextGrid at 0\.10 s.*ʭ"):
+        read_textgrid(save_textgrid(tmp_path, phones=tenth_second_intervals("t ʭ p")), "us")
 
 
 @pytest.mark.parametrize("form", ["long_textgrid", "short_textgrid"])

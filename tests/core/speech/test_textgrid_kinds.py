@@ -101,11 +101,11 @@ def test_a_closure_and_its_release_are_one_sound(read):
 
 @pytest.mark.parametrize(
     ("said", "named"),
-    [("sheep = ç iː p", "[ç]"), ("rash = R { S", "ʁ"), (r"shed = \sh \o/ d", "ø")],
+    [("sheep = ç iː p", "ç"), ("rash = R { S", "ʁ"), (r"shed = \sh \o/ d", "ø")],
 )
-def test_a_sound_without_a_clip_is_never_replaced_silently(read, said, named):
-    _, warnings = read(short_form(*zip(("words", "phones"), tiers_of(said), strict=True)))
-    assert any(named in warning for warning in warnings)
+def test_a_foreign_sound_is_shown_as_itself(read, said, named):
+    timeline, _ = read(short_form(*zip(("words", "phones"), tiers_of(said), strict=True)))
+    assert named in [phone.symbol for phone in timeline.phones]
 
 
 def test_other_tiers_are_passed_over(read):

@@ -39,9 +39,9 @@ def test_the_status_says_whether_lines_were_left_out(tmp_path, lines, status):
 
 
 def test_bad_text_ends_with_status_2_and_no_output(capsys):
-    assert main(["phones", "think /ʁ/", "--json"]) == 2
+    assert main(["phones", "think /ʭ/", "--json"]) == 2
     printed = capsys.readouterr()
-    assert printed.out == "" and "ʁ" in printed.err
+    assert printed.out == "" and "ʭ" in printed.err
 
 
 def test_an_ending_is_text_but_a_mistaken_option_is_not(capsys):
@@ -49,3 +49,10 @@ def test_an_ending_is_text_but_a_mistaken_option_is_not(capsys):
         assert main(["phones", ending, "--accent", "gb"]) == 0
         assert ipa in capsys.readouterr().out
     assert main(["phones", "think", "-json"]) == main(["phones", "think", "-s", "2"]) == 2
+
+
+def test_the_language_ipa_reads_the_chart_and_has_no_english_accent(capsys):
+    assert main(["phones", "tʼa", "--language", "ipa"]) == 0
+    assert "/tʼa/" in capsys.readouterr().out
+    assert main(["phones", "ta", "--accent", "gb", "--language", "ipa"]) == 2
+    assert "has no accent gb" in capsys.readouterr().err

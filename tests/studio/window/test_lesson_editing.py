@@ -42,6 +42,7 @@ def test_a_word_takes_a_sound_from_the_chart_typed_ipa_and_the_dictionary(user):
     word, line = user.workspace.word, user.workspace.text_bar.lines[0]
     user.click(word.change)
     user.click(user.dialog.sounds["s"])
+    user.click(user.dialog.confirm)
     assert symbols(user)[0] == "s"
     user.type(word.ipa, "fɪŋk")
     user.press("Return", word.ipa)
@@ -121,6 +122,7 @@ def test_a_comparison_is_typed_in_two_fields_and_each_half_can_be_edited(user):
     user.click(user.workspace.word.sounds.buttons[2])
     user.click(user.workspace.word.change)
     user.click(user.dialog.sounds["t"])
+    user.click(user.dialog.confirm)
     item = user.document.item
     assert symbols(user) == ["ʃ", "i", "t"] and item.versus.edits and not item.said.edits
 

@@ -92,6 +92,7 @@ def test_corrected_points_and_an_assigned_clip_change_what_is_shown(user, drawin
     user.click(strip, strip.pixel(4, "frames"))
     user.click(panel.sound)
     user.click(user.dialog.sounds["k"])
+    user.click(user.dialog.confirm)
     tracked = key()
     user.press("Ctrl+3")
     user.click(strip, strip.pixel(4, "frames"))

@@ -60,7 +60,7 @@ def test_any_text_gives_a_timeline_or_a_sentence(text, accent):
 
 @pytest.mark.parametrize(
     ("text", "named"),
-    [("/ɪç/", "“ç”"), ("{i}", "not an ARPAbet"), ("{j}", "not an ARPAbet"), ("{AA12}", "not an")],
+    [("/ɪʭ/", "“ʭ”"), ("{i}", "not an ARPAbet"), ("{j}", "not an ARPAbet"), ("{AA12}", "not an")],
 )
 def test_a_symbol_of_another_alphabet_is_named(text, named):
     with pytest.raises(InputError, match=named):

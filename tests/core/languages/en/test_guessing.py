@@ -10,7 +10,7 @@ from core.languages.en.inventory import SOUNDS
 def test_a_sound_added_to_the_inventory_does_not_change_a_guess(monkeypatch):
     american = replace(ACCENTS[0], phonemes=(*ACCENTS[0].phonemes, "ɾ"))
     monkeypatch.setattr("core.languages.en.accents.ACCENTS", (american, *ACCENTS[1:]))
-    monkeypatch.setitem(SOUNDS, "ɾ", replace(SOUNDS["d"], symbol="ɾ"))
+    monkeypatch.setitem(SOUNDS.own, "ɾ", replace(SOUNDS["d"], symbol="ɾ"))
     monkeypatch.setitem(CODES, "ɾ", "DX")
     guess = runpy.run_path(guessing.__file__)["guess"]  # as if imported after the addition
     assert "".join(segment.symbol for segment in guess("snorthwick")) == "snɔɹθwɪk"

@@ -171,9 +171,9 @@ def test_learners_errors_keep_their_symbols_and_a_typed_r_is_english():
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("/ʁuː/", "“ʁ”"),
-        ("/t̼/", "“t̼”"),
-        ("/ç/", "“ç”"),
+        ("/ʭuː/", "“ʭ”"),
+        ("/k̼/", "“k̼”"),
+        ("/á/", "“á”"),
         ("/th/", "spelling"),
         ("/yes/", "write j"),
         ("/θɪŋk", "no matching slash"),

@@ -1,0 +1,1 @@
+"""The IPA with no language's rules: each symbol has its chart value."""

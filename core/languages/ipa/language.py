@@ -1,0 +1,50 @@
+"""The IPA as a `Language`. Its text is a transcription, and no sound changes with its context."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.languages.accent import Accent
+from core.languages.ipa.transcriptions import parse, read_word, tokenise, write_phone, write_word
+from core.languages.language import IpaConventions, Language, Orthography, Prosody
+from core.languages.tokens import WordEntry
+from core.phonetics.chart import LETTERS, SoundTable
+from core.phonetics.prosody import Timing, stress_factor
+from core.phonetics.words import Pronunciation, Word
+
+_SOUNDS = SoundTable(LETTERS)
+
+
+def _move_main_stress(readings: Sequence[Pronunciation], syllable: int) -> Pronunciation:
+    peaks = [index for index, each in enumerate(readings[0]) if _SOUNDS[each.symbol].is_syllabic]
+    return tuple(
+        replace(each, stress=1 if index == peaks[syllable] else 2 * (each.stress == 2))
+        for index, each in enumerate(readings[0])
+    )
+
+
+def _durations(word: Word, ends_phrase: bool, timing: Timing) -> list[float]:
+    """Stress changes lengths only in a word that marks it."""
+    marked = any(phone.stress for phone in word.phones)
+    return [p.sound.seconds * (stress_factor(p, timing) if marked else 1) for p in word.phones]
+
+
+LANGUAGE = Language(
+    name="IPA",
+    accents=(Accent("ipa", "IPA", "the values of the IPA chart", tuple(LETTERS)),),
+    sounds=_SOUNDS,
+    orthography=Orthography(
+        tokenise=tokenise,
+        pronounce=lambda tokens, accent, personal: [
+            WordEntry((token.sounds,), exact=True) for token in tokens
+        ],
+    ),
+    ipa=IpaConventions(
+        parse=parse,
+        read_word=read_word,
+        write_word=write_word,
+        write_phone=write_phone,
+        example_word="ʈʰa",
+        example_sound="ʈ",
+    ),
+    prosody=Prosody(move_main_stress=_move_main_stress, durations=_durations),
+)

@@ -1,0 +1,223 @@
+"""Compose a sound from the letters and diacritics of the IPA chart, by their features."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from core.phonetics.description import describe
+from core.phonetics.places import ARTICULATORS, double_place, places_in
+from core.phonetics.sounds import Sound
+from core.phonetics.tables import CARRIER, chart_table
+from core.runtime.errors import InputError
+
+TIE = "\u0361"
+DIACRITICS = {row["mark"]: row for row in chart_table("diacritics")}
+
+_OF_PLACE = {mark for mark, row in DIACRITICS.items() if row["group"] == "place"}
+_SECONDS = {
+    "plosive": 0.1, "affricate": 0.15, "nasal": 0.09, "trill": 0.16, "flap": 0.03,
+    "lateral flap": 0.035, "fricative": 0.12, "lateral fricative": 0.12, "approximant": 0.08,
+    "lateral": 0.09, "vowel": 0.15, "diphthong": 0.22,
+}  # fmt: skip
+_NON_PULMONIC_SECONDS = 0.18
+_ASPIRATION_SECONDS = 0.06
+_LENGTHS = {"long": 2.0, "half-long": 1.5, "extra-short": 0.5}
+_VOWEL_STEP = 0.11  # a third of the way from one cardinal vowel to the next
+_RAISED = {"approximant": "fricative", "lateral": "lateral fricative"}
+_LOWERED = {fricative: approximant for approximant, fricative in _RAISED.items()}
+# On a letter with a descender these marks are written above.
+_DESCENDERS, _ABOVE = "ɡŋɱɲɳɻɽɭʐʒɣʝɥɰɖɟjyβɮʄɠ", str.maketrans("\u0325\u0329", "\u030a\u030d")
+_SPELLINGS = str.maketrans({row["written"]: row["meant"] for row in chart_table("spellings")})
+
+
+def _letters() -> Iterator[Sound]:
+    for row in chart_table("consonants"):
+        symbol, manner, airstream = row["symbol"], row["manner"], row["airstream"]
+        seconds = _SECONDS[manner] if airstream == "pulmonic" else _NON_PULMONIC_SECONDS
+        yield Sound(
+            *(symbol, manner, row["place"], row["voiced"] == "yes", seconds, symbol),
+            airstream=airstream,
+            features=frozenset(row["features"].split()),
+            letter=symbol,
+        )
+    for row in chart_table("vowels"):
+        yield Sound(
+            *(row["symbol"], "vowel", "", True, _SECONDS["vowel"], row["symbol"]),
+            height=float(row["height"]),
+            backness=float(row["backness"]),
+            rounded=row["rounded"] == "yes",
+            letter=row["symbol"],
+        )
+
+
+LETTERS = {sound.symbol: sound for sound in _letters()}
+_CLICKS = "".join(symbol for symbol, sound in LETTERS.items() if sound.airstream == "click")
+_PART = f"[{''.join(LETTERS)}][{''.join(DIACRITICS)}]*"
+SOUND = re.compile(f"{_PART}(?:{TIE}[{''.join(DIACRITICS)}]*{_PART})?")
+
+
+class SoundTable(Mapping[str, Sound]):
+    """A language's own sounds by symbol. Any other symbol that is looked up has its chart value."""
+
+    def __init__(self, own: Mapping[str, Sound]) -> None:
+        self.own = own
+
+    def __getitem__(self, symbol: str) -> Sound:
+        try:
+            return self.own.get(symbol) or compose(symbol)
+        except InputError:
+            raise KeyError(symbol) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.own)
+
+    def __len__(self) -> int:
+        return len(self.own)
+
+
+def decomposed(text: str) -> str:
+    """The text with each diacritic as a character of its own, in the chart's spelling."""
+    plain = unicodedata.normalize("NFD", text).translate(_SPELLINGS).replace("c\u0327", "ç")
+    # The letter for a click's back closure is usually written with no tie bar.
+    return re.sub(f"([kɡŋqɢɴ]\u0325?)(?=[{_CLICKS}])", rf"\1{TIE}", plain)
+
+
+@lru_cache(maxsize=4096)
+def compose(written: str) -> Sound:
+    """The sound of one letter, or of two tied ones, with any diacritics. Raises `InputError`."""
+    text = decomposed(written)
+    if not SOUND.fullmatch(text):
+        raise InputError(f"“{written}” is not one sound of the IPA; choose one from the chart.")
+    # Normalising puts the first letter's marks on either side of the tie bar.
+    parts = [(part[0], set(part[1:])) for part in re.findall(_PART, text.replace(TIE, ""))]
+    symbol = unicodedata.normalize("NFC", TIE.join(_spelled(*part) for part in parts))
+    # A diacritic of place belongs to its own letter, and any other to the whole sound.
+    sounds = [_with_marks(LETTERS[letter], marks & _OF_PLACE, symbol) for letter, marks in parts]
+    sound = sounds[0] if len(sounds) == 1 else _tied(sounds[0], sounds[1], symbol)
+    sound = _with_marks(sound, (parts[0][1] | parts[-1][1]) - _OF_PLACE, symbol)
+    return replace(sound, symbol=symbol, printed=symbol)
+
+
+def _with_marks(sound: Sound, marks: set[str], symbol: str) -> Sound:
+    groups: dict[str, str] = {}
+    for mark in filter(marks.__contains__, DIACRITICS):
+        row = DIACRITICS[mark]
+        if other := groups.get(row["group"]):
+            raise InputError(f"“{symbol}” cannot be both {other} and {row['feature']}; keep one.")
+        if not _classes(sound) & set(row["takes"].split()) or _conflicts(sound, row["feature"]):
+            raise InputError(
+                f"“{symbol}” cannot be made: the {describe(sound)} cannot be {row['feature']}; "
+                f"leave out the {shown_mark(mark)}."
+            )
+        groups[row["group"]] = row["feature"]
+        sound = _with_feature(sound, row["feature"])
+    return sound
+
+
+def shown_mark(mark: str) -> str:
+    return CARRIER * bool(unicodedata.combining(mark[0])) + mark
+
+
+def _spelled(letter: str, marks: set[str]) -> str:
+    written = "".join(mark for mark in DIACRITICS if mark in marks)
+    if letter in _DESCENDERS:
+        written = written.translate(_ABOVE)
+    return (letter + written).replace("l\u0334", "ɫ")
+
+
+def _classes(sound: Sound) -> set[str]:
+    """The names by which the table of diacritics may refer to this sound."""
+    active = {ARTICULATORS[place] for place in places_in(sound.place)}
+    named = {
+        "vowel": sound.is_vowel,
+        "consonant": not sound.is_vowel,
+        "voiced": sound.voiced or sound.airstream == "click",
+        "obstruent": sound.is_obstruent,
+        "fricative": "fricative" in sound.manner,
+        "continuant": not (sound.is_vowel or sound.is_stop or "flap" in sound.manner),
+        "tongue": bool(active & {"tip", "body"}),
+    }
+    return {sound.manner, sound.place, sound.airstream, *active, *filter(named.get, named)}
+
+
+def _conflicts(sound: Sound, feature: str) -> bool:
+    """Whether the sound's glottis, airstream or place rules out a feature that its class takes."""
+    if feature == "ejective":
+        return sound.voiced or sound.airstream != "pulmonic" or sound.place == "glottal"
+    if feature in ("unreleased", "nasally released", "laterally released"):
+        return sound.airstream != "pulmonic"
+    if feature == "aspirated":
+        return sound.airstream == "implosive"
+    return feature == "voiced" and sound.is_stop and sound.place == "glottal"
+
+
+def _tied(first: Sound, second: Sound, symbol: str) -> Sound:
+    """An affricate, a double articulation, a diphthong, or a click with its back closure."""
+    parts, letters = (first, second), first.letter + second.letter
+    if first.is_vowel and second.is_vowel:
+        seconds = _SECONDS["diphthong"]
+        return replace(first, manner="diphthong", seconds=seconds, parts=parts, letter=letters)
+    back, click = parts if second.airstream == "click" else parts[::-1]
+    if click.airstream == "click" and back.letter in "kɡŋqɢɴ":
+        added = {"nasalised"} if back.manner == "nasal" else set()
+        added |= {"uvular"} if back.place == "uvular" else set()
+        return replace(click, voiced=back.voiced, features=click.features | added)
+    active = [ARTICULATORS.get(sound.place) for sound in parts]
+    if all(active) and first.voiced == second.voiced and click.airstream != "click":
+        airstream = second.airstream if first.airstream == "pulmonic" else first.airstream
+        tied = replace(second, airstream=airstream, parts=parts, letter=letters)
+        if first.manner == "plosive" and "fricative" in second.manner and active[0] == active[1]:
+            lateral = {"lateral"} & set(second.manner.split())
+            seconds, features = _SECONDS["affricate"], second.features | lateral
+            return replace(tied, manner="affricate", seconds=seconds, features=features)
+        is_double = first.manner == second.manner and active[0] != active[1]
+        if is_double and "glottis" not in active:
+            place = double_place(first.place, second.place)
+            return replace(tied, place=place, features=first.features | second.features)
+    raise InputError(
+        f"“{symbol}” is not an affricate, a double articulation or a diphthong; "
+        "leave out the tie bar to have two sounds."
+    )
+
+
+def _with_feature(sound: Sound, feature: str) -> Sound:
+    """A diacritic changes the place, manner or voicing, or else it stays as a feature."""
+    if feature in ("voiced", "voiceless"):
+        return replace(sound, voiced=feature == "voiced")
+    if feature in ("dental", "linguolabial"):
+        return replace(sound, place="labiodental" if sound.place == "bilabial" else feature)
+    if feature == "retracted" and sound.place == "alveolar":
+        return replace(sound, place="postalveolar")
+    if manner := {"raised": _RAISED, "lowered": _LOWERED}.get(feature, {}).get(sound.manner):
+        return replace(sound, manner=manner)
+    if feature == "ejective":
+        return replace(sound, airstream=feature, seconds=_NON_PULMONIC_SECONDS)
+    seconds = sound.seconds * _LENGTHS.get(feature, 1)
+    seconds += _ASPIRATION_SECONDS * (feature == "aspirated")
+    voiced = sound.voiced or feature in ("breathy", "creaky")
+    return replace(sound, seconds=seconds, voiced=voiced, features=sound.features | {feature})
+
+
+def length_factor(sound: Sound) -> float:
+    return next((_LENGTHS[each] for each in sound.features & _LENGTHS.keys()), 1.0)
+
+
+def vowel_qualities(sound: Sound) -> list[tuple[float, float, float]]:
+    """Height, backness and rounding after the diacritics, for a vowel or each end of a glide."""
+
+    def shift(more: str, less: str) -> int:
+        return (more in sound.features) - (less in sound.features)
+
+    qualities = []
+    for vowel in sound.parts or (sound,):
+        height = (vowel.height or 0) + _VOWEL_STEP * shift("raised", "lowered")
+        backness = (vowel.backness or 0) + 1.5 * _VOWEL_STEP * shift("retracted", "advanced")
+        if "centralised" in sound.features:
+            backness += 0.7 * (0.5 - backness)
+        if "mid-centralised" in sound.features:
+            height, backness = (value + 0.4 * (0.5 - value) for value in (height, backness))
+        rounding = max(vowel.rounded + 0.4 * shift("more rounded", "less rounded"), 0)
+        qualities.append((height, backness, rounding))
+    return qualities

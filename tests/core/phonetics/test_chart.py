@@ -1,0 +1,100 @@
+import unicodedata
+
+import pytest
+
+from core.animation.pitch import pitch_contour
+from core.animation.timing import plan_timeline
+from core.languages.notation import transcribe
+from core.phonetics.chart import LETTERS, compose
+from core.phonetics.description import describe
+from core.runtime.errors import InputError
+
+
+def symbols(text, accent="ipa"):
+    return [phone.ipa for phone in plan_timeline(text, accent).phones]
+
+
+@pytest.mark.parametrize(
+    ("written", "description"),
+    [
+        ("i", "close front unrounded vowel"),
+        ("ʊ", "near-close near-back rounded vowel"),
+        ("ɬ", "voiceless alveolar lateral fricative"),
+        ("ʟ", "voiced velar lateral approximant"),
+        ("ʢ", "voiced epiglottal fricative"),
+        ("ɠ", "voiced velar implosive"),
+        ("t͡ɬʼ", "alveolar lateral ejective affricate"),
+        ("k͡p", "voiceless labial-velar plosive"),
+        ("p̪͡f", "voiceless labiodental affricate"),
+        ("ŋǀ", "voiced nasalised dental click"),
+        ("t̪ʰ", "voiceless aspirated dental plosive"),
+        ("β̞", "voiced bilabial approximant"),
+        ("ŋ̊", "voiceless velar nasal"),
+        ("ɔ̃ː", "long nasalised open-mid back rounded vowel"),
+        ("a̰", "creaky-voiced open front unrounded vowel"),
+    ],
+)
+def test_a_sound_is_described_from_its_letter_and_diacritics(written, description):
+    assert describe(compose(written)) == description
+
+
+def test_every_letter_is_read_as_itself_and_has_a_description_of_its_own():
+    assert len(LETTERS) == 107
+    assert symbols(" ".join(LETTERS)) == list(LETTERS)
+    assert len({describe(sound) for sound in LETTERS.values()}) == len(LETTERS)
+
+
+@pytest.mark.parametrize("accent", ["ipa", "us"])
+@pytest.mark.parametrize("text", ["/çø̃/", "/ṳɖḛ/", "/t̪͡s̪ʼä/"])
+def test_precomposed_and_decomposed_typing_give_the_same(text, accent):
+    assert symbols(unicodedata.normalize("NFC", text), accent) == symbols(
+        unicodedata.normalize("NFD", text), accent
+    )
+
+
+def test_other_ways_of_typing_give_the_same():
+    assert symbols("ʦ t͜s kʰʷ k'a: g") == symbols("t͡s t͡s kʷʰ kʼaː ɡ")
+
+
+@pytest.mark.parametrize("written", ["bʼ", "k͡s", "m̃ʰ", "a̪", "pʰʼ", "A", "ꜜ", "ʰ", "˥"])
+def test_what_cannot_be_composed_is_refused_by_name(written):
+    with pytest.raises(InputError, match=unicodedata.normalize("NFC", written)):
+        plan_timeline(written, "ipa")
+
+
+def test_the_ipa_applies_no_rules_of_english():
+    assert symbols("/ˈpata kin bel rad/") == list("patakinbelrad")
+
+
+@pytest.mark.parametrize("text", ["ˈpataˌka", "ma˨˩˦ma˥", "a.sta", "at.a", "ˈʈʰãːn̩", "ai̯"])
+def test_a_word_is_written_as_it_was_typed(text):
+    assert transcribe(plan_timeline(text, "ipa").words[0], "ipa") == unicodedata.normalize(
+        "NFC", text
+    )
+
+
+def test_english_text_gives_a_foreign_symbol_its_chart_value_and_keeps_its_own():
+    assert symbols("/q/ /kʼ/ /ɨ/ /ʍ/ /bøːt/ /k͡p/", "us") == [
+        "q",
+        "kʼ",
+        "ɨ",
+        "ʍ",
+        "b",
+        "øː",
+        "t",
+        "k͡p",
+    ]
+    assert symbols("/ˈroʊzɨz/ /t͡ʃat/", "us") == symbols("/ˈɹoʊzɪz/ /tʃæt/", "us")
+
+
+def test_length_marks_change_the_length():
+    short, plain, long = (p.end - p.start for p in plan_timeline("tătataː", "ipa").phones[1::2])
+    assert short < 0.6 * plain and long > 1.8 * plain
+
+
+@pytest.mark.parametrize(("text", "signs"), [("ma˥˩", (1, -1)), ("mǎ", (-1, 1)), ("mà", (-1, -1))])
+def test_a_tone_is_drawn_on_the_pitch_line(text, signs):
+    timeline = plan_timeline(text, "ipa")
+    vowel = timeline.phones[1]
+    pitch = pitch_contour(timeline, [vowel.start + 0.01, vowel.end - 0.01])
+    assert (pitch * signs > 2).all()
