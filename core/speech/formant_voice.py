@@ -166,7 +166,7 @@ def _filtered(
     fixed *= np.prod([_resonance(centre, 0.1 * centre) for centre in _HIGHER_FORMANTS], axis=0)
     fixed /= 1 + (_HERTZ / _TOP) ** 4
     for index, (moving, nasal) in enumerate(zip(formants, nasality, strict=True)):
-        response: NDArray[np.complexfloating] = fixed
+        response: NDArray[np.inexact] = fixed
         for centre, width in zip(moving, _BANDWIDTHS, strict=True):
             damped = max(width * (1 + nasal * (centre > 300)), band[0] / 5)
             response = response * _resonance(centre, damped)
