@@ -49,6 +49,12 @@ def built_in_clip(
     return _clip(symbol, accent or accent_with_sound(symbol), frozenset(variants))
 
 
+def model_of(clip: Clip) -> Clip:
+    """The built-in clip against which this one is checked."""
+    sound = clip.sound
+    return composed_clip(sound) if sound and sound.composed else built_in_clip(clip.symbol)
+
+
 @cache
 def _clip(symbol: str, accent: AccentCode, variants: frozenset[str]) -> Clip:
     sound = language_of(accent).sounds.get(symbol)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.animation.built_in import built_in_clip
+from core.animation.built_in import model_of
 from core.animation.clip import Clip
 from core.tract.constriction import reference_boundary
 from core.tract.curves import Points, gaps
@@ -35,7 +35,7 @@ def constriction(clip: Clip, pose: Pose) -> float:
 
 def find_fault(clip: Clip, pose: Pose, key: int = 0) -> str | None:
     """A sentence on why this pose would not make the sound at this key of its hold, or None."""
-    model = built_in_clip(clip.symbol).held[-1 if key else 0].pose
+    model = model_of(clip).held[-1 if key else 0].pose
     wanted, gap = constriction(clip, model), constriction(clip, pose)
     gap_name = "between the lips" if clip.labial else "above the tongue"
     if wanted <= 0 < gap:

@@ -27,6 +27,7 @@ _EXTREMES = (
     Pose(jaw=12, lip_gap=0, lip_protrusion=1.2),
     Pose(jaw=12, lip_gap=14, lip_protrusion=1.2),
     Pose(jaw=24, lip_gap=26, larynx=-8, lip_spread=1),
+    Pose(larynx=9, epiglottis=1),
 )
 _ROOT_EXTREMES = (-9, 9)
 
@@ -63,12 +64,12 @@ class LayeredRig(Rig):
             (right - left, bottom - top),
         )
         self._back = back.picture(PARTS[: 2 if self._head.anatomy.has_nose else 3])
-        self._raised = self._with_velum(self._back, 0)
+        self._raised = self._with_velum(self._back, Pose())
 
     def _draw_parts(self, pose: Pose) -> Picture:
-        if pose.velum < _VELUM_TOLERANCE:
+        if max(pose.velum, pose.uvula) < _VELUM_TOLERANCE:
             return self._draw_on(self._raised.copy(), pose)
-        return self._draw_on(self._with_velum(self._back, pose.velum), pose)
+        return self._draw_on(self._with_velum(self._back, pose), pose)
 
     def _draw_on(self, picture: Picture, pose: Pose) -> Picture:
         """Draw the parts in front of the soft palate, and return it at the frame's scale."""
@@ -127,12 +128,12 @@ class LayeredRig(Rig):
         work = np.ceil(np.vstack(points) / self._zoom.numerator) * self._zoom.denominator
         return bounds_around(work + self._window[:2], self._window)
 
-    def _with_velum(self, back: Picture, lowering: float) -> Picture:
+    def _with_velum(self, back: Picture, pose: Pose) -> Picture:
         picture, velum = back.copy(), self._head.velum
         if self._head.anatomy.has_nose:
             with open_painter(picture) as painter:
                 painter.translate(-self._corner[0], -self._corner[1])
-                self._velum.draw(painter, velum.outline(lowering), velum.skirt)
+                self._velum.draw(painter, self._head.posture(pose).velum, velum.skirt)
         return picture
 
     def _snap_to_raster(self, box: PixelBounds) -> PixelBounds:

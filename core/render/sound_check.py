@@ -11,9 +11,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from core.animation.built_in import built_in_clip
+from core.animation.built_in import built_in_clip, model_of
 from core.animation.clip import Clip
 from core.animation.contact import find_fault
+from core.phonetics.places import ARTICULATORS, places_in
 from core.render.part_masks import DENSITY, PartMasks, PartRenderer
 from core.render.sound_faults import KINDS, Fault, SoundCheck
 from core.render.style import Style
@@ -34,7 +35,6 @@ _NASALISED = 0.3  # how far the soft palate is lowered
 _BREAK_IN_LINE = 2.5  # a line with shorter breaks is seen as whole
 _LEAST_CUT = 0.5  # square millimetres
 _FAR = 500.0
-_BACK_PLACES = ("palatal", "velar", "uvular")
 
 
 def check_sounds(style: Style, clips: Iterable[Clip], progress: Progress = QUIET) -> SoundCheck:
@@ -58,7 +58,7 @@ def check_sounds(style: Style, clips: Iterable[Clip], progress: Progress = QUIET
 
 def _pose_fault(clip: Clip, index: int) -> str | None:
     """A fault of a pose that the user made, for which the picture is not to blame."""
-    model = built_in_clip(clip.symbol)
+    model = model_of(clip)
     if (clip.manner, clip.place) != (model.manner, model.place):  # a flap, or a dental /n/
         return None
     return find_fault(model, clip.held[index].pose, index) if len(clip.held) < 3 else None
@@ -68,6 +68,12 @@ def _shuts(clip: Clip, index: int) -> bool | None:
     """Whether the mouth must be shut at this key of the hold. None if it may be either."""
     if clip.manner == "trill" or (clip.closes and clip.place == "glottal"):
         return None
+    if clip.airstream == "click":
+        return True if index < len(clip.held) - 1 else None
+    if clip.place in ("pharyngeal", "epiglottal", "linguolabial"):
+        return None  # no gap is measured at these places
+    if clip.manner == "affricate" and index and clip.airstream == "ejective":
+        return index < len(clip.held) - 1
     if clip.manner == "affricate" and index:
         return False if index == len(clip.held) - 1 else None
     return clip.closes
@@ -136,11 +142,12 @@ class _Checker:
             yield from self._nose_faults(clip, pose)
 
     def _nose_faults(self, clip: Clip, pose: Pose) -> Iterator[str]:
-        if clip.manner == "nasal":
+        may_open = clip.is_vowel or "nasally released" in clip.features
+        if clip.manner == "nasal" or "nasalised" in clip.features:
             if "nose" not in self.lacks and not self._port_is_open(pose.velum):
                 yield "nose shut"
-        # A vowel may be nasalised on purpose.
-        elif not (clip.is_vowel and pose.velum > _NASALISED) and self._port_is_open(pose.velum):
+        # A vowel may be nasalised on purpose, and a plosive released through the nose.
+        elif not (may_open and pose.velum > _NASALISED) and self._port_is_open(pose.velum):
             yield "nose open"
 
     def _zone(self, left: float, top: float, right: float, bottom: float) -> Mask:
@@ -153,7 +160,7 @@ class _Checker:
     def _gaps(self, pose: Pose) -> _Gaps:
         """Sounds that differ only in their voice or air are drawn once."""
         shown = pose.jaw, pose.lip_gap, pose.lip_protrusion, pose.lip_spread, pose.lip_tuck
-        key = np.append(pose.tongue, (*shown, pose.velum, pose.larynx)).tobytes()
+        key = np.append(pose.tongue, (*shown, pose.velum, pose.larynx, pose.uvula)).tobytes()
         if key not in self._measured:
             self._measured[key] = self._measure(self._renderer.draw(pose))
         return self._measured[key]
@@ -240,7 +247,7 @@ def _lip_faults(clip: Clip, gaps: _Gaps, shuts: bool) -> Iterator[str]:
     if clip.place == "labiodental":
         if gaps.lip_to_teeth > _LIGHT_TOUCH:
             yield "lip off teeth"
-    elif clip.labial and shuts:
+    elif "bilabial" in places_in(clip.place) and shuts:
         if gaps.lips > _TOUCH:
             yield "lips open"
     elif min(gaps.lips, gaps.lip_to_teeth) <= _TOUCH:
@@ -251,18 +258,19 @@ def _lip_faults(clip: Clip, gaps: _Gaps, shuts: bool) -> Iterator[str]:
 
 def _tongue_faults(clip: Clip, gaps: _Gaps, shuts: bool) -> Iterator[str]:
     """The tongue must be near enough at the sound's own place, and touch nowhere else."""
-    place = "back" if clip.place in _BACK_PLACES else "tip"
-    if clip.labial or clip.place == "glottal" or not (shuts or clip.has_friction):
-        place = ""
+    active = [ARTICULATORS[place] for place in places_in(clip.place)]
+    active += ["body"] * (clip.airstream == "click")
+    places = [{"tip": "tip", "body": "back"}[each] for each in active if each in ("tip", "body")]
+    places *= shuts or clip.has_friction
     touches = {"tip": gaps.tip, "back": gaps.back, "throat": gaps.throat}
-    if place:
+    for place in places:
         gap = min(touches.pop(place), gaps.middle)
         if gap > (_TOUCH if shuts else _WIDEST_FRICTION):
             yield f"{place} short"
         # In /θ/ the tip may rest on the teeth, since the air passes between them.
         elif gap <= _TOUCH and not shuts and clip.place != "dental":
             yield f"{place} shut"
-    else:
+    if not places:
         touches["back"] = min(gaps.back, gaps.middle)
     least = _TOUCH if clip.closes or clip.has_friction else _NARROWEST_VOWEL
     yield from (f"{where} shut" for where, gap in touches.items() if gap <= least)

@@ -271,7 +271,7 @@ def _trace_jaw(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     behind = edge[(edge[:, 0] > root[0] - 2) & (np.abs(edge[:, 1] - root[1] + 12) < 18)]
     behind = behind[distances(behind, anatomy.wall) > 1] if len(behind) else behind
     if len(behind):
-        anatomy = replace(anatomy, epiglottis=behind[behind[:, 1].argmin()])
+        anatomy = replace(anatomy, epiglottis=behind[(behind @ (0.3, -1)).argmax()])
     below = chin + np.array([12, 0]) + np.outer(np.arange(0, 45), (0, 1))
     on_page = layers.place(below)[:, 1] < layers.stack.size[1] - 1
     in_jaw = layers.opacity(PARTS[3:7], below) > 0.5
