@@ -27,9 +27,17 @@ def _from_format_2(kind: str, content: Any) -> None:
         content["id"] = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
         content["speech"]["dictionary"] = None
         content["appearance"]["picture_labels"] = "keep"
+        for said in (item[side] for item in content["items"] for side in ("said", "versus")):
+            for key in said["keys"] if said else ():
+                key["pose"].update(uvula=0.0, epiglottis=0.0)
+            for edit in said["edits"] if said else ():
+                for segment in edit["pronunciation"]:
+                    segment["tone"] = []
     for style in _styles(kind, content):
         edits = [edit for stroke in style.pop("strokes") for edit in _edits_of_stroke(stroke)]
         style.update(label_modes=[], cut=None, edits=edits)
+        for reshape in style["reshapes"]:
+            reshape["pose"].update(uvula=0.0, epiglottis=0.0)
 
 
 def _edits_of_stroke(stroke: Json) -> list[Json]:

@@ -4,7 +4,7 @@ import random
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 
 import av
 import pytest
@@ -101,6 +101,23 @@ def test_a_lesson_of_a_released_format_exports_whole(format_1, tmp_path, qapp, n
     with av.open(str(tmp_path / "a.mp4")) as film:
         assert len(film.chapters()) == len(lesson.items)
         assert len({frame.to_ndarray().tobytes() for frame in film.decode(video=0)}) > 10
+
+
+def unset_fields(value):
+    """msgspec leaves a field that a file lacks to its class's default, and does not write it."""
+    if is_dataclass(value):
+        for field in fields(value):
+            if field.name not in vars(value):
+                yield f"{type(value).__name__}.{field.name}"
+            yield from unset_fields(getattr(value, field.name))
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from unset_fields(each)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_an_upgraded_file_relies_on_no_default(format_1, version):
+    assert not set(unset_fields(open_lesson(format_1.with_stem(f"format-{version}"))))
 
 
 def test_a_change_to_what_is_stored_needs_a_new_format_number(format_1, tmp_path):

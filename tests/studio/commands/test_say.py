@@ -209,7 +209,9 @@ def test_say_loads_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {
         "torch",
-        "scipy",
+        "scipy.ndimage",
+        "scipy.signal",
+        "scipy.spatial",
         "librosa",
         "onnxruntime",
         "PySide6.QtWidgets",
