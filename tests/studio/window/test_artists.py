@@ -167,3 +167,13 @@ def test_a_recording_is_split_into_tracked_clips_in_one_undoable_step(user, scan
     assert sounds[0].name == "scan 1" and all(each.detected for each in sounds)
     user.press("Ctrl+Z")
     assert user.lesson.clips == (whole,)
+
+
+def test_the_grid_does_not_show_one_styles_check_for_the_next(user):
+    user.start_lesson()
+    user.press("Ctrl+2")
+    grid = user.workspace.phoneme_grid
+    user.wait_until(lambda: grid.thumbnails)
+    user.document.edit("Choose Style", replace(user.lesson, style="line"))
+    user.wait_until(lambda: not grid.thumbnails, seconds=5)
+    assert grid.summary.text() == "Checking every sound…"
