@@ -26,6 +26,7 @@ from core.rigging.tracing import trace_keypoints
 from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
+from core.vision.margins import with_standard_margin
 
 _FRINGE = 0.5  # millimetres outside an outline, and a pixel more, that belong to its part
 _STRAY = 2.5  # a mark in the air that lies wholly this near a part is a piece of its line
@@ -36,6 +37,18 @@ _MARGIN = 4.0  # millimetres round a part's outline that hold all of its pixels
 def propose_layers(
     picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool = True
 ) -> LayerStack:
+    """The layers do not depend on the picture's blank margin, which all goes to the air."""
+    framed, content, margin = with_standard_margin(picture)
+    corner = content.x - margin, content.y - margin
+    stack = _cut(framed, keypoints.moved(lambda at: at - corner), facing, find_labels)
+    stack = stack.cropped(Box(margin, margin, *content.size))
+    air = picture.copy()
+    air[content.area] = stack.composite(["air"])
+    stack = stack.cropped(Box(-content.x, -content.y, *size_of(picture)))
+    return stack.changed({"air": Layer.trimmed(air)})
+
+
+def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool) -> LayerStack:
     tracing = trace_keypoints(keypoints, facing)
     anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
     picture, labels = lift_labels(picture, tracing) if find_labels else (picture, {})

@@ -47,7 +47,8 @@ def detect_picture(
     progress: Progress = QUIET,
 ) -> Track:
     """A blank margin says nothing about the mouth, so the points do not depend on its width."""
-    framed, corner = with_standard_margin(picture)
+    framed, content, margin = with_standard_margin(picture)
+    corner = content.x - margin, content.y - margin
     found = run_with_cpu_fallback(
         lambda chosen: _detect(framed, name, chosen, weights), device, progress
     )

@@ -124,7 +124,7 @@ def test_noted_points_follow_a_resize_and_are_dropped_after_mirroring(flat, tmp_
 def test_the_strokes_of_a_released_format_keep_their_meaning(flat):
     def with_stroke(part, mode, point):
         stroke = {"part": part, "mode": mode, "radius": 6, "points": [point.tolist()]}
-        upgrade(2, "style", content := {"strokes": [stroke | {"colour": "lime"}]})
+        upgrade(2, "style", content := {"strokes": [stroke | {"colour": "lime"}], "reshapes": []})
         stack = layers_of(replace(flat, edits=msgspec.convert(content["edits"], tuple[Edit, ...])))
         return lambda name: stack.colours_at([name], point[None] + (0, 1))[0].tolist()
 

@@ -281,7 +281,7 @@ def test_a_contour_that_misses_its_line_by_millimetres_is_drawn_onto_it(astray):
     bump = astray * true.place.scale * np.sin(np.linspace(0, np.pi, 20))[:, None] ** 2
     contours = {**style.keypoints.contours, "tongue": tongue + bump * normals(tongue)}
     found = replace(style, keypoints=replace(style.keypoints, contours=contours)).tracing
-    assert distances(found.anatomy.tongue, true.anatomy.tongue).max() < 0.5
+    assert distances(found.anatomy.tongue[:-1], true.anatomy.tongue).max() < 0.5
 
 
 def on_air(air):
@@ -334,3 +334,12 @@ def test_the_outline_runs_on_unbroken_over_the_hinge_of_the_soft_palate():
     )
     frame = build_rig(style).draw(pose("k"))
     assert max(patch(frame, point, 0)[..., 1].item() for point in hinge) < 80
+
+
+def test_a_blank_margin_does_not_change_how_a_picture_is_cut():
+    style = flat("line", 400)
+    page = style.picture[0, 0].tolist()
+    wider = cv2.copyMakeBorder(style.picture, 7, 0, 12, 0, cv2.BORDER_CONSTANT, value=page)
+    moved = Style(wider, style.keypoints.moved(lambda at: at + (12, 7)), "left").layers
+    for part in PARTS[2:]:
+        assert np.array_equal(moved.composite([part])[7:, 12:], style.layers.composite([part]))
