@@ -10,7 +10,7 @@ from core.media.picture import Picture
 from core.rigging.edges import LineStyle
 from core.rigging.layers import PARTS
 from core.rigging.masks import Mask, apply_mask, blend, connected_to, fill_from_nearest, mask_above
-from core.rigging.matting import estimate_alpha, extract_foreground
+from core.rigging.matting import estimate_alpha, extract_foreground, is_mix
 from core.rigging.metric_image import MetricImage
 from core.rigging.outlines import outward_normals, runs, smooth_outline
 from core.rigging.part_outlines import STEP, PartOutline
@@ -51,6 +51,15 @@ def complete_outline(outline: PartOutline) -> CompletedOutline:
         [points[run] for run in runs(~outline.joined) if len(run) > 2],
         [points[run] for run in runs(outline.joined) if len(run) > 2],
     )
+
+
+def own_pixels(
+    picture: MetricImage, air: Picture, outlines: Sequence[CompletedOutline], line: LineStyle
+) -> Mask:
+    """A part with its soft edge, and whatever may be a piece of its line, but no shadow."""
+    inside = mask_above(picture.grid.soft_polygons([outline.points for outline in outlines]), 127)
+    own = picture.grid.grow(inside, 0.1 + 1.5 / picture.place.scale)
+    return own | is_mix(picture.pixels, air, np.full_like(air, line.colour)) if line.width else own
 
 
 def cut_part(

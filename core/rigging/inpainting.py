@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.media.picture import Picture, is_opaque, resize, size_of
 from core.rigging.masks import Mask, blend, mask_above
-from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
+from core.rigging.matting import COLOUR_TOLERANCE, colour_difference, is_mix
 from core.rigging.metric_image import MetricImage
 from core.tract.anatomy import Anatomy
 from core.tract.curves import Points, spline
@@ -80,10 +80,8 @@ def inpaint_air(picture: MetricImage, visible: Mask, smooth: Picture, anatomy: A
 
 def air_at_lips(picture: MetricImage, air: AirColours, anatomy: Anatomy) -> Mask:
     """Where a page and an airway of different colours meet: either colour, or a mix of them."""
-    to_page, to_airway = (colour_difference(picture.pixels, each) for each in air)
-    apart = colour_difference(*air)
-    other = mask_above(cv2.subtract(cv2.add(to_page, to_airway), apart), 2 * COLOUR_TOLERANCE)
-    return _round_lips(picture, anatomy) & mask_above(apart, COLOUR_TOLERANCE) & ~other
+    differ = mask_above(colour_difference(*air), COLOUR_TOLERANCE)
+    return _round_lips(picture, anatomy) & differ & is_mix(picture.pixels, *air)
 
 
 def blend_at_lips(painted: MetricImage, air: AirColours, anatomy: Anatomy) -> Picture:
@@ -163,7 +161,8 @@ def _tile_grain(
     steps = shades[:, lag:] - shades[:, :-lag], shades[:, :, lag:] - shades[:, :, :-lag]
     rough = np.minimum(*(step.std(axis=(1, 2)) for step in steps)) > 0.6 * spreads
     usual = np.quantile(spreads, 0.35)
-    plain = patches[rough & (spreads < 1.6 * usual)]
+    strengths = np.sqrt(np.square(patches, dtype=np.float32).mean(axis=(1, 2))).max(axis=1)
+    plain = patches[rough & (strengths < 1.6 * np.quantile(strengths, 0.35))]
     if usual < _FAINTEST_GRAIN or len(plain) < _GRAIN_SAMPLES / 4:
         return None
     rows, columns = -(-np.array(picture.shape[:2]) // side)

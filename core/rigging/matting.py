@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core.media.picture import Picture, clamp_to_alpha
-from core.rigging.masks import Mask, apply_mask
+from core.rigging.masks import Mask, apply_mask, mask_above
 
 COLOUR_TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is air
 
@@ -14,6 +14,12 @@ COLOUR_TOLERANCE = 16  # of 255: a pixel nearer than this to the air's colour is
 def colour_difference(pixels: Picture, air: Picture) -> Mask:
     """The greatest difference in any channel, for each pixel."""
     return np.asarray(reduce(cv2.max, cv2.split(cv2.absdiff(pixels, air))), np.uint8)
+
+
+def is_mix(pixels: Picture, first: Picture, second: Picture) -> Mask:
+    """Where a pixel has one of two colours, or one between them."""
+    detour = cv2.add(colour_difference(pixels, first), colour_difference(pixels, second))
+    return ~mask_above(cv2.subtract(detour, colour_difference(first, second)), 2 * COLOUR_TOLERANCE)
 
 
 def estimate_alpha(pixels: Picture, air: Picture, edge: Mask, blur: float) -> Mask:

@@ -5,7 +5,7 @@ import numpy as np
 
 from core.media.box import Box
 from core.media.picture import Picture, size_of
-from core.rigging.cutting import complete_outline, cut_part
+from core.rigging.cutting import complete_outline, cut_part, own_pixels
 from core.rigging.inpainting import (
     air_at_lips,
     blend_at_lips,
@@ -134,6 +134,7 @@ def _cut_layer(
         return None
     fringe = mask_equal(owners[box.area], PARTS.index(part))
     behind = np.ascontiguousarray(air[box.area])
-    return Layer.trimmed(
-        cut_part(_within(image, box), behind, completed, own[0].line, fringe), *box[:2]
-    )
+    image, line = _within(image, box), own[0].line
+    if part != "head":
+        fringe &= own_pixels(image, behind, completed, line)
+    return Layer.trimmed(cut_part(image, behind, completed, line, fringe), *box[:2])
