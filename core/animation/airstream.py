@@ -45,6 +45,10 @@ def _steady_knots(before: Hold, hold: Hold, after: Hold, ramp: float) -> _Knots:
     voiced_by = hold.start + 0.35 * (hold.end - hold.start)
     if clip.manner == "rest":
         yield from ((time, _air(0.0)) for time in (first, last))
+    elif hold.vents:
+        yield from _vented_knots(hold, first)
+        if hold.bursts and last > hold.end + ramp:
+            yield from ((time, _air(final, airflow=1.0)) for time in (hold.end + ramp, last))
     elif clip.manner in STOPS and hold.closes:
         glottal_closure = {"glottis": 0.0} if clip.place == "glottal" else {}
         yield first, _air(initial, pressure=0.55, **glottal_closure)
@@ -74,6 +78,16 @@ def _steady_knots(before: Hold, hold: Hold, after: Hold, ramp: float) -> _Knots:
             (last, final),
         ):
             yield time, _air(voice, airflow=flow, friction=float(clip.has_friction))
+
+
+def _vented_knots(hold: Hold, first: float) -> _Knots:
+    """Air flows while a stop's nose or sides are open, and builds up while they are shut."""
+    times = [first, *(hold.start + key.at * (hold.end - hold.start) for key in hold.keys[1:])]
+    voicing = float(hold.clip.voiced)
+    for index, (time, vents) in enumerate(zip(times, hold.vents, strict=True)):
+        if index and vents != hold.vents[index - 1]:
+            yield (times[index - 1] + time) / 2, _air(voicing)
+        yield time, _air(voicing, airflow=0.7) if vents else _air(voicing, pressure=0.9)
 
 
 def _ends_in_puff(hold: Hold, after: Hold) -> bool:

@@ -9,13 +9,14 @@ import numpy as np
 from core.animation.clip import Clip, ClipKey
 from core.animation.gestures import (
     Gesture,
+    bridged,
     constricted,
     feature_table,
     joined,
     moved,
     named_tongue,
 )
-from core.phonetics.chart import vowel_qualities
+from core.phonetics.chart import LETTERS, vowel_qualities
 from core.phonetics.places import ARTICULATORS, places_in
 from core.phonetics.sounds import Sound
 from core.tract.curves import Points
@@ -31,7 +32,7 @@ _PARTS = ("lips", "rounding", "jaw", "tip", "body", "root")
 _VOWEL_GAP = 3.3
 _PLACE_SHIFT = 4.0  # of an advanced or retracted consonant
 _ROOT_SHIFT = 5.0
-_POCKET_DEPTHS = (0.0, 8.0)  # that a click's pocket is lowered by, before and after it grows
+_POCKET_DEPTHS = (0.0, 10.0)  # that a click's pocket is lowered by, before and after it grows
 _CLICK_JAW = 3.0
 
 
@@ -94,11 +95,16 @@ def _consonant_keys(sound: Sound) -> list[Pose]:
         return [first, _consonant(sound, "approximant")]
     if release := _posture(sound, places_in(sound.place)[0], "closure").get("release"):
         keys.append(_consonant(replace(sound, place=release), "closure"))
+    # The midline stays shut while the nose or the sides are open. Each state is held for two keys.
+    nasal = [_consonant(replace(sound, manner="nasal"), "closure")] * 2
     if "nasally released" in sound.features:
-        keys.append(_consonant(replace(sound, manner="nasal"), "closure"))
+        keys += [last, *nasal]
     if "laterally released" in sound.features:
-        keys.append(replace(last, side_opening=1.0))
-    return keys
+        # A stop that the tongue does not make is released into an alveolar lateral.
+        by_tongue = ARTICULATORS.get(sound.place) in ("tip", "body")
+        shut = last if by_tongue else _consonant(LETTERS["l"], "closure")
+        keys += [last, *[replace(shut, side_opening=1.0)] * 2]
+    return [*nasal, first, *keys] if "prenasalised" in sound.features else keys
 
 
 def _degree(sound: Sound) -> str:
@@ -181,7 +187,7 @@ def _combined(shapes: list[tuple[Points, Gesture | None]]) -> tuple[Points, list
     front, tongue = active[0]
     for gesture, back in active[1:]:
         start = min(front.end, gesture.start - 0.2)
-        front, tongue = gesture, joined(tongue, back, start - 0.05, gesture.start + 0.08)
+        front, tongue = gesture, bridged(tongue, back, start, gesture.start + 0.06)
     # A secondary articulation at the place of the closure adds nothing to it.
     gestures = [g for g, _ in active]
     return tongue, [

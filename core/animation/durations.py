@@ -7,6 +7,7 @@ from core.phonetics.words import Phone, Word
 
 _ALONE = 0.45  # the least seconds for a sound that can be held, when it is shown on its own
 _STOP_ALONE = 0.24  # the same for a pulmonic stop of the chart, so that its closure can be seen
+_NO_BURST = {"unreleased", "flap", "glottal", "nasally released", "laterally released"}
 
 
 def durations(word: Word, ends_phrase: bool, timing: Timing, language: Language) -> list[float]:
@@ -29,7 +30,7 @@ def release_time(phone: Phone) -> float:
         share = 0.45
     elif phone.sound.airstream != "pulmonic" and manner == "plosive":
         share = 0.7
-    elif manner != "plosive" or phone.traits & {"unreleased", "flap", "glottal"}:
+    elif manner != "plosive" or (phone.traits | phone.sound.features) & _NO_BURST:
         share = 1.0
     else:
         share = 0.55 if "aspirated" in phone.traits or "breathy" in phone.sound.features else 0.8

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.runtime.folders import RESOURCES
 from core.tract.constriction import reference_boundary
-from core.tract.curves import Points, gaps, resample, smoothstep, spline
+from core.tract.curves import Points, gaps, resample, smoothstep, spline, unit
 from core.tract.reference import TONGUE_POINTS
 
 ALONG = np.linspace(0, 1, TONGUE_POINTS)  # each point of the tongue, from 0 (tip) to 1 (root)
@@ -45,6 +45,17 @@ def named_tongue(name: str) -> Points:
 def joined(front: Points, back: Points, start: float, end: float) -> Points:
     """One tongue's front with another's back, blended between `start` and `end`."""
     return resample(front + smoothstep(start, end, ALONG)[:, None] * (back - front), TONGUE_POINTS)
+
+
+def bridged(front: Points, back: Points, start: float, end: float) -> Points:
+    """One tongue up to `start` and another from `end`, with one smooth arc between them."""
+    head, tail = front[start >= ALONG], back[end <= ALONG]
+    first, last, t = head[-1], tail[0], ALONG[1:-1, None]
+    reach = np.linalg.norm(last - first) / 3
+    leave = first + reach * unit(front[len(head)] - first)
+    arrive = last - reach * unit(tail[1] - last)
+    arc = (1 - t) ** 3 * first + 3 * t * (1 - t) * ((1 - t) * leave + t * arrive) + t**3 * last
+    return resample(np.vstack([head, arc, tail]), TONGUE_POINTS)
 
 
 def moved(tongue: Points, at: float, reach: float, by: tuple[float, float]) -> Points:

@@ -48,13 +48,23 @@ class Hold:
     @property
     def key_times(self) -> tuple[float, ...]:
         """The moments that show the sound best: both ends of a diphthong, else the middle."""
-        if self.clip.manner == "trill":
+        if self.clip.manner in ("trill", "flap") and len(self.keys) > 1:
             return (self.start,)
         if self.clip.airstream != "pulmonic" and len(self.keys) > 1:
             return (self.start + 0.9 * (self.end - self.start),)  # the air has been moved by then
         if self.clip.manner == "diphthong":
             return (self.start, self.end)
+        if self.vents:
+            return (0.8 * self.start + 0.2 * self.end, 0.2 * self.start + 0.8 * self.end)
+        if self.bursts and self.clip.manner == "plosive" and "aspirated" in self.clip.features:
+            return ((self.start + self.end) / 2, 0.7 * self.end + 0.3 * self.until)
         return ((self.start + self.end) / 2,)
+
+    @property
+    def vents(self) -> tuple[bool, ...]:
+        """For a stop that opens the nose or the sides for part of its closure, the keys that do."""
+        opened = tuple(max(key.pose.velum, key.pose.side_opening) > 0.5 for key in self.keys)
+        return opened if self.clip.manner in STOPS and len(set(opened)) == 2 else ()
 
     @property
     def bursts(self) -> bool:

@@ -11,7 +11,9 @@ _EJECTIVE_FRICTION_PRESSURE = 0.7
 def with_airstream(air: PoseVector, clip: Clip) -> PoseVector:
     """The air channels with the sound's own glottis, and its own direction of flow."""
     air = air.copy()
-    for feature in clip.features & _VIBRATING_GLOTTIS.keys():
+    # The folds of [ɦ] vibrate while air hisses between them, which is breathy voice.
+    is_murmur = clip.place == "glottal" and clip.has_friction
+    for feature in clip.features & _VIBRATING_GLOTTIS.keys() or ["breathy"] * is_murmur:
         narrowing = VOICELESS_GLOTTIS - _VIBRATING_GLOTTIS[feature]
         air[CHANNEL["glottis"]] = VOICELESS_GLOTTIS - narrowing * air[CHANNEL["voicing"]]
     if clip.airstream == "ejective" or (clip.airstream == "implosive" and not clip.voiced):

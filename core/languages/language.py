@@ -42,6 +42,7 @@ class IpaConventions:
     example_sound: str
     # Writes one phone for a TextGrid, so that `parse` gives it back.
     write_phone: Callable[[Phone], str] = lambda phone: phone.symbol
+    is_phonetic: bool = False  # its symbols are not phonemes, so they go in square brackets
 
 
 @dataclass(frozen=True)

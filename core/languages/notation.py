@@ -1,9 +1,11 @@
 """Write words for captions and lists, by the conventions of their language."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from core.languages.accent import AccentCode
 from core.languages.registry import accents, language_of
+from core.phonetics.description import describe
 from core.phonetics.notation import CaptionText, Notation
 from core.phonetics.words import Phone, Word
 from core.runtime.errors import InputError
@@ -35,6 +37,19 @@ def typed_sound(symbol: str, accent: AccentCode) -> tuple[str, AccentCode]:
                 if read == [wanted]:
                     return text, reading
     return wanted.printed, accent
+
+
+def spelling_warnings(words: Sequence[Word], accent: AccentCode) -> list[str]:
+    """A sentence for each keyboard letter that was read with its chart value, as the c of /cat/."""
+    language = language_of(accent)
+    sentences = (
+        f"In {word.text}, {phone.symbol} is the IPA's {describe(phone.sound)}, which "
+        f"{language.name} lacks; if you meant a letter, type its sound, such as k."
+        for word in words
+        for phone in word.phones
+        if phone.sound.composed and phone.symbol.isascii() and not language.ipa.is_phonetic
+    )
+    return list(dict.fromkeys(sentences))
 
 
 def write_ipa(phones: tuple[Phone, ...], accent: AccentCode) -> str:

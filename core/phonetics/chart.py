@@ -15,7 +15,12 @@ from core.runtime.errors import InputError
 TIE = "\u0361"
 DIACRITICS = {row["mark"]: row for row in chart_table("diacritics")}
 
-_OF_PLACE = {mark for mark, row in DIACRITICS.items() if row["group"] == "place"}
+# The raised nasal that is written before a prenasalised stop, and its plain letter.
+_RAISED_NASALS = dict(zip("ᵐᶬⁿᶯᶮᵑᶰ", "mɱnɳɲŋɴ", strict=True))
+# The groups of diacritics that belong to one of two tied letters, and not to the whole sound.
+_OF_CONSONANT = {"place", "advancement", "height"}
+_OF_VOWEL = {"advancement", "height", "rounding", "syllabicity"}
+_VOICINGS = {"\u0325", "\u032c"}
 _SECONDS = {
     "plosive": 0.1, "affricate": 0.15, "nasal": 0.09, "trill": 0.16, "flap": 0.03,
     "lateral flap": 0.035, "fricative": 0.12, "lateral fricative": 0.12, "approximant": 0.08,
@@ -27,6 +32,7 @@ _LENGTHS = {"long": 2.0, "half-long": 1.5, "extra-short": 0.5}
 _VOWEL_STEP = 0.11  # a third of the way from one cardinal vowel to the next
 _RAISED = {"approximant": "fricative", "lateral": "lateral fricative"}
 _LOWERED = {fricative: approximant for approximant, fricative in _RAISED.items()}
+_LOWERED |= {"plosive": "fricative"}
 # On a letter with a descender these marks are written above.
 _DESCENDERS, _ABOVE = "ɡŋɱɲɳɻɽɭʐʒɣʝɥɰɖɟjyβɮʄɠ", str.maketrans("\u0325\u0329", "\u030a\u030d")
 _SPELLINGS = str.maketrans({row["written"]: row["meant"] for row in chart_table("spellings")})
@@ -54,8 +60,13 @@ def _letters() -> Iterator[Sound]:
 
 LETTERS = {sound.symbol: sound for sound in _letters()}
 _CLICKS = "".join(symbol for symbol, sound in LETTERS.items() if sound.airstream == "click")
-_PART = f"[{''.join(LETTERS)}][{''.join(DIACRITICS)}]*"
-SOUND = re.compile(f"{_PART}(?:{TIE}[{''.join(DIACRITICS)}]*{_PART})?")
+_STOPS = "".join(s for s, sound in LETTERS.items() if sound.is_stop and s not in _CLICKS)
+# Before a stop, ⁿ belongs to that stop and not to the letter that it follows.
+_MARKS = f"(?:(?!ⁿ[{_STOPS}])[{''.join(DIACRITICS)}])*"
+_PART = f"[{''.join(LETTERS)}]{_MARKS}"
+_PRENASAL = f"[{''.join(_RAISED_NASALS)}](?=[{_STOPS}])"
+SOUND = re.compile(f"(?:{_PRENASAL})?{_PART}(?:{TIE}{_MARKS}{_PART})?")
+_RAISED_CLOSURES = str.maketrans("ᵏᶢᵑᶰ", "kɡŋɴ")
 
 
 class SoundTable(Mapping[str, Sound]):
@@ -80,8 +91,16 @@ class SoundTable(Mapping[str, Sound]):
 def decomposed(text: str) -> str:
     """The text with each diacritic as a character of its own, in the chart's spelling."""
     plain = unicodedata.normalize("NFD", text).translate(_SPELLINGS).replace("c\u0327", "ç")
-    # The letter for a click's back closure is usually written with no tie bar.
+    plain = re.sub(f"([{''.join(_RAISED_NASALS.values())}]){TIE}([{_STOPS}])", _prenasalised, plain)
+    # The letter for a click's back closure is often raised, and usually has no tie bar.
+    plain = re.sub(f".(?=\u0325?[{_CLICKS}])", lambda m: m[0].translate(_RAISED_CLOSURES), plain)
     return re.sub(f"([kɡŋqɢɴ]\u0325?)(?=[{_CLICKS}])", rf"\1{TIE}", plain)
+
+
+def _prenasalised(tied: re.Match[str]) -> str:
+    """A nasal that is tied to a stop of its own place, written raised."""
+    raised = next(each for each, nasal in _RAISED_NASALS.items() if nasal == tied[1])
+    return raised + tied[2] if LETTERS[tied[1]].place == LETTERS[tied[2]].place else tied[0]
 
 
 @lru_cache(maxsize=4096)
@@ -92,12 +111,45 @@ def compose(written: str) -> Sound:
         raise InputError(f"“{written}” is not one sound of the IPA; choose one from the chart.")
     # Normalising puts the first letter's marks on either side of the tie bar.
     parts = [(part[0], set(part[1:])) for part in re.findall(_PART, text.replace(TIE, ""))]
-    symbol = unicodedata.normalize("NFC", TIE.join(_spelled(*part) for part in parts))
-    # A diacritic of place belongs to its own letter, and any other to the whole sound.
-    sounds = [_with_marks(LETTERS[letter], marks & _OF_PLACE, symbol) for letter, marks in parts]
-    sound = sounds[0] if len(sounds) == 1 else _tied(sounds[0], sounds[1], symbol)
-    sound = _with_marks(sound, (parts[0][1] | parts[-1][1]) - _OF_PLACE, symbol)
+    nasal = text[0] * (text[0] in _RAISED_NASALS)
+    symbol = unicodedata.normalize("NFC", nasal + TIE.join(_spelled(*part) for part in parts))
+    if len(parts) == 1:
+        sound = _with_marks(LETTERS[parts[0][0]], parts[0][1], symbol)
+    else:
+        sound = _tied_with_marks(parts, symbol)
+    if nasal:
+        sound = _with_nasal_onset(sound, nasal, symbol)
     return replace(sound, symbol=symbol, printed=symbol)
+
+
+def _tied_with_marks(parts: list[tuple[str, set[str]]], symbol: str) -> Sound:
+    """Two tied letters. Each takes its own marks first, and then the whole takes the rest."""
+    letters, marks = [LETTERS[letter] for letter, _ in parts], parts[0][1] | parts[1][1]
+
+    def among(groups: set[str]) -> set[str]:
+        return {mark for mark in marks if DIACRITICS[mark]["group"] in groups}
+
+    own = among(_OF_VOWEL if letters[0].is_vowel else _OF_CONSONANT)
+    shared = set() if letters[0].is_vowel else marks & _VOICINGS
+    if letters[0].place and letters[0].place == letters[1].place:  # t̪͡s is dental throughout
+        shared |= among({"place", "advancement"})
+    first, second = (
+        _with_marks(letter, written & own | shared, symbol)
+        for letter, (_, written) in zip(letters, parts, strict=True)
+    )
+    return _with_marks(_tied(first, second, symbol), marks - own - shared, symbol)
+
+
+def _with_nasal_onset(stop: Sound, raised: str, symbol: str) -> Sound:
+    """A prenasalised stop. The nasal has the stop's place, and ⁿ may stand for any."""
+    active = {ARTICULATORS[place] for place in places_in(stop.place)}
+    fits = raised == "ⁿ" or ARTICULATORS[LETTERS[_RAISED_NASALS[raised]].place] in active
+    if not fits or stop.airstream != "pulmonic" or not active <= {"lips", "tip", "body"}:
+        raise InputError(
+            f"“{symbol}” cannot be shown as one sound; write the nasal as a letter of its own."
+        )
+    seconds = stop.seconds + _SECONDS["nasal"] / 2
+    return replace(stop, seconds=seconds, features=stop.features | {"prenasalised"})
 
 
 def _with_marks(sound: Sound, marks: set[str], symbol: str) -> Sound:
@@ -146,7 +198,7 @@ def _conflicts(sound: Sound, feature: str) -> bool:
     """Whether the sound's glottis, airstream or place rules out a feature that its class takes."""
     if feature == "ejective":
         return sound.voiced or sound.airstream != "pulmonic" or sound.place == "glottal"
-    if feature in ("unreleased", "nasally released", "laterally released"):
+    if feature in ("unreleased", "nasally released", "laterally released", "lowered"):
         return sound.airstream != "pulmonic"
     if feature == "aspirated":
         return sound.airstream == "implosive"
@@ -157,8 +209,9 @@ def _tied(first: Sound, second: Sound, symbol: str) -> Sound:
     """An affricate, a double articulation, a diphthong, or a click with its back closure."""
     parts, letters = (first, second), first.letter + second.letter
     if first.is_vowel and second.is_vowel:
-        seconds = _SECONDS["diphthong"]
-        return replace(first, manner="diphthong", seconds=seconds, parts=parts, letter=letters)
+        glide = replace(first, manner="diphthong", parts=parts, letter=letters)
+        features = first.features & second.features & {"non-syllabic"}
+        return replace(glide, seconds=_SECONDS["diphthong"], features=features)
     back, click = parts if second.airstream == "click" else parts[::-1]
     if click.airstream == "click" and back.letter in "kɡŋqɢɴ":
         added = {"nasalised"} if back.manner == "nasal" else set()
@@ -208,16 +261,18 @@ def vowel_qualities(sound: Sound) -> list[tuple[float, float, float]]:
     """Height, backness and rounding after the diacritics, for a vowel or each end of a glide."""
 
     def shift(more: str, less: str) -> int:
-        return (more in sound.features) - (less in sound.features)
+        return (more in vowel.features) - (less in vowel.features)
 
     qualities = []
     for vowel in sound.parts or (sound,):
         height = (vowel.height or 0) + _VOWEL_STEP * shift("raised", "lowered")
         backness = (vowel.backness or 0) + 1.5 * _VOWEL_STEP * shift("retracted", "advanced")
-        if "centralised" in sound.features:
+        if "centralised" in vowel.features:
             backness += 0.7 * (0.5 - backness)
-        if "mid-centralised" in sound.features:
+        if "mid-centralised" in vowel.features:
             height, backness = (value + 0.4 * (0.5 - value) for value in (height, backness))
         rounding = max(vowel.rounded + 0.4 * shift("more rounded", "less rounded"), 0)
+        if "labialised" in vowel.features:
+            rounding += 0.4 if vowel.rounded else 0.7
         qualities.append((height, backness, rounding))
     return qualities

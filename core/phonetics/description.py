@@ -18,7 +18,7 @@ _ENDINGS = {
     "laterally released": "with lateral release",
     "unreleased": "with no audible release",
 }
-_FEATURES = [row["feature"] for row in reversed(chart_table("diacritics"))]
+_FEATURES = ["prenasalised", *(row["feature"] for row in reversed(chart_table("diacritics")))]
 
 
 def describe(sound: Sound) -> str:
@@ -37,8 +37,8 @@ def describe(sound: Sound) -> str:
 def _vowel(sound: Sound) -> str:
     if sound.manner == "vowel":
         return f"{_quality(sound)} vowel"
-    glide = f" to {_quality(sound.parts[-1])}" if sound.parts else ""
-    return f"diphthong from {_quality(sound)}{glide}"
+    ends = [describe(part).removesuffix(" vowel") for part in sound.parts] or [_quality(sound)]
+    return f"diphthong from {' to '.join(ends)}"
 
 
 def _quality(vowel: Sound) -> str:
@@ -48,10 +48,9 @@ def _quality(vowel: Sound) -> str:
 
 
 def _voicing(sound: Sound) -> str:
-    """An ejective is always voiceless, and a click is unless it says otherwise."""
-    return (
-        "voiced" if sound.voiced else "voiceless" * (sound.airstream not in ("ejective", "click"))
-    )
+    """An ejective is always voiceless, and an oral click is unless it says otherwise."""
+    is_implied = sound.airstream in ("ejective", "click") and "nasalised" not in sound.features
+    return "voiced" if sound.voiced else "voiceless" * (not is_implied)
 
 
 def _consonant(sound: Sound) -> list[str]:

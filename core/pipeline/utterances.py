@@ -10,7 +10,7 @@ from core.animation.clip_set import ClipSet
 from core.animation.edits import Edits
 from core.animation.timeline import Timeline
 from core.animation.timing import SPEED_RANGE, mark_contrasts, plan_timeline
-from core.languages.notation import transcribe
+from core.languages.notation import spelling_warnings, transcribe
 from core.languages.reading import using_dictionary
 from core.lesson.dictionary import entries_of
 from core.lesson.lesson import Item, Lesson, Utterance
@@ -51,6 +51,8 @@ def perform(
     """`speed` is used in place of the lesson's. `changed` is the utterance's timeline with other
     times or traits, such as a held sound."""
     planned, recorded = _timeline_and_audio(lesson, utterance, progress)
+    for warning in spelling_warnings(planned.words, planned.accent):
+        progress.warn(warning)
     speed = min(max(speed, SPEED_RANGE[0]), SPEED_RANGE[1])
     timeline = (changed or planned).at_speed(speed)
     check_seconds(timeline.duration, "The speech at this speed")

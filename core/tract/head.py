@@ -89,7 +89,8 @@ class Head:
         if (bolder := self.anatomy.roof_line_width - self.anatomy.line_width) > 0.1:
             boundary -= normals(boundary) * bolder / 2
         tongue = self.tongue.outline(pose, mapped, motion, boundary)
-        return Posture(motion, tongue, swing_uvula(velum, self.velum.uvula, tongue, pose.uvula))
+        velum = swing_uvula(velum, self.velum.uvula, tongue, self._wall, pose.uvula)
+        return Posture(motion, tongue, velum)
 
     def shape(self, pose: Pose) -> TractShape:
         posture = self.posture(pose)

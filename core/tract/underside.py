@@ -15,6 +15,7 @@ UNDERSIDE_POINTS = 28
 UNDERSIDE_FRACTIONS = np.sin(np.linspace(0, 0.85, UNDERSIDE_POINTS + 1)) / np.sin(0.85)
 
 _WEDGE = 0.42  # the least angle between the two sides of the blade
+_CURLED_WEDGE = 0.5  # what is added to it in a blade that stands up, whose underside bulges
 _LEAST_DROOP = 0.3
 _CHORDS = ((0, 2), (3, 10), (3, 18))  # points of the top along its tip, its blade and its front
 _ARC = np.linspace(1, 0, 10)[1:]
@@ -34,7 +35,8 @@ def underside_shape(top: Points, floor: Points, rise: float, radius: float) -> P
     centre = tip + 1j * radius * (1.3 - 0.3 * opened) * cmath.exp(1j * onward)
     reach, down = abs(start - centre), cmath.phase((start - centre) * -1j) + math.pi / 2
     pocket = _soft_max(down - 0.65 - 0.45 * opened, _LEAST_DROOP)
-    leaving, inward = _soft_max(pocket, blade + _WEDGE), _soft_max(pocket, front + _WEDGE)
+    wedge = _WEDGE + _CURLED_WEDGE * float(smoothstep(0.3, 0.9, blade))
+    leaving, inward = _soft_max(pocket, blade + wedge), _soft_max(pocket, front + wedge)
     arc = centre + (tip - centre) * np.exp(-1j * max(math.pi + onward - leaving, 0.3) * _ARC)
     handles = (
         start,

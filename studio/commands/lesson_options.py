@@ -88,7 +88,11 @@ def add_speech_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the speech").add_argument
     add_voice(add)
     add("--clips", metavar="FOLDER", type=Path, help="your own clips, named by phoneme")
-    add("--r", choices=BUILT_IN.names("ɹ"), help="how r is made (default bunched)")
+    add(
+        "--r",
+        choices=BUILT_IN.names("ɹ"),
+        help="how r is made (default bunched); British r is always made with the tip up",
+    )
     add = parser.add_argument_group("the caption").add_argument
     add("--captions", dest="notation", choices=(*NOTATIONS, "none"), help="default ipa")
     add(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
-from core.languages.notation import transcribe
+from core.languages.notation import spelling_warnings, transcribe
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from studio.commands.options import add_accent, add_audio, add_timing, timing_from
@@ -33,9 +33,9 @@ def run(args: Namespace, progress: Progress) -> None:
 
         text = " ".join(args.text)
         timeline, _ = time_recording(args.audio, text, args.accent, progress=progress)
-        _show(timeline.at_speed(args.speed), args)
+        _show(timeline.at_speed(args.speed), args, progress)
     else:
-        _show(_plan(" ".join(args.text), args), args)
+        _show(_plan(" ".join(args.text), args), args, progress)
 
 
 def _show_lines(args: Namespace, progress: Progress) -> None:
@@ -48,7 +48,7 @@ def _show_lines(args: Namespace, progress: Progress) -> None:
     shown = 0
     for number, line in enumerate(lines, 1):
         try:
-            _show(_plan(line, args), args)
+            _show(_plan(line, args), args, progress)
             shown += 1
         except InputError as error:
             if args.json:
@@ -63,7 +63,9 @@ def _plan(text: str, args: Namespace) -> Timeline:
     return plan_timeline(text, args.accent, speed=args.speed, timing=timing_from(args))
 
 
-def _show(timeline: Timeline, args: Namespace) -> None:
+def _show(timeline: Timeline, args: Namespace, progress: Progress) -> None:
+    for warning in spelling_warnings(timeline.words, timeline.accent):
+        progress.warn(warning)
     if args.json:
         print(json.dumps(timeline.to_json()))
         return

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from core.animation.clip_set import BUILT_IN
 from core.languages.accent import AccentCode
 from core.languages.registry import language_of, languages
 from core.phonetics.prosody import FACTOR_RANGE, Timing
@@ -26,11 +27,11 @@ class SpeechPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._r = ComboBox({}, partial(self._set, "r"))
+        self._r.setToolTip("British r is always made with the tip up.")
         self.fields: dict[str, ComboBox | SpinBox] = {
             "accent": ComboBox({}, self._set_accent),
-            "r": ComboBox(
-                {"bunched": "Bunched", "retroflex": "Retroflex"}, partial(self._set, "r")
-            ),
+            "r": self._r,
             "speed": SpinBox(0.1, 2, 0.05, partial(self._set, "speed"), " ×"),
             "slow": SpinBox(0.1, 1, 0.05, partial(self._set, "slow"), " ×"),
             "hold": SpinBox(0.1, 10, 0.25, partial(self._set, "hold"), " s"),
@@ -85,6 +86,9 @@ class SpeechPanel(QWidget):
         accent.set_options({each.code: each.name for each in language.accents})
         self._form.setRowVisible(accent, len(language.accents) > 1)
         self._form.setRowVisible(self.fields["r"], not language.sounds["ɹ"].composed)
+        is_bunched = BUILT_IN.clip("ɹ", speech.accent).place == "palatal"
+        usual = "Bunched" if is_bunched else "Tip up"
+        self._r.set_options({"bunched": usual, "retroflex": "Retroflex"})
         for name, field in self.fields.items():
             field.set_value(getattr(speech, name))
         for name, spin_box in self.factors.items():

@@ -15,8 +15,8 @@ _VOWELS_AND_R = VOWELS | {"ɹ"}
 _APPROXIMANTS = ("l", "ɹ", "w", "j")
 _SILENCE = Phone("", Sound("", "", "", voiced=False, seconds=0, printed=""), "", 0, -1)
 _DIACRITICS: dict[Trait, str] = {
-    "dental": "\u032a", "fronted": "\u031f", "syllabic": "\u0329", "devoiced": "\u0325",
-    "unreleased": "\u031a", "aspirated": "ʰ", "retracted": "\u0320",
+    "dental": "\u032a", "fronted": "\u031f", "retracted": "\u0320", "syllabic": "\u0329",
+    "devoiced": "\u0325", "unreleased": "\u031a", "aspirated": "ʰ",
 }  # fmt: skip
 
 

@@ -45,6 +45,7 @@ LANGUAGE = Language(
         write_phone=write_phone,
         example_word="ʈʰa",
         example_sound="ʈ",
+        is_phonetic=True,
     ),
     prosody=Prosody(move_main_stress=_move_main_stress, durations=_durations),
 )

@@ -92,7 +92,9 @@ def write_phone(phone: Phone) -> str:
 
 
 def _unknown_symbol_error(symbol: str, word: str) -> InputError:
-    if unicodedata.category(symbol) in ("Mn", "Lm", "Sk"):
+    if symbol in "ꜜꜛ↗↘":
+        advice = "write the pitch of each syllable with tone letters, as in ma˥ma˦"
+    elif unicodedata.category(symbol) in ("Mn", "Lm", "Sk"):
         advice = "put one of the chart's diacritics after a letter"
     else:
         advice = _ADVICE.get(symbol, "use the letters of the IPA chart")

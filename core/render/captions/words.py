@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from core.animation.timeline import Timeline
 from core.languages.notation import caption
+from core.languages.registry import language_of
 from core.phonetics.notation import CaptionText
 from core.phonetics.words import Word
 from core.render.fonts import font
@@ -63,15 +64,19 @@ def caption_words(timeline: Timeline, look: Look, enclosed: bool = True) -> tupl
     one_row = notation == "spelling" or all(word.typed for word in words)
     letters = TextStyle(1, 600, HAIR_SPACE * one_row, look.font)
     symbols = TextStyle(1 if one_row else 0.84, 400, THIN_SPACE)
-    opening, closing = BRACKETS[notation] if enclosed else ("", "")
+    usual = BRACKETS["narrow" if language_of(timeline.accent).ipa.is_phonetic else "ipa"]
+    opening, closing = (
+        (usual if notation == "ipa" else BRACKETS[notation]) if enclosed else ("", "")
+    )
     shown = []
     for index, word in enumerate(words):
         first, last = index == 0, index == len(words) - 1
         punctuation = "" if last and word.pause == "stop" else PUNCTUATION.get(word.pause, "")
-        slash = "/" * word.typed  # a word typed as sounds shows /IPA/ in place of its spelling
+        # A word typed as sounds shows its IPA in place of its spelling.
+        before, after = usual if word.typed else ("", "")
         spelled = caption(word, timeline.accent, "spelling")
         text_style = replace(letters, family="") if word.typed else letters
-        spelling = _row(slash, spelled, slash + punctuation, text_style)
+        spelling = _row(before, spelled, after + punctuation, text_style)
         if notation == "spelling":
             shown.append(CaptionWord(word, None, spelling))
         else:

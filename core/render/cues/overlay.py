@@ -1,6 +1,7 @@
 """Decide which cues a pose shows, and paint them over the side view."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -50,6 +51,7 @@ def paint_cues(
     colours, opacity = palette(dark), painter.opacity()
     constrictions = airway.constrictions(clip.place) if clip else []
     airstream = clip.airstream if clip else "pulmonic"
+    trilled = clip is not None and clip.manner == "trill"
     if clip and airstream == "click":
         back = airway.constrictions("uvular" if "uvular" in clip.features else "velar")
         released = pose.airflow < -MIN_STRENGTH and not pose.side_opening
@@ -64,7 +66,7 @@ def paint_cues(
     painter.scale(*scales)
     for position, gap in constrictions:
         if begin_cue("place", float(smoothstep(11, 6, gap))):
-            place.paint_place(painter, position, colours)
+            place.paint_place(painter, position, trilled, colours)
     obstructed = max(pose.friction, abs(pose.pressure), -pose.airflow) > MIN_STRENGTH
     source = (
         airway.mouth.distance_to(constrictions[-1][0]) if constrictions and obstructed else None
@@ -82,7 +84,11 @@ def paint_cues(
                 painter, airway, constrictions[0][0], constrictions[-1][0], colours
             )
         else:
-            trapped_air.paint_larynx_piston(painter, airway, source, pose.pressure > 0, colours)
+            closure = constrictions[-1][0]
+            trapped_air.paint_larynx_piston(painter, airway, closure, pose.pressure > 0, colours)
+    is_shut = pose.glottis < voicing.CREAKY and pose.voicing < MIN_STRENGTH
+    if is_shut and begin_cue("pressure", 3 * abs(pose.pressure)):
+        trapped_air.paint_shut_glottis(painter, airway.points["vocal_folds"], colours)
     is_lateral = pose.side_opening > 0.3
     if source is not None and begin_cue("airflow", -1.6 * pose.airflow) and not is_lateral:
         airflow.paint_inflow(
@@ -91,7 +97,9 @@ def paint_cues(
     puffing = "pressure" in cues and pose.puff > 0.3
     if begin_cue("airflow", 1.6 * pose.airflow):
         friction_at = source if "friction" in cues and pose.friction > 0.5 else None
-        _paint_airflow(painter, airway, pose, inner, friction_at, puffing, time, colours)
+        # The air of a trill is drawn through its beats, or it would flicker.
+        flowing = replace(pose, lip_gap=1.0) if trilled else pose
+        _paint_airflow(painter, airway, flowing, inner, friction_at, puffing, time, colours)
     elif airstream == "click" and begin_cue("airflow", pose.velum):
         _paint_nasal_airflow(painter, airway, 0, time, colours)
     if begin_cue("lateral", 2 * pose.side_opening * min(1.6 * abs(pose.airflow), 1)):

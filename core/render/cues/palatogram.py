@@ -38,12 +38,14 @@ def open_half_widths(pose: Pose) -> NDArray[np.float64]:
     free = min(1, 2 * pose.side_opening) * smoothstep(opens_at, opens_at + 7, ROWS)
     half = gaussian_smooth(half + free * (HALF_WIDTHS - half), 0.9)
     shut = gap <= 0
+    touching = gaps(pose.tongue, roof)[0] <= 0
     # A curled tip touches with its underside, which the tongue's points do not follow.
-    if pose.tongue[0, 0] > 18 and gaps(pose.tongue[:3], roof)[0].min() <= 0:
+    if pose.tongue[0, 0] > 14 and touching[:3].any():
         shut |= np.abs(ROWS - pose.tongue[0, 0] + 1.5) < 3
     # The uvula lies behind the last row, so a contact with it is shown there.
-    if gaps(pose.tongue, roof)[0][pose.tongue[:, 1] < roof[-1, 1] + 1].min(initial=1) <= 0:
-        shut |= (ROWS > 66) & (not shut.any() or pose.tongue[:, 0].max() > roof[-1, 0] - 4)
+    x, y = pose.tongue.T
+    if (touching & (x > roof[-1, 0] - 5) & (y < roof[-1, 1] + 1)).any():
+        shut |= ROWS > 66
     return np.where(shut, 0, half)
 
 

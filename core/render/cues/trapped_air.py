@@ -5,29 +5,36 @@ marks are part of the pressure cue.
 """
 
 import numpy as np
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QLinearGradient, QPainter
 
-from core.render.cues.air_path import AirPath, AirwayGeometry
+from core.render.cues.air_path import AirwayGeometry
 from core.render.cues.strokes import CuePalette, arrow, path_of, stroke, with_opacity
-from core.tract.curves import Points, gaussian_smooth, normals
+from core.tract.curves import Points, resample
 
 _TINT = 0.3
-_WIDEST = 22.0  # millimetres of airway that are tinted
+# Millimetres from the vocal folds: the airway just above them, and the top of its back wall.
+_LARYNX_TUBE = np.array([(-6, -12), (-8, -6), (-8, 0), (8, 0)])
+_ARYTENOIDS = 14.0
 
 
 def paint_larynx_piston(
-    painter: QPainter, airway: AirwayGeometry, closure: float, rising: bool, colours: CuePalette
+    painter: QPainter, airway: AirwayGeometry, closure: Points, rising: bool, colours: CuePalette
 ) -> None:
     """Tint the air from the glottis to the closure, and show which way the larynx goes."""
-    folds, mouth = airway.points["vocal_folds"], airway.mouth
-    air = _area_along(mouth, mouth.distance_to(folds) + 5, closure)
-    tongue = path_of([np.vstack([airway.shape.underside, airway.shape.tongue])])
-    painter.fillPath(air.subtracted(tongue), with_opacity(colours.pressure, _TINT))
-    shaft = folds + np.array([(-19, 7), (-19, -7)])
-    marks = arrow(shaft if rising else shaft[::-1], 3.6)
-    if rising:  # in an implosive the folds vibrate as they sink
-        marks.append(folds + np.array([(-7, 0), (7, 0)]))
-    stroke(painter, marks, colours.pressure, 1.6, colours.halo)
+    folds = airway.points["vocal_folds"]
+    # The larynx is not traced, so the tint fades where its outline is only a guess.
+    tint = QLinearGradient(0, folds[1] - 2 * _ARYTENOIDS, 0, folds[1])
+    tint.setColorAt(0, with_opacity(colours.pressure, _TINT))
+    tint.setColorAt(1, with_opacity(colours.pressure, _TINT / 4))
+    painter.fillPath(path_of([_cavity(airway, closure)]), tint)
+    shaft = folds + np.array([(-19, 3), (-19, -11)])
+    stroke(
+        painter, arrow(shaft if rising else shaft[::-1], 3.6), colours.pressure, 1.6, colours.halo
+    )
+
+
+def paint_shut_glottis(painter: QPainter, folds: Points, colours: CuePalette) -> None:
+    stroke(painter, [folds + np.array([(-9.5, 0), (9.5, 0)])], colours.pressure, 2.6, colours.halo)
 
 
 def paint_pocket(
@@ -48,9 +55,16 @@ def paint_pocket(
     stroke(painter, arrow(shaft, 3.4), colours.pressure, 1.4, colours.halo)
 
 
-def _area_along(air_path: AirPath, start: float, end: float) -> QPainterPath:
-    """The airway between two distances along a path."""
-    samples = gaussian_smooth(air_path.at(np.linspace(start, end, 50)), 1.0)
-    spine = samples[:, :2]
-    across = normals(spine) * np.minimum(samples[:, 2:], _WIDEST) / 2
-    return path_of([np.vstack([spine + across, (spine - across)[::-1]])]).simplified()
+def _cavity(airway: AirwayGeometry, closure: Points) -> Points:
+    """The outline of the airway behind the closure: down its front, and up its back."""
+    shape, folds = airway.shape, airway.points["vocal_folds"]
+    floor = np.vstack([airway.lips, airway.points["lower_teeth"], shape.tongue])
+    floor = floor[: np.flatnonzero(floor[:, 1] < shape.epiglottis[1]).max(initial=1) + 1]
+    wall = resample(shape.wall, 80)
+    ceiling = np.vstack([airway.lips, shape.roof, wall[wall[:, 1] > shape.roof[-1, 1]]])
+    ceiling = ceiling[ceiling[:, 1] < folds[1] - _ARYTENOIDS]
+    front, back = (
+        side[np.hypot(*(side - closure).T).argmin() :]
+        for side in (np.vstack([floor, shape.epiglottis]), ceiling)
+    )
+    return np.vstack([front, folds + _LARYNX_TUBE, back[::-1]])

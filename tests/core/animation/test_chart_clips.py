@@ -10,6 +10,7 @@ from core.animation.timing import plan_timeline
 from core.phonetics.chart import LETTERS, compose
 from core.phonetics.places import places_in
 from core.pipeline.style_import import load_style
+from core.render.cues.palatogram import ROWS, open_half_widths
 from core.tract.curves import gaps
 
 # Where the tongue is nearest at each place: the range of x, and then of y, in millimetres.
@@ -61,7 +62,7 @@ def test_a_consonant_has_its_place_and_degree_between_vowels(symbol):
         if place == "glottal":
             assert tongue_gaps(pose).min() > FRICTION_GAP and (pose.glottis == 0) == sound.is_stop
         elif place == "epiglottal":
-            assert pose.epiglottis > 0.7 and (pose.epiglottis == 1) == sound.is_stop
+            assert pose.epiglottis > 0.7 and (pose.epiglottis >= 1) == sound.is_stop
         elif place == "labiodental":
             assert pose.lip_tuck > 0.5 and (pose.lip_tuck < 1) == (sound.manner == "approximant")
         elif symbol == "ʀ":
@@ -145,3 +146,27 @@ def test_the_uvula_and_the_epiglottis_reach_what_they_close_on():
     shapes = [head.shape(keys(symbol)[0]) for symbol in "ʡʜa"]
     shut, narrow, wide = (gaps(shape.epiglottis[None], shape.wall)[0][0] for shape in shapes)
     assert shut < 1.5 < narrow < 5 < wide
+
+
+@pytest.mark.parametrize(
+    ("symbol", "opening", "opens_late"),
+    [("dⁿ", "velum", True), ("tˡ", "side_opening", True), ("ⁿd", "velum", False)],
+)
+def test_a_stop_holds_its_closure_while_air_leaves_by_the_nose_or_the_sides(
+    symbol, opening, opens_late
+):
+    motion = cascade(plan_timeline(f"a{symbol}a", "ipa"), 30)
+    shut, vented = map(motion.pose_at, motion.holds[1].key_times[:: 1 if opens_late else -1])
+    assert gap_at(shut, "alveolar") <= 0 and gap_at(vented, "alveolar") <= 0
+    assert getattr(shut, opening) < 0.1 and shut.pressure > 0.5 and shut.airflow < 0.1
+    assert getattr(vented, opening) > 0.9 and vented.pressure < 0.1 and vented.airflow > 0.5
+
+
+def test_an_aspirated_plosive_has_a_key_pose_for_its_puff():
+    motion = cascade(plan_timeline("tʰ", "ipa"), 30)
+    assert [motion.pose_at(time).puff > 0.7 for time in motion.holds[0].key_times] == [False, True]
+
+
+@pytest.mark.parametrize("symbol", ["ɳ", "tˤ", "t̼", "q", "ɴ"])
+def test_the_palate_shows_a_closure_at_the_uvula_only_for_a_uvular(symbol):
+    assert (open_half_widths(keys(symbol)[0])[ROWS > 67] == 0).all() == (symbol in "qɴ")

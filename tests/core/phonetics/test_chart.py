@@ -5,9 +5,12 @@ import pytest
 from core.animation.pitch import pitch_contour
 from core.animation.timing import plan_timeline
 from core.languages.notation import transcribe
+from core.lesson.lesson import Lesson, Utterance
 from core.phonetics.chart import LETTERS, compose
 from core.phonetics.description import describe
+from core.pipeline.utterances import perform
 from core.runtime.errors import InputError
+from core.runtime.progress import Progress
 
 
 def symbols(text, accent="ipa"):
@@ -31,6 +34,14 @@ def symbols(text, accent="ipa"):
         ("β̞", "voiced bilabial approximant"),
         ("ŋ̊", "voiceless velar nasal"),
         ("ɔ̃ː", "long nasalised open-mid back rounded vowel"),
+        ("c͡ʎ̝̊", "voiceless palatal lateral affricate"),
+        ("t̠͡ʃ", "voiceless postalveolar affricate"),
+        ("t̪͡s", "voiceless dental affricate"),
+        ("ⁿd͡ʒ", "voiced prenasalised postalveolar affricate"),
+        ("ŋ͡ɡ", "voiced prenasalised velar plosive"),
+        ("ᵑ̊ǀ", "voiceless nasalised dental click"),
+        ("t̞", "voiceless alveolar fricative"),
+        ("a͡i̯", "diphthong from open front unrounded to non-syllabic close front unrounded"),
         ("a̰", "creaky-voiced open front unrounded vowel"),
     ],
 )
@@ -56,7 +67,7 @@ def test_other_ways_of_typing_give_the_same():
     assert symbols("ʦ t͜s kʰʷ k'a: g") == symbols("t͡s t͡s kʷʰ kʼaː ɡ")
 
 
-@pytest.mark.parametrize("written", ["bʼ", "k͡s", "m̃ʰ", "a̪", "pʰʼ", "A", "ꜜ", "ʰ", "˥"])
+@pytest.mark.parametrize("written", ["bʼ", "k͡s", "m̃ʰ", "ᵐd", "a̪", "pʰʼ", "A", "ꜜ", "ʰ", "˥"])
 def test_what_cannot_be_composed_is_refused_by_name(written):
     with pytest.raises(InputError, match=unicodedata.normalize("NFC", written)):
         plan_timeline(written, "ipa")
@@ -85,6 +96,23 @@ def test_english_text_gives_a_foreign_symbol_its_chart_value_and_keeps_its_own()
         "k͡p",
     ]
     assert symbols("/ˈroʊzɨz/ /t͡ʃat/", "us") == symbols("/ˈɹoʊzɪz/ /tʃæt/", "us")
+
+
+def test_a_raised_nasal_goes_with_the_stop_beside_it():
+    assert symbols("aⁿda adⁿa") == ["a", "ⁿd", "a", "a", "dⁿ", "a"]
+
+
+def test_a_diphthong_with_a_non_syllabic_end_is_still_a_syllable():
+    assert transcribe(plan_timeline("ˈta͡ɪ̯˥", "ipa").words[0], "ipa") == "ˈta͡ɪ̯˥"
+
+
+@pytest.mark.parametrize(
+    ("text", "accent", "count"), [("/cat/", "us", 1), ("/kat/ /ʈ/ cat", "us", 0), ("cat", "ipa", 0)]
+)
+def test_a_keyboard_letter_with_a_foreign_value_is_named_in_a_warning(text, accent, count):
+    warnings = []
+    perform(Lesson(), Utterance(text, accent), sound=False, progress=Progress(warn=warnings.append))
+    assert len(warnings) == count and all("voiceless palatal plosive" in each for each in warnings)
 
 
 def test_length_marks_change_the_length():
