@@ -75,7 +75,7 @@ class Style:
         if self.is_soft:
             from core.rigging.labels.separation import head_and_labels
 
-            return head_and_labels(self.picture, self.tracing)
+            return head_and_labels(self.picture, self.keypoints, self.facing)
         from core.rigging.proposal import propose_layers
 
         return propose_layers(self.picture, self.keypoints, self.facing)

@@ -19,8 +19,13 @@ _TONGUE_SMOOTHING, _LIP_SMOOTHING = 3.0, 1.1  # millimetres
 _BUMP = 0.6  # millimetres from the smooth curve
 
 
-def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -> PartOutline:
-    """The outline with its `damaged` stretches marked, and a tongue's or lip's without bumps."""
+def mend_outline(
+    outline: PartOutline, picture: MetricImage, repainted: MetricImage, anatomy: Anatomy
+) -> PartOutline:
+    """The outline with its `damaged` stretches marked, and a tongue's or lip's without bumps.
+
+    `repainted` is the mask of what was painted in under labels.
+    """
     points, count = outline.points, len(outline.points)
     damaged, surface = np.zeros(count, bool), np.zeros(count, bool)
     if outline.part == "tongue":
@@ -38,7 +43,7 @@ def mend_outline(outline: PartOutline, picture: MetricImage, anatomy: Anatomy) -
                 points[run], damaged[run] = _without_bumps(points[run], _LIP_SMOOTHING)
     outline = replace(outline, points=points)
     if outline.line.width:
-        damaged |= _gaps_in_line(outline, picture, surface)
+        damaged |= _gaps_in_line(outline, picture, surface, repainted.at(points)[:, 0] > 0)
     elif surface.any():
         damaged |= _odd_colours(outline, picture) & (surface | np.roll(surface, -25))
     return replace(outline, damaged=damaged & ~outline.joined)
@@ -56,15 +61,20 @@ def _without_bumps(curve: Points, smoothing: float) -> tuple[Points, Flags]:
     return trusted, outlier[:, 0] > 0.3
 
 
-def _gaps_in_line(outline: PartOutline, picture: MetricImage, surface: Flags) -> Flags:
-    """Short gaps in a solid line, and gaps of any length in `surface`."""
+def _gaps_in_line(
+    outline: PartOutline, picture: MetricImage, surface: Flags, covered: Flags
+) -> Flags:
+    """Short gaps in a solid line, and gaps of any length in `surface` or that a label `covered`."""
     line, outward = outline.line, outward_normals(smooth_outline(outline.points, 1.5))
     inked = has_ink(picture.at, outline.points, outward, line)
-    judged = outline.free & (surface if surface.any() else True)
+    judged = outline.free & (surface if surface.any() else True) & ~covered
     gaps = np.zeros(len(inked), bool)
-    if judged.any() and inked[judged].mean() > _SOLID:
-        for run in runs(~inked & outline.free):
-            ends = inked[run[0] - 1] and inked[(run[-1] + 1) % len(inked)]
+    solid = judged.any() and inked[judged].mean() > _SOLID
+    for run in runs(~inked & outline.free):
+        ends = inked[run[0] - 1] and inked[(run[-1] + 1) % len(inked)]
+        if covered[run].mean() > _SOLID:
+            gaps[run] = solid or ends
+        elif solid:
             # Where the outline turns sharply it is in a crease, and may have missed the line.
             around = outward.take(np.arange(-5, len(run) + 5) + run[0], axis=0, mode="wrap")
             straight = np.hypot(*around.mean(axis=0)) > 0.93

@@ -17,6 +17,7 @@ from core.rigging.inpainting import (
 from core.rigging.labels.separation import lift_labels
 from core.rigging.layers import PARTS, Layer, LayerStack
 from core.rigging.masks import Mask, connected_to, mask_above, mask_equal, nearest_pixels
+from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
 from core.rigging.mending import mend_outline
 from core.rigging.metric_image import MetricImage
 from core.rigging.part_map import DENSITY, PartScores
@@ -51,7 +52,8 @@ def propose_layers(
 def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool) -> LayerStack:
     tracing = trace_keypoints(keypoints, facing)
     anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
-    picture, labels = lift_labels(picture, tracing) if find_labels else (picture, {})
+    labelled = picture
+    picture, labels = lift_labels(picture, keypoints, facing) if find_labels else (picture, {})
     scores = PartScores.of(segment(picture, keypoints, facing), anatomy)
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
     image = _within(MetricImage(picture, tracing.place), box)
@@ -61,7 +63,9 @@ def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bo
     marks = MetricImage(marks_on(image.pixels, smooth), image.place).downsample(2 * DENSITY)
     parts = scores.part_map(mask_above(marks.on(scores.grid), 60))
     outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
-    outlines = [mend_outline(outline, image, anatomy) for outline in outlines]
+    changed = mask_above(colour_difference(labelled[box.area], image.pixels), COLOUR_TOLERANCE)
+    repainted = MetricImage(image.grid.grow(changed, 1), image.place)
+    outlines = [mend_outline(outline, image, repainted, anatomy) for outline in outlines]
     owners, visible, tissue = _assign_pixels(outlines, image, smooth)
     colours = spread_air(image, visible, anatomy)
     air = inpaint_air(image, visible, smooth_air(image, colours, tissue, anatomy), anatomy)

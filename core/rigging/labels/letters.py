@@ -12,7 +12,7 @@ from core.rigging.labels.marks import Owners
 from core.rigging.labels.network import FeatureMap
 from core.rigging.masks import Mask, connected_components, connected_to, mask_above
 
-POSSIBLE, LIKELY, SURE, VERY_SURE, CERTAIN = 0.1, 0.35, 0.8, 0.92, 0.96
+POSSIBLE, LIKELY, PROBABLE, SURE, VERY_SURE, CERTAIN = 0.1, 0.35, 0.65, 0.8, 0.92, 0.96
 _WORD = 0.45  # the least mean probability of a word
 # Lengths are in millimetres.
 WIDEST_LINE = 3.0
@@ -112,12 +112,17 @@ def _is_letter(page: Picture, ink: Mask, own: NDArray[np.bool_], density: float)
     depth = cv2.distanceTransform(own.view(np.uint8), cv2.DIST_L2, 3).max() / density
     is_patch = depth > WIDEST_LINE / 2 and own.sum() > 0.85 * cv2.contourArea(hull)
     is_wiry = long > _LARGEST_LETTER * density and own.sum() < 0.15 * short * long
-    around = page[cv2.dilate(ink, _NEIGHBOURS) == 0].astype(float)
     thickness = np.clip(1.5 * own.sum() / long, _SMALLEST_LETTER * density, WIDEST_LINE * density)
-    if short < thickness or is_patch or is_wiry or not len(around):
+    return not (short < thickness or is_patch or is_wiry) and stands_out(page, ink, own)
+
+
+def stands_out(page: Picture, ink: Mask, own: NDArray[np.bool_], share: float = 0.5) -> bool:
+    """Whether a mark is strong, and at least this share of the ground round it is even."""
+    around = page[cv2.dilate(ink, _NEIGHBOURS) == 0].astype(float)
+    if not len(around):
         return False
     ground = np.median(around, axis=0)
-    uneven = np.median(np.abs(around - ground).max(axis=1))
+    uneven = np.quantile(np.abs(around - ground).max(axis=1), share)
     return bool(uneven < _GROUND * (np.abs(page[own] - ground).max() - _FAINTEST_CONTRAST))
 
 

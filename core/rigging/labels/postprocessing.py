@@ -1,7 +1,7 @@
 """Turn the network's probabilities into a mask of whole labels.
 
 Lifting a piece of the head does more harm than missing a label. So only letters are trusted on the
-network's word, and all else must lead from them.
+network's word, and all else must lead from them or have the shape of an arrow.
 """
 
 from dataclasses import replace
@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 
 from core.media.box import Box
 from core.media.picture import Picture, size_of
+from core.rigging.labels.arrows import free_arrows
+from core.rigging.labels.growth import grow_labels, without_specks
+from core.rigging.labels.head_map import HeadMap
 from core.rigging.labels.inpainting import background_of
 from core.rigging.labels.letters import (
     LIKELY,
@@ -25,7 +28,16 @@ from core.rigging.labels.letters import (
 )
 from core.rigging.labels.marks import Marks, read_marks
 from core.rigging.labels.network import FeatureMap
-from core.rigging.labels.strokes import Stroke, find_strokes, followed
+from core.rigging.labels.pieces import InkedPage
+from core.rigging.labels.pointers import (
+    ALONG_OUTLINE,
+    POINTER_GAP,
+    distance_to_words,
+    faint_pointers,
+    gap_behind,
+    ruled_pointers,
+)
+from core.rigging.labels.strokes import Stroke, followed
 from core.rigging.masks import (
     Mask,
     connected_components,
@@ -34,39 +46,19 @@ from core.rigging.masks import (
     mask_below,
 )
 from core.rigging.matting import colour_difference
-from core.rigging.metric_image import MetricGrid
-from core.tract.anatomy import Anatomy
 
 _FAINTEST_INK = 24  # grey levels
-_LEAST_WORD = 10.0  # square millimetres of ink
 # Lengths are in millimetres.
 _EDGE = 1.5  # of the picture, which the network takes for a ruled line
 _ARROWHEAD = 4.0  # wide
-_POINTER_GAP, _POINTER_START = 5.0, 8.0  # from words to a faint pointer, and its least length
-# The points at which a head's own outline curls as tightly as a letter does.
-_CURLED_POINTS = (
-    "upper_lip",
-    "lower_lip",
-    "upper_teeth",
-    "lower_teeth",
-    "tongue_tip",
-    "vocal_folds",
-)
-
-
-def head_lines(grid: MetricGrid, anatomy: Anatomy) -> Mask:
-    """Where the head's own lines are expected."""
-    points = [np.array([anatomy.points[name]] * 2) for name in _CURLED_POINTS]
-    contours = [anatomy.tongue, anatomy.palate, anatomy.velum, anatomy.wall]
-    return grid.stroke(contours, 3) | grid.stroke(points, 8)
 
 
 def label_mask(
-    page: Picture, probability: FeatureMap, head: Mask, density: float
+    page: Picture, probability: FeatureMap, head: HeadMap, density: float
 ) -> tuple[Mask, Mask]:
     """The mask of whole labels, and that of the middles of their pointers.
 
-    `head` comes from `head_lines`, and `density` is in pixels per millimetre.
+    `density` is in pixels per millimetre.
     """
     unlabelled = cv2.erode(mask_below(probability, SURE), np.ones((3, 3)))
     background = background_of(fill_from_nearest(page, unlabelled), density)
@@ -74,19 +66,22 @@ def label_mask(
     inks = cv2.subtract(page, background, dtype=cv2.CV_16S)
     strongest = cv2.dilate(contrast, np.ones((5, 5)))
     ink: Mask = mask_above(contrast, np.maximum(strongest // 3, _FAINTEST_INK))
-    whole, letters, surely = find_letters(page, ink, inks, probability, head, density)
+    whole, letters, surely = find_letters(page, ink, inks, probability, head.expected, density)
     lines, middles = np.zeros_like(ink), np.zeros_like(ink)
+    inner = np.zeros_like(ink)
+    inner[Box(0, 0, *size_of(ink)).inset(_EDGE * density).area] = 255
+    inked = InkedPage(page, ink & inner, inks, probability, head, density)
+    arrows = free_arrows(inked)
     if not letters.any():
-        return lines, middles
+        return arrows, middles
 
-    faint = _faint_pointers(ink & ~whole, surely, probability, density)
+    apart = distance_to_words(surely, density)
+    faint = faint_pointers(ink & ~whole, apart, probability, density)
     probability = np.maximum(probability, cv2.dilate(faint, np.ones((3, 3))) / np.float32(255))
     # A pointer that crosses a line of the head, or runs beside one, has little contrast there.
     likely = (mask_above(probability, LIKELY) & ink) | faint
     likely |= mask_above(probability, SURE) & mask_above(contrast, _FAINTEST_INK)
-    inner = np.zeros_like(ink)
-    inner[Box(0, 0, *size_of(ink)).inset(_EDGE * density).area] = 255
-    marks = _read_labels((likely & inner) | whole, page, letters, density)
+    marks = _read_labels((likely & inner) | whole, page, ink, letters, head, density)
     strokes = _pointers(marks, page, inks, whole, ink & unlabelled & ~(whole | faint), probability)
     for stroke in strokes.values():
         stroke.paint(lines, 255)
@@ -99,35 +94,30 @@ def label_mask(
     rest[rest] = same_ink(inks[rest], own[rest]) | (letters[rest] > 0)
     pieces = connected_components(rest.view(np.uint8))[1]
     beside_line = cv2.dilate(lines, np.ones((round(_ARROWHEAD * density) | 1,) * 2))
-    on_head = means(pieces, (head > 0) & (beside_line == 0)) > 0.15
+    on_head = means(pieces, (head.expected > 0) & (beside_line == 0)) > 0.15
     sure = ((means(pieces, probability) > SURE) & ~on_head) | (means(pieces, whole > 0) > 0.5)
-    return lines | surely | np.uint8(255) * sure[pieces], middles
+    found = lines | surely | arrows | np.uint8(255) * sure[pieces]
+    for stroke in ruled_pointers(inked, ink & ~found, apart):
+        stroke.paint(found, 255, 0.5)
+        stroke.paint(middles, 255, -stroke.width / 3)
+    found = without_specks(inked, found)
+    return grow_labels(inked, found, found & whole), middles & found
 
 
-def _faint_pointers(ink: Mask, letters: Mask, probability: FeatureMap, density: float) -> Mask:
-    """The straight lines that start at words, and of which the network sees only a stretch."""
-    words = connected_components(cv2.dilate(letters, np.ones((1, round(3 * density) | 1))))[1]
-    is_word = np.bincount(words.ravel(), (letters > 0).ravel()) > _LEAST_WORD * density**2
-    apart = cv2.distanceTransform(~(letters * is_word[words]), cv2.DIST_L2, 3) / density
-    found = np.zeros_like(ink)
-    for stroke in find_strokes(ink * (apart < 5 * _POINTER_START), _POINTER_START * density):
-        gaps = stroke.sample(apart, np.array([0, stroke.length]), np.zeros(1)).ravel()
-        if gaps.min() < _POINTER_GAP:
-            stroke = stroke if gaps[0] < gaps[1] else stroke.reversed()
-            along = np.arange(np.hypot(*ink.shape))
-            seen = stroke.sample(probability, along, np.arange(-1.0, 2)).max(axis=1) > LIKELY
-            # It runs on through the stretches that are seen, other than where lines cross it.
-            long = np.ones((round(WIDEST_LINE * density) | 1, 1))
-            seen = cv2.morphologyEx(seen.view(np.uint8)[:, None], cv2.MORPH_OPEN, long).ravel() > 0
-            on = np.flatnonzero(seen | (along <= stroke.length))
-            end = on[np.append(np.diff(on) > _POINTER_START * density, True).argmax()]
-            if seen[:end].mean() > 0.35:
-                stroke.between(0, end).paint(found, 255)
-    return found
-
-
-def _read_labels(mask: Mask, page: Picture, letters: Mask, density: float) -> Marks:
+def _read_labels(
+    mask: Mask, page: Picture, ink: Mask, letters: Mask, head: HeadMap, density: float
+) -> Marks:
     """The blocks that hold letters, and the strokes that are lines, each followed to its ends."""
+
+    def is_outline(stroke: Stroke) -> bool:
+        """Whether it runs along the outline, unless it starts at letters and clear of other ink."""
+        beyond, across = -density * np.arange(1, 2, 0.25), density * np.arange(-2.5, 2.6, 0.25)
+        return stroke.share_of(head.outline) > ALONG_OUTLINE and not any(
+            gap_behind(way, apart) < POINTER_GAP and way.sample(drawing, beyond, across).max() < 128
+            for way in (stroke, stroke.reversed())
+        )
+
+    drawing, apart = ink & ~letters, cv2.distanceTransform(~letters, cv2.DIST_L2, 3) / density
     marks = read_marks(mask, density)
     share = means(marks.owners, letters > 0)
     # A stem or a row of letters may have been taken for a stroke.
@@ -135,7 +125,7 @@ def _read_labels(mask: Mask, page: Picture, letters: Mask, density: float) -> Ma
     strokes = {
         number: followed(stroke, page, WIDEST_LINE * density)
         for number, stroke in marks.strokes.items()
-        if number not in stems and stroke.contrast(page) > _FAINTEST_INK
+        if number not in stems and stroke.contrast(page) > _FAINTEST_INK and not is_outline(stroke)
     }
     blocks = [block for block in marks.blocks if share[block] > 0.15]
     return replace(marks, strokes=strokes, blocks=(*blocks, *stems))

@@ -12,14 +12,18 @@ import numpy as np
 from core.media.box import Box
 from core.media.picture import Picture, Size, flatten, resize, size_of
 from core.rigging.labels.grouping import rounded_density, separate_labels
+from core.rigging.labels.head_map import HeadMap
 from core.rigging.labels.inpainting import extract_labels, inpaint_labels
 from core.rigging.labels.network import DENSITY_RANGE, LabelPrediction, predict_labels
-from core.rigging.labels.postprocessing import head_lines, label_mask
+from core.rigging.labels.postprocessing import label_mask
 from core.rigging.layers import LABEL_PREFIX, Layer, LayerStack
 from core.rigging.masks import Mask, mask_above
 from core.rigging.matting import colour_difference
 from core.rigging.metric_image import MetricGrid, downscale
-from core.rigging.tracing import Tracing
+from core.rigging.segmentation import segment
+from core.rigging.tracing import Tracing, trace_keypoints
+from core.tract.anatomy import align_head
+from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
 
 _MARGIN = 8.0  # millimetres of blank page that are read round the drawing
@@ -39,31 +43,36 @@ class _Request:
 
     key: tuple[bytes, Size, float]
     picture: Picture = field(compare=False)
-    tracing: Tracing = field(compare=False)
+    keypoints: Keypoints = field(compare=False)
+    facing: Facing = field(compare=False)
 
 
-def head_and_labels(picture: Picture, tracing: Tracing) -> LayerStack:
+def head_and_labels(picture: Picture, keypoints: Keypoints, facing: Facing) -> LayerStack:
     """The layers of a picture that is too soft to cut into parts."""
     digest = hashlib.sha256(np.ascontiguousarray(picture).data).digest()
-    key = digest, size_of(picture), rounded_density(tracing.place.scale)
-    return _head_and_labels(_Request(key, picture, tracing))
+    key = digest, size_of(picture), rounded_density(1 / align_head(keypoints, facing).scale)
+    return _head_and_labels(_Request(key, picture, keypoints, facing))
 
 
 @lru_cache(maxsize=2)
 def _head_and_labels(request: _Request) -> LayerStack:
-    head, labels = lift_labels(request.picture, request.tracing)
+    head, labels = lift_labels(request.picture, request.keypoints, request.facing)
     return LayerStack.of({"head": head}).changed(labels)
 
 
-def lift_labels(picture: Picture, tracing: Tracing) -> tuple[Picture, Mapping[str, Layer]]:
+def lift_labels(
+    picture: Picture, keypoints: Keypoints, facing: Facing
+) -> tuple[Picture, Mapping[str, Layer]]:
     """The picture with its labels painted out, and a layer for each label."""
+    tracing = trace_keypoints(keypoints, facing)
     box, density = _box_to_read(picture, tracing), tracing.place.scale
     region = np.ascontiguousarray(picture[box.area])
     per_pixel = density / np.sqrt(box.width * box.height)
     fine = max(min(density, _FINEST, per_pixel * np.sqrt(_MOST_TRACED)), DENSITY_RANGE[0])
     page = _rescale(region, fine / density)
     view = Affine.resizing(page.shape[1] / box.width, box[:2])
-    head = head_lines(MetricGrid(size_of(page), tracing.place.then(view)), tracing.anatomy)
+    grid = MetricGrid(size_of(page), tracing.place.then(view))
+    head = HeadMap.of(grid, tracing.anatomy, segment(picture, keypoints, facing))
     direction = 1 if tracing.place.matrix[0, 0] > 0 else -1
     prediction, mask = detect_labels(page, fine, direction, head)
     if not mask.any():
@@ -77,12 +86,12 @@ def lift_labels(picture: Picture, tracing: Tracing) -> tuple[Picture, Mapping[st
 
 
 def detect_labels(
-    picture: Picture, density: float, direction: int = 1, head: Mask | None = None
+    picture: Picture, density: float, direction: int = 1, head: HeadMap | None = None
 ) -> LabelDetection:
     """Detect the labels in a picture with `density` pixels per millimetre.
 
     The network was trained on heads that face left (`direction` 1) on a white page. It runs at two
-    scales, since it seldom makes the same mistake at both. `head` is where the head's lines lie.
+    scales, since it seldom makes the same mistake at both.
     """
     page, size = flatten(picture), size_of(picture)
     affordable = density * np.sqrt(_MOST_PIXELS / np.prod(size))
@@ -93,8 +102,7 @@ def detect_labels(
         for each in (working, other)
     )
     probability = (resize(prediction.probability, size) + resize(second.probability, size)) / 2
-    head = np.zeros(size[::-1], np.uint8) if head is None else head
-    mask, middles = label_mask(page, probability, head, density)
+    mask, middles = label_mask(page, probability, head or HeadMap.unknown(size), density)
     alpha = np.maximum(resize(prediction.alpha, size), middles / np.float32(510))
     return LabelDetection(prediction._replace(probability=probability, alpha=alpha), mask)
 

@@ -47,6 +47,18 @@ class Stroke:
         places = self.start + along[:, None, None] * self.axes[0] + across[:, None] * self.axes[1]
         return cv2.remap(image, places.astype(np.float32), None, cv2.INTER_LINEAR)
 
+    def share_of(self, mask: Mask) -> float:
+        """How much of its length lies on the mask."""
+        return float(self.sample(mask, np.arange(self.length), np.zeros(1)).mean()) / 255
+
+    def widened(self, ink: Mask, reach: float) -> "Stroke":
+        """With any edge of another colour, up to `reach` wide, that shows along much of it."""
+        across = np.arange(-1, 1.01, 0.05) * (self.width / 2 + reach)
+        inked = across[self.sample(ink, np.arange(self.length), across).mean(axis=0) > 0.45 * 255]
+        low, high = inked.min(initial=-self.width / 2), inked.max(initial=self.width / 2)
+        shift = self.axes[1] * (low + high) / 2
+        return Stroke(self.start + shift, self.end + shift, float(high - low))
+
     def contrast(self, picture: Picture) -> float:
         """How much it differs from both of its sides. The edge of a patch differs from only one."""
         across = np.array([-1, 0, 1]) * (self.width / 2 + 1.5)
@@ -68,7 +80,7 @@ def find_strokes(mask: Mask, letter: float) -> list[Stroke]:
     strokes, taken = [], np.zeros_like(mask)
 
     def is_new(stroke: Stroke) -> bool:
-        return bool(stroke.sample(taken, np.arange(stroke.length), np.zeros(1)).mean() < 150)
+        return stroke.share_of(taken) < 0.59
 
     for guess in sorted(guesses, key=lambda stroke: -stroke.length):
         if is_new(guess) and (stroke := _fit(guess, mask, letter)) and is_new(stroke):
