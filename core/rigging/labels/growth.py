@@ -23,11 +23,12 @@ from core.rigging.labels.pieces import InkedPage, Pieces, cores, disc
 from core.rigging.masks import Mask, fill_from_nearest, mask_above
 
 _LEVELS = 16  # of each channel in a histogram of colours
+_LEAST_HUE = 32  # grey levels between the channels of a colour
 _ON_OUTLINE = 0.03  # the most pixels in a label's own colour, for each of the outline's length
 _LEAST_MARK = 8.0  # square millimetres
 _GAP = 2.5  # between the pieces of a label
 _BROAD, _LARGEST_DOT = 2.0, 10.0
-_LARGEST_SPECK = 25.0
+_LARGEST_SPECK = 28.0  # with the gap round it
 _FINE = 0.6  # the greatest width of a rule or bracket, as a share of the outline's
 _ROUNDS = 3
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -47,9 +48,9 @@ def grow_labels(page: InkedPage, found: Mask, letters: Mask) -> Mask:
 
 def without_specks(page: InkedPage, found: Mask) -> Mask:
     """The labels without any small, lone mark on an uneven ground, such as the grain of a scan."""
-    groups = Pieces(cv2.dilate(found, disc(_GAP, page.density)), page.density)
+    groups = Pieces(cv2.dilate(found, disc(2 * _GAP, page.density)), page.density)
     specks = groups.length < _LARGEST_SPECK
-    for number, box in groups.each(specks):
+    for number, box in groups.each(specks, 0):
         own = (groups.numbers[box] == number) & (found[box] > 0)
         specks[number] = not stands_out(page.picture[box], page.ink[box], own, 0.7)
     return found & ~groups.paint(specks)
@@ -116,11 +117,13 @@ def _in_own_colours(page: InkedPage, found: Mask) -> Mask:
 
     is_own = totals(probability - PROBABLE) > 1
     outline = (page.head.outline > 0) & (probability < POSSIBLE)
-    is_own &= totals(outline) < _ON_OUTLINE * np.count_nonzero(page.head.edge)
+    is_own &= totals(outline) < _ON_OUTLINE * np.count_nonzero(page.head.edge) + 0.5
     own = _without_patches(page.ink * is_own[bins], page)
     pieces = Pieces(cv2.dilate(own, _NEIGHBOURS) & page.ink & ~found, page.density)
     is_sure = pieces.share(own & mask_above(probability, SURE)) * pieces.area > _LEAST_MARK
-    is_sure = pieces.standing_out(is_sure, page)
+    # The brightest greys of a scan are as rare as a label's colour.
+    has_hue = pieces.mean(np.ptp(page.picture[..., :3], axis=2)) > _LEAST_HUE
+    is_sure &= has_hue | pieces.standing_out(is_sure & ~has_hue, page)
     is_outline = (pieces.share(page.head.outline) > 0.5) & (pieces.mean(probability) < LIKELY)
     return pieces.paint((is_sure | pieces.near(found, _GAP / 2)) & ~is_outline)
 

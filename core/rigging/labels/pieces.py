@@ -11,11 +11,7 @@ from scipy.ndimage import find_objects
 
 from core.media.picture import Picture
 from core.rigging.labels.head_map import HeadMap
-from core.rigging.labels.letters import (
-    means,
-    same_ink,
-    stands_out,
-)
+from core.rigging.labels.letters import means, same_ink, stands_out
 from core.rigging.labels.network import FeatureMap
 from core.rigging.masks import Mask, connected_components, mask_above
 

@@ -5,17 +5,11 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from core.rigging.labels.letters import (
-    LIKELY,
-    WIDEST_LINE,
-)
+from core.rigging.labels.letters import LIKELY, WIDEST_LINE
 from core.rigging.labels.network import FeatureMap
 from core.rigging.labels.pieces import InkedPage
 from core.rigging.labels.strokes import Stroke, find_strokes, followed
-from core.rigging.masks import (
-    Mask,
-    connected_components,
-)
+from core.rigging.masks import Mask, connected_components
 
 _LEAST_WORD = 10.0  # square millimetres of ink
 ALONG_OUTLINE = 0.75  # a stroke with this share of its length on the outline is part of it
