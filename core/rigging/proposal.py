@@ -17,6 +17,7 @@ from core.rigging.inpainting import (
 from core.rigging.labels.separation import lift_labels
 from core.rigging.layers import PARTS, Layer, LayerStack
 from core.rigging.masks import Mask, connected_to, mask_above, mask_equal, nearest_pixels
+from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
 from core.rigging.mending import mend_outline
 from core.rigging.metric_image import MetricImage
 from core.rigging.part_map import DENSITY, PartScores
@@ -26,6 +27,7 @@ from core.rigging.tracing import trace_keypoints
 from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
+from core.vision.margins import with_standard_margin
 
 _FRINGE = 0.5  # millimetres outside an outline, and a pixel more, that belong to its part
 _STRAY = 2.5  # a mark in the air that lies wholly this near a part is a piece of its line
@@ -36,9 +38,22 @@ _MARGIN = 4.0  # millimetres round a part's outline that hold all of its pixels
 def propose_layers(
     picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool = True
 ) -> LayerStack:
+    """The layers do not depend on the picture's blank margin, which all goes to the air."""
+    framed, content, margin = with_standard_margin(picture)
+    corner = content.x - margin, content.y - margin
+    stack = _cut(framed, keypoints.moved(lambda at: at - corner), facing, find_labels)
+    stack = stack.cropped(Box(margin, margin, *content.size))
+    air = picture.copy()
+    air[content.area] = stack.composite(["air"])
+    stack = stack.cropped(Box(-content.x, -content.y, *size_of(picture)))
+    return stack.changed({"air": Layer.trimmed(air)})
+
+
+def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool) -> LayerStack:
     tracing = trace_keypoints(keypoints, facing)
     anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
-    picture, labels = lift_labels(picture, tracing) if find_labels else (picture, {})
+    labelled = picture
+    picture, labels = lift_labels(picture, keypoints, facing) if find_labels else (picture, {})
     scores = PartScores.of(segment(picture, keypoints, facing), anatomy)
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
     image = _within(MetricImage(picture, tracing.place), box)
@@ -48,7 +63,9 @@ def propose_layers(
     marks = MetricImage(marks_on(image.pixels, smooth), image.place).downsample(2 * DENSITY)
     parts = scores.part_map(mask_above(marks.on(scores.grid), 60))
     outlines = outline_parts(parts, image, MetricImage(smooth, image.place), anatomy)
-    outlines = [mend_outline(outline, image, anatomy) for outline in outlines]
+    changed = mask_above(colour_difference(labelled[box.area], image.pixels), COLOUR_TOLERANCE)
+    repainted = MetricImage(image.grid.grow(changed, 1), image.place)
+    outlines = [mend_outline(outline, image, repainted, anatomy) for outline in outlines]
     owners, visible, tissue = _assign_pixels(outlines, image, smooth)
     colours = spread_air(image, visible, anatomy)
     air = inpaint_air(image, visible, smooth_air(image, colours, tissue, anatomy), anatomy)
