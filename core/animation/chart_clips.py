@@ -94,7 +94,8 @@ def _consonant_keys(sound: Sound) -> list[Pose]:
     if sound.manner == "trill":
         return [first, _consonant(sound, "approximant")]
     if release := _posture(sound, places_in(sound.place)[0], "closure").get("release"):
-        keys.append(_consonant(replace(sound, place=release), "closure"))
+        struck = _consonant(replace(sound, place=release.get("place", sound.place)), "closure")
+        keys.append(replace(struck, **{name: release[name] for name in SCALARS if name in release}))
     # The midline stays shut while the nose or the sides are open. Each state is held for two keys.
     nasal = [_consonant(replace(sound, manner="nasal"), "closure")] * 2
     if "nasally released" in sound.features:

@@ -24,6 +24,7 @@ _EXTREMES = (
     Pose(jaw=0, lip_gap=0, larynx=6, lip_spread=1),
     Pose(jaw=0, lip_gap=0, lip_protrusion=1.2),
     Pose(jaw=3, lip_tuck=1),
+    Pose(jaw=10, lip_gap=0, lip_tuck=2),
     Pose(jaw=12, lip_gap=0, lip_protrusion=1.2),
     Pose(jaw=12, lip_gap=14, lip_protrusion=1.2),
     Pose(jaw=24, lip_gap=26, larynx=-8, lip_spread=1),

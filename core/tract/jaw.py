@@ -68,18 +68,21 @@ class Jaw:
         to_bone = np.maximum(distances(centred, self._bone) - _RIGID_RADIUS, 0)
         to_still, soft = self._to_still(centred), smoothstep(0, 15, to_bone)
 
-        def around(centre: Points, reach: float) -> SkinWeights:
-            return np.exp(-(((centred - centre) / reach) ** 2).sum(axis=1)) * soft
+        def around(at: Points, centre: Points, reach: float) -> SkinWeights:
+            return np.exp(-(((at - centre) / reach) ** 2).sum(axis=1)) * soft
 
         # The weight runs on to the wall, because a picture is warped from where its parts end up.
         leaf = smoothstep(24, 0, np.abs(beside[:, 1] + 4) - 4) * smoothstep(-22, -6, beside[:, 0])
+        # The larynx is one piece that slides along the wall, so its back rises as its middle does.
+        level = np.minimum(centred, (named["vocal_folds"][0], np.inf))
+        larynx = around(level, named["vocal_folds"], 28) * smoothstep(0, 12, self._to_still(level))
         above_root = smoothstep(20, 4, centred[:, 1] - named["tongue_root"][1])
         return SkinnedPoints(
             points,
             jaw=smoothstep(0.1, 1, to_still / (to_still + to_bone + 1e-9)),
             lower_lip=self._lips.weights(points, part) if part == "lower_lip" else 0.0,
-            larynx=around(named["vocal_folds"], 28) * smoothstep(0, 9, to_still),
-            root=around(self._epiglottis + (4, 0), 24) * above_root,
+            larynx=larynx,
+            root=around(centred, self._epiglottis + (4, 0), 24) * above_root,
             epiglottis=leaf,
         )
 

@@ -13,6 +13,7 @@ from core.tract.skinning import JawMotion, SkinWeights, rotate_about_hinge
 _PRESS = 0.7  # how far shut lips sink into each other
 _TEETH_APART = 1.5  # the least gap between the teeth, through which a sibilant's air leaves
 _PROTRUSION = np.array([4.5, 5.0])  # how far the upper and the lower lip go forward when rounded
+_BEHIND_TEETH = 7.0  # how much further back the lower lip is at a tuck of 2 than at 1
 _FULL_LENGTH = 9.0  # a lip that stands this far out from its gum can move in full
 _UPPER_FRACTION = 0.35  # the upper lip's part of the movement that sets the lip gap
 _UPPER_RANGE, _LOWER_LIMIT = (-1.5, 4), -14  # limits of the upper and the lower lip's move in y
@@ -112,6 +113,7 @@ class LipPair:
         upper += tuck * (np.array([-1.0, min(-1.5, -4 - points["upper_lip"][1])]) - upper)
         under_teeth = points["upper_teeth"][0] - 2 * self.flexibility**3 - lip[0]
         lower[0] += tuck * (min(max(under_teeth, -4), 7) - lower[0])
+        lower[0] += _BEHIND_TEETH * min(max(pose.lip_tuck - 1, 0), 1)
         return upper, lower
 
 

@@ -17,7 +17,7 @@ class Pose:
     lip_gap: float = 7.0  # between the lips, whatever the jaw does; 0 or less is sealed
     lip_protrusion: float = 0.0  # 1 is fully rounded and pushed forward
     lip_spread: float = 0.0
-    lip_tuck: float = 0.0  # 1 puts the lower lip on the edge of the upper teeth
+    lip_tuck: float = 0.0  # 1 puts the lower lip on the edge of the upper teeth, and 2 behind them
     groove: float = 0.0  # the channel down the tongue's midline, as in /s/
     side_opening: float = 0.0  # the tongue's sides lowered, as in /l/
     velum: float = 0.0  # 0 seals the nose, 1 is fully lowered

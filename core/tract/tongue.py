@@ -31,6 +31,7 @@ _PHARYNX_FRACTION = 0.72  # the fraction that is level with the lower teeth
 _EPIGLOTTIS = -12  # the index of the point that is level with the epiglottis
 _FLOOR = np.array([15.0, 19.0])  # where the reference tongue leaves the floor of the mouth
 _TIP_RADIUS = 2.9
+_FREE_SWELL = 1.5  # what is added to that radius in a tip that is out of the mouth
 _CLEFT = 0.9  # the least air between the tongue and the lower teeth or their gum
 
 # Places along the whole outline: -1 at the floor of the mouth, 0 at the tip and 1 at the root.
@@ -108,7 +109,8 @@ class Tongue:
         self._ends = jaw.skin(self.drawn[[0, -1]])
         leaving = complex(*(anatomy.underside[2] - anatomy.underside[0]))
         self._rise = float(np.clip(np.angle(leaving * 1j) - np.pi / 2, -1.3, 0))
-        line = np.vstack([gum[0] + (-12, 4), gum[0] + (-1.5, 0), gum, gum[-1] + (30, 8)])
+        # The line runs on past the lips, since a tip beyond its end would be pinched.
+        line = np.vstack([gum[0] + [(-36, 4), (-12, 4), (-1.5, 0)], gum, gum[-1] + (30, 8)])
         self._floor = jaw.skin(gaussian_smooth(resample_by_step(line, 1), 0.8))
         at_rest = self._guides(Pose(), self.from_reference(Pose()), neutral)[1]
         self._area = enclosed_area(np.vstack([at_rest, self.base.moved(neutral)]))
@@ -170,7 +172,9 @@ class Tongue:
         gap = floor_gaps(mapped[:1], self._floor.moved(motion))[0][0]
         tip = mapped[0] + max(self._tip_radius + self._line_width - gap, 0) * np.array([0.6, -0.8])
         top = subdivide(pose.tongue - pose.tongue[0]) @ self._proportions + tip
-        under = underside_shape(top, start, self._rise, self._tip_radius)[:-1]
+        # Clear of the teeth, the tip is no longer pressed thin.
+        radius = self._tip_radius + _FREE_SWELL * float(smoothstep(-5, -11, pose.tongue[0, 0]))
+        under = underside_shape(top, start, self._rise, radius)[:-1]
         anchors = mapped + (root - mapped[-1]) * _ON_ROOT
         return np.concatenate([under, top + self._back_offsets]), np.concatenate([under, anchors])
 

@@ -12,6 +12,7 @@ from core.render.cues.overlay import paint_cues
 from core.render.qt import open_painter
 from core.render.rig_factory import build_rig
 from core.render.sound_check import check_sounds
+from core.tract.curves import resample
 from core.tract.mapping import Affine
 
 
@@ -56,3 +57,34 @@ def test_trapped_air_fills_the_throat_up_to_its_wall(qapp):
     x, y = shape.tongue[29].astype(int)
     wall = int(np.interp(y, *shape.wall.T[::-1]))
     assert ink[y, x + 2 : wall - 1].all() and not ink[y, wall + 2 :].any()
+
+
+@pytest.mark.parametrize("style", ["textbook", "cartoon", "line"])
+def test_the_lip_of_a_labiodental_flap_goes_behind_the_teeth_and_out_past_them(qapp, style):
+    head, motion = load_style(style).head, cascade(plan_timeline("aⱱa", "ipa"), 120)
+    flap, vowel = motion.holds[1:]
+    drawn_in, striking, out = (
+        head.shape(motion.pose_at(time)).points["lower_lip"] - head.anatomy.points["upper_teeth"]
+        for time in (flap.start, flap.end, vowel.start)
+    )
+    assert drawn_in[0] > 3 and drawn_in[1] < 0.5
+    assert drawn_in[0] - 5 > striking[0] > out[0] and abs(striking[1]) < 1.5
+
+
+@pytest.mark.parametrize("style", ["textbook", "cartoon", "line"])
+@pytest.mark.parametrize("symbol", ["t̼", "θ̼"])
+def test_a_tongue_that_reaches_the_lip_has_a_thick_round_tip(qapp, style, symbol):
+    shape = load_style(style).head.shape(built_in_clip(symbol, "ipa").pose)
+    outline = resample(np.vstack([shape.underside, shape.tongue]), 600)
+    front = outline[:, 0].min()
+    assert front < shape.points["upper_lip"][0]
+    assert np.ptp(outline[outline[:, 0] < front + 4, 1]) > 6
+
+
+@pytest.mark.parametrize("symbol", ["kʼ", "ɠ"])
+def test_a_vocal_fold_on_the_back_wall_moves_whole_with_the_larynx(qapp, symbol):
+    head, pose = load_style("cartoon").head, built_in_clip(symbol, "ipa").held[-1].pose
+    height = head.anatomy.points["vocal_folds"][1]
+    fold = np.column_stack([np.linspace(75, 86, 12), np.full(12, height)])
+    sunk = head.jaw.skin(fold).shift(head.posture(pose).jaw_motion)[:, 1]
+    assert sunk == pytest.approx(-pose.larynx, abs=1)
