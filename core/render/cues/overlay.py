@@ -71,6 +71,9 @@ def paint_cues(
     source = (
         airway.mouth.distance_to(constrictions[-1][0]) if constrictions and obstructed else None
     )
+    # A fricative with two places has a jet at each. They are listed from the lips inward.
+    narrow = constrictions[-1:] if airstream == "click" else constrictions
+    jets = [airway.mouth.distance_to(at) for at, _ in narrow if pose.friction > MIN_STRENGTH]
     # Air from the lungs stops at the glottis in an ejective, and at the back closure in a click.
     larynx = airway.mouth.distance_to(airway.points["vocal_folds"])
     inner = {"ejective": larynx + 4, "implosive": larynx + 25}.get(airstream, 0.0)
@@ -96,7 +99,7 @@ def paint_cues(
         )
     puffing = "pressure" in cues and pose.puff > 0.3
     if begin_cue("airflow", 1.6 * pose.airflow):
-        friction_at = source if "friction" in cues and pose.friction > 0.5 else None
+        friction_at = jets if "friction" in cues and pose.friction > 0.5 else []
         # The air of a trill is drawn through its beats, or it would flicker.
         flowing = replace(pose, lip_gap=1.0) if trilled else pose
         _paint_airflow(painter, airway, flowing, inner, friction_at, puffing, time, colours)
@@ -104,8 +107,9 @@ def paint_cues(
         _paint_nasal_airflow(painter, airway, 0, time, colours)
     if begin_cue("lateral", 2 * pose.side_opening * min(1.6 * abs(pose.airflow), 1)):
         lateral.paint_lateral(painter, airway, pose.airflow < 0, colours)
-    if source is not None and begin_cue("friction", pose.friction):
-        friction.paint_friction(painter, airway.mouth, source + 9 * is_lateral, time, colours)
+    if begin_cue("friction", pose.friction):
+        for jet in jets:
+            friction.paint_friction(painter, airway.mouth, jet + 9 * is_lateral, time, colours)
     if (
         source is not None
         and airstream != "click"
@@ -127,7 +131,7 @@ def _paint_airflow(
     airway: AirwayGeometry,
     pose: Pose,
     start: float,
-    friction_at: float | None,
+    friction_at: list[float],
     puffing: bool,
     time: float,
     colours: CuePalette,
@@ -148,9 +152,9 @@ def _paint_airflow(
             if is_lateral
             else mouth.length - airflow.ARROW_LENGTH - 1
         )
-        if friction_at is not None and not is_lateral:
-            stream(mouth, friction_at + friction.JET_LENGTH, end)
-            end = friction_at - 1
+        for jet in [] if is_lateral else friction_at:
+            stream(mouth, jet + friction.JET_LENGTH, end)
+            end = jet - 1
         stream(mouth, start, end)
         if not puffing:
             airflow.paint_exit(painter, mouth, colours)

@@ -12,12 +12,12 @@ from core.render.cues.overlay import paint_cues
 from core.render.qt import open_painter
 from core.render.rig_factory import build_rig
 from core.render.sound_check import check_sounds
-from core.tract.curves import resample
+from core.tract.curves import distances, resample
 from core.tract.mapping import Affine
 
 
 def test_the_drawn_closures_and_gaps_of_the_chart_pass_the_check(qapp):
-    symbols = [*"ʈɕcqχħʘǃǂʍɧ", "k͡p", "t͡sʼ", "ŋ͡ǃ"]
+    symbols = [*"ʈɕcqχħʘǃǂʍɧⱱɻ", "t̼", "k͡p", "t͡sʼ", "ŋ͡ǃ"]
     clips = [built_in_clip(symbol, "ipa") for symbol in symbols]
     assert check_sounds(load_style("textbook"), clips).faults == ()
 
@@ -88,3 +88,15 @@ def test_a_vocal_fold_on_the_back_wall_moves_whole_with_the_larynx(qapp, symbol)
     fold = np.column_stack([np.linspace(75, 86, 12), np.full(12, height)])
     sunk = head.jaw.skin(fold).shift(head.posture(pose).jaw_motion)[:, 1]
     assert sunk == pytest.approx(-pose.larynx, abs=1)
+
+
+def test_a_fricative_with_two_places_has_friction_at_both(qapp):
+    both, front, back = (cue_ink(symbol, "friction")[0].any(axis=0) for symbol in "ɧʃx")
+    assert both[front & ~back].mean() > 0.5 and both[back & ~front].mean() > 0.5
+
+
+def test_the_throat_is_much_wider_for_an_open_back_vowel_than_for_a_pharyngeal(qapp):
+    head = load_style("textbook").head
+    vowel, fricative = (head.shape(built_in_clip(symbol, "ipa").pose) for symbol in "ɑħ")
+    assert distances(vowel.tongue, vowel.wall).min() > 6
+    assert distances(fricative.tongue, fricative.wall).min() < 3
