@@ -47,12 +47,15 @@ def grow_labels(page: InkedPage, found: Mask, letters: Mask) -> Mask:
 
 
 def without_specks(page: InkedPage, found: Mask) -> Mask:
-    """The labels without any small, lone mark on an uneven ground, such as the grain of a scan."""
+    """The labels without small, lone marks on the outline, or on an uneven ground as in a scan."""
     groups = Pieces(cv2.dilate(found, disc(2 * _GAP, page.density)), page.density)
     specks = groups.length < _LARGEST_SPECK
     for number, box in groups.each(specks, 0):
         own = (groups.numbers[box] == number) & (found[box] > 0)
         specks[number] = not stands_out(page.picture[box], page.ink[box], own, 0.7)
+    # The dashes of a dashed outline are lone marks too.
+    on_line = groups.share(found & page.head.outline & page.head.expected)
+    specks |= (groups.length < _LARGEST_SPECK) & (on_line > 0.9 * groups.share(found))
     return found & ~groups.paint(specks)
 
 
