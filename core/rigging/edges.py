@@ -77,7 +77,11 @@ def measure_line(colours: Sampler, edge: Points, outward: Points) -> LineStyle:
     """The usual line just inside these points of an edge."""
     if len(edge) < 4:
         return LineStyle()
-    profile = np.median(colours(edge[:, None] + _PROFILE_OFFSETS[:, None] * outward[:, None]), 0)
+    profiles = colours(edge[:, None] + _PROFILE_OFFSETS[:, None] * outward[:, None])
+    profile = np.median(profiles, 0)
+    if np.ptp(profile, axis=0).max() < COLOUR_TOLERANCE:  # most points lie between dashes
+        contrast = np.ptp(profiles, axis=1).max(axis=1)
+        profile = np.median(profiles[contrast >= np.quantile(contrast, 0.7)], 0)
     air = profile[np.searchsorted(_PROFILE_OFFSETS, 0.9)]
     near = (_PROFILE_OFFSETS > -1.6) & (_PROFILE_OFFSETS < 0.5)
     # Ink is a colour that no blend of the air with the tissue further in can give.

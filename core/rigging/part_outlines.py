@@ -22,11 +22,12 @@ from core.rigging.outlines import (
     to_millimetres,
 )
 from core.tract.anatomy import Anatomy
-from core.tract.curves import Points
+from core.tract.curves import Points, distances
 
 STEP = 0.4  # millimetres between an outline's points
 _SNAP_REACH = 1.5
 _UNDERSIDE = 13.0  # the tongue may be free of the jaw for this far from its tip
+_ROOF = 5.0  # the head's edge within this distance of the palate's contour is the palate
 _HINGE = 9.0  # the soft palate is joined to the head for this far behind its front end
 # These pairs grow into each other. Any other two parts only touch, and can move apart.
 _JOINED = {
@@ -85,19 +86,24 @@ def outline_parts(
                 near = np.hypot(*(outline.points[bordering, None] - points).T) < 2 * STEP
                 joined[bordering[near.any(axis=0)]] = False
         outlines.append(_snap_free_stretches(replace(outline, joined=joined), picture, air))
-    # A part that shows little of its own line takes that of the whole head.
-    usual = _line_of(outlines, picture)
+    # The head also ends where the picture shows no edge, so its line is read along the palate.
+    edges = [
+        (o, o.free & (distances(o.points, anatomy.palate) < _ROOF if o.part == "head" else True))
+        for o in outlines
+    ]
+    # A part that shows little of its own line takes that of all the parts.
+    usual = _line_of(edges, picture)
     lines = {
-        part: _line_of(own, picture) if sum(o.free.sum() for o in own) * STEP > 10 else usual
+        part: _line_of(own, picture) if sum(free.sum() for _, free in own) * STEP > 10 else usual
         for part in PARTS[1:]
-        if (own := [outline for outline in outlines if outline.part == part])
+        if (own := [edge for edge in edges if edge[0].part == part])
     }
     return [_snap_contacts(replace(o, line=lines[o.part]), picture) for o in outlines]
 
 
-def _line_of(outlines: list[PartOutline], picture: MetricImage) -> LineStyle:
-    free = [(o.points[o.free], outward_normals(o.points)[o.free]) for o in outlines]
-    edge, outward = (np.vstack(values)[::3] for values in zip(*free, strict=True))
+def _line_of(edges: list[tuple[PartOutline, Flags]], picture: MetricImage) -> LineStyle:
+    seen = [(o.points[free], outward_normals(o.points)[free]) for o, free in edges]
+    edge, outward = (np.vstack(values)[::3] for values in zip(*seen, strict=True))
     return measure_line(picture.at, edge, outward)
 
 

@@ -78,8 +78,18 @@ def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bo
     stack = LayerStack(canvas.size, {}).changed(layers)
     # Nothing moves outside the box, so all that lies there stays with the head.
     head = picture.copy()
-    head[box.area] = stack.composite(["head"], box)
+    head[box.area] = _head_as_drawn(stack, box, image, repainted.pixels)
     return stack.changed({"head": Layer.trimmed(head), **labels})
+
+
+def _head_as_drawn(stack: LayerStack, box: Box, image: MetricImage, repainted: Mask) -> Picture:
+    """The head in a box, with the artist's own pixels wherever no moving part or label lay near."""
+    moving = cv2.extractChannel(stack.composite(PARTS[2:], box), 3)
+    near = image.grid.grow(mask_above(moving, 0), _STRAY) | repainted
+    head = stack.composite(["head"], box)
+    changed = colour_difference(stack.composite(PARTS, box), image.pixels)
+    wrong = mask_above(changed, COLOUR_TOLERANCE) & mask_above(cv2.extractChannel(head, 3), 0)
+    return cv2.copyTo(image.pixels, wrong & ~near, head)
 
 
 def _box_around(points: np.ndarray, place: Affine, margin: float, within: Box) -> Box:
