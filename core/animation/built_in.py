@@ -10,6 +10,7 @@ from core.animation.chart_clips import composed_clip
 from core.animation.clip import Clip, ClipKey
 from core.languages.accent import AccentCode
 from core.languages.registry import accent_of, accent_with_sound, language_of
+from core.phonetics.words import Phone
 from core.runtime.errors import InputError
 from core.runtime.folders import RESOURCES
 from core.tract.curves import spline
@@ -25,6 +26,7 @@ _TONGUES = _FOLDER / "tongues.toml"
 VOWEL_FIRMNESS = dict.fromkeys(("lips", "rounding", "jaw", "tip", "body", "root"), 0.95)
 # Where several variants apply the later wins: a dark l stays dark before /θ/.
 CONTEXT_VARIANTS = ("dental", "dark", "fronted", "unrounded", "retracted", "flap", "glottal")
+WEAK = "weak"  # an unstressed vowel has its own row in the fitted table
 
 
 def symbols(accent: AccentCode) -> tuple[str, ...]:
@@ -54,13 +56,7 @@ def _clip(symbol: str, accent: AccentCode, variants: frozenset[str]) -> Clip:
     sound = language_of(accent).sounds.get(symbol)
     if sound and sound.composed:
         return composed_clip(sound)
-    entry = _entry(symbol, accent)
-    for name in (*entry.get("choices", ()), *CONTEXT_VARIANTS):
-        if name in variants and name in entry:
-            change = entry[name]
-            entry = (
-                _with_inherited(change, accent) if "like" in change else _overlaid(entry, change)
-            )
+    entry = _varied(symbol, accent, variants)[0]
     keys = [entry | _with_inherited(key, accent) for key in entry.get("keys", [{}])]
     return Clip(
         symbol,
@@ -71,6 +67,34 @@ def _clip(symbol: str, accent: AccentCode, variants: frozenset[str]) -> Clip:
         VOWEL_FIRMNESS | entry.get("firmness", {}),
         sound,
     )
+
+
+@cache
+def fit_row_name(symbol: str, accent: AccentCode, variants: frozenset[str]) -> str:
+    """The name of the clip's row in the fitted table, such as "l dark"."""
+    sound = language_of(accent).sounds.get(symbol)
+    if sound and sound.composed:
+        return ""
+    return " ".join((symbol, *_varied(symbol, accent, variants)[1], *variants & {WEAK}))
+
+
+def variants_of(phone: Phone) -> frozenset[str]:
+    return phone.traits | {WEAK} if phone.sound.is_vowel and not phone.stress else phone.traits
+
+
+def _varied(
+    symbol: str, accent: AccentCode, variants: frozenset[str]
+) -> tuple[_TableEntry, list[str]]:
+    """The sound's entry with these variants, and the names of those that apply to it."""
+    entry, applied = _entry(symbol, accent), []
+    for name in (*entry.get("choices", ()), *CONTEXT_VARIANTS):
+        if name in variants and name in entry:
+            applied.append(name)
+            change = entry[name]
+            entry = (
+                _with_inherited(change, accent) if "like" in change else _overlaid(entry, change)
+            )
+    return entry, applied
 
 
 def _clip_key(at: float, entry: _TableEntry) -> ClipKey:

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.animation.airstream import airstream
+from core.animation.built_in import variants_of
 from core.animation.clip import Clip, ClipKey
 from core.animation.clip_set import BUILT_IN, ClipSet
 from core.animation.dominance import (
@@ -17,6 +18,7 @@ from core.animation.dominance import (
     shape_of,
     target_of,
 )
+from core.animation.fit import TEXTBOOK, MovementFit, shipped_fit
 from core.animation.holds import Hold, plan_holds
 from core.animation.motion import CHANNEL, Motion, PoseVector, curve_through
 from core.animation.timeline import Timeline
@@ -43,19 +45,15 @@ def cascade(
     *,
     overrides: Mapping[int, Clip] | None = None,
     keyed: Sequence[tuple[float, Pose]] = (),
+    fit: MovementFit | None = None,
 ) -> Motion:
     """The motion of the whole timeline.
 
     `overrides` gives phones, by index, a clip of their own. The motion passes through each of the
-    `keyed` poses at its time.
+    `keyed` poses at its time. `fit` is by default the shipped one.
     """
     speed = timeline.speed
-    chosen = [
-        (overrides or {}).get(index) or clips.clip(phone.symbol, timeline.accent, phone.traits)
-        for index, phone in enumerate(timeline.phones)
-    ]
-    holds = plan_holds(timeline, chosen, clips.clip("rest", timeline.accent), fps)
-    targets = [target_of(_with_borrowed_shape(holds, index)) for index in range(len(holds))]
+    holds, targets = plan_targets(timeline, fps, clips, overrides or {}, fit or shipped_fit())
     held = [list(_hold_knots(targets, index, fps, speed)) for index in range(len(holds))]
     knots = list(held[0])
     for (left, right), (before, after) in zip(pairwise(targets), pairwise(held), strict=True):
@@ -63,6 +61,24 @@ def cascade(
     curves = (curve_through(*zip(*knots, strict=True)), *airstream(holds, fps, speed))
     motion = Motion(timeline.duration, curves, tuple(hold for hold in holds if hold.phone))
     return _with_keyed_poses(motion, keyed, KEY_FADE / speed) if keyed else motion
+
+
+def plan_targets(
+    timeline: Timeline, fps: float, clips: ClipSet, overrides: Mapping[int, Clip], fit: MovementFit
+) -> tuple[list[Hold], list[ArticulatoryTarget]]:
+    """The holds and rests, and the target of each. A sound on its own is the textbook's."""
+    accent = timeline.accent
+    fit = fit if accent == fit.accent else TEXTBOOK
+    in_speech = fit if len(timeline.phones) > 1 else TEXTBOOK
+    chosen = [
+        overrides.get(index) or clips.clip(phone.symbol, accent, variants_of(phone), in_speech)
+        for index, phone in enumerate(timeline.phones)
+    ]
+    holds = plan_holds(timeline, chosen, clips.clip("rest", accent, (), fit), fps)
+    return holds, [
+        target_of(_with_borrowed_shape(holds, index), fit, timeline.speed)
+        for index in range(len(holds))
+    ]
 
 
 def _with_borrowed_shape(holds: Sequence[Hold], index: int) -> Hold:
@@ -86,7 +102,7 @@ def _hold_knots(
 ) -> Iterator[Knot]:
     own = targets[index]
     hold = own.hold
-    others = list(_neighbours(targets, index)) if hold.phone else []
+    others = list(neighbours(targets, index)) if hold.phone else []
     for time, pose in _timed_poses(hold, fps, speed):
         velum = pose.velum
         # A vowel of the chart is nasal only if it is written so.
@@ -96,7 +112,7 @@ def _hold_knots(
         yield time, blend_with_neighbours(pose, velum, time, own, others, speed)
 
 
-def _neighbours(targets: Sequence[ArticulatoryTarget], index: int) -> Iterator[ArticulatoryTarget]:
+def neighbours(targets: Sequence[ArticulatoryTarget], index: int) -> Iterator[ArticulatoryTarget]:
     """The targets that influence this one, up to a pause on each side.
 
     Rests stand at both ends of `targets`, so the search stays in range.

@@ -33,6 +33,7 @@ class Clip:
     # its target, down to 0 where it only follows the neighbouring sounds.
     firmness: Mapping[str, float]
     sound: Sound | None = None  # its other features; the clip of rest has none
+    undershoots: bool = False  # whether it is less firm the more briefly it is said
 
     @property
     def airstream(self) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from core.animation.built_in import built_in_clip, variant_names
+from core.animation.built_in import built_in_clip, fit_row_name, variant_names
 from core.animation.clip import Clip
+from core.animation.fit import TEXTBOOK, MovementFit, fitted_clip
 from core.languages.accent import AccentCode
 from core.runtime.errors import InputError
 
@@ -28,10 +29,18 @@ class ClipSet:
         name = self.chosen.get(symbol) or self.chosen.get(SHARES_CHOICE_WITH.get(symbol, ""), "")
         return name if name in names else names[0]
 
-    def clip(self, symbol: str, accent: AccentCode, traits: Collection[str] = ()) -> Clip:
+    def clip(
+        self,
+        symbol: str,
+        accent: AccentCode,
+        traits: Collection[str] = (),
+        fit: MovementFit = TEXTBOOK,
+    ) -> Clip:
         """The clip in use. A flap or a glottal stop is another sound, so it stays built-in."""
         name = self.choice(symbol)
         built_in = built_in_clip(symbol, accent, (*traits, name))
+        if row := fit.sounds.get(fit_row_name(symbol, accent, frozenset((*traits, name)))):
+            built_in = fitted_clip(built_in, row)
         own = self.own.get(symbol, {}).get(name)
         return built_in if own is None or {"flap", "glottal"} & set(traits) else own
 

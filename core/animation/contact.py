@@ -58,6 +58,12 @@ def widen_gaps(tongue: Points, velum: float, least: NDArray[np.float64] | float)
     return tongue + _smooth_moves(np.maximum(least - gap, 0), outward)
 
 
+def keep_gaps(tongue: Points, velum: float, model: Pose, gap: float) -> Points:
+    """The tongue with no gap narrower than `gap`, except where `model` has a narrower one."""
+    wanted = np.minimum(tongue_gaps(model), gap)
+    return widen_gaps(tongue, velum, np.where(wanted > 0, wanted, -np.inf))
+
+
 def close_gap(pose: Pose) -> Pose:
     """The pose with the tongue pressed into contact where its gap is narrowest."""
     gap, outward = gaps(pose.tongue, reference_boundary(pose.velum))

@@ -13,6 +13,7 @@ JOBS = {
     ),
     "rigging": ModelJob("core.evaluation.rigging:evaluate_rigging"),
     "transfer": ModelJob("core.evaluation.transfer:evaluate_transfer", ("device",)),
+    "movement": ModelJob("core.evaluation.movement:evaluate_movement", ("weights", "device")),
     "motion": ModelJob("core.evaluation.motion:evaluate_motion", ("weights", "device")),
     "lettering": ModelJob("core.evaluation.lettering:evaluate_lettering", needs_data=False),
     "parts": ModelJob("core.evaluation.parts:evaluate_parts", ("weights",), needs_data=False),

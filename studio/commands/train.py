@@ -21,6 +21,7 @@ JOBS = {
     "motion": ModelJob(
         "core.training.motion.train:train_motion", ("weights", "anew", "steps", "device")
     ),
+    "movement": ModelJob("core.training.movement.train:train_movement", ("steps", "device")),
     "homographs": ModelJob("core.training.homographs:train_homographs"),
     "lawdnet": ModelJob(
         "core.training.lipsync.train:train_lawdnet", ("weights", "size", "steps", "device")

@@ -9,11 +9,14 @@ from core.animation.cascade import cascade
 from core.animation.clip_set import BUILT_IN
 from core.animation.contact import constriction, tongue_gaps
 from core.animation.durations import release_time
+from core.animation.fit import shipped_fit
 from core.animation.motion import AIR, motion_from_poses
 from core.animation.timeline import Timeline
 from core.animation.timing import plan_timeline
 from core.languages.registry import inventory
 from core.tract.pose import Pose
+
+REST = BUILT_IN.clip("rest", "us", fit=shipped_fit()).pose
 
 
 def motion_of(text, accent="us", fps=30, speed=1.0, **options):
@@ -185,7 +188,7 @@ def test_choosing_a_retroflex_r_curls_the_vowel_of_bird_too():
 
 def test_the_mouth_rests_before_between_and_after():
     timeline = plan_timeline("/ɑ/ /z/", "us").with_times([(0.2, 0.5), (1.0, 1.2)], 1.5)
-    motion, rest = cascade(timeline, 30), built_in_clip("rest").pose
+    motion, rest = cascade(timeline, 30), REST
     for time in (-1, 0, 0.75, motion.duration, 99):
         pose = motion.pose_at(time)
         assert np.allclose(pose.tongue, rest.tongue) and pose.airflow == pose.voicing == 0
@@ -193,7 +196,7 @@ def test_the_mouth_rests_before_between_and_after():
 
 
 def test_silence_alone_is_rest():
-    assert cascade(Timeline((), 1.0), 30).pose_at(0.5).jaw == built_in_clip("rest").pose.jaw
+    assert cascade(Timeline((), 1.0), 30).pose_at(0.5).jaw == REST.jaw
 
 
 def test_speech_that_starts_at_once_and_has_an_empty_phone_still_moves():

@@ -89,7 +89,7 @@ def test_a_reshaped_key_pose_is_used_until_it_is_removed(text, symbol):
     clips = BUILT_IN.with_clip("wide", reshape_clip(built_in, 0, replace(built_in.pose, jaw=15.0)))
     assert clips.names(symbol)[-1] == clips.choice(symbol) == "wide"
     assert key_pose(text, symbol, clips).jaw > 14
-    assert key_pose(text, symbol, clips.with_choice(symbol, clips.names(symbol)[0])).jaw < 5
+    assert key_pose(text, symbol, clips.with_choice(symbol, clips.names(symbol)[0])).jaw < 7
     assert clips.without(symbol, "wide") == BUILT_IN
 
 

@@ -1,0 +1,1 @@
+"""Fit the built-in clips and their timing to real speakers."""
