@@ -70,26 +70,30 @@ def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bo
     colours = spread_air(image, visible, anatomy)
     air = inpaint_air(image, visible, smooth_air(image, colours, tissue, anatomy), anatomy)
     owners &= ~air_at_lips(image, colours, anatomy) | tissue
-    blended = blend_at_lips(MetricImage(air, image.place), colours, anatomy)
-    layers = {"air": Layer.trimmed(blended, box.x, box.y)}
+    layers = {"air": Layer.trimmed(air, box.x, box.y)}
     for part in PARTS[1:]:
         layer = _cut_layer(part, outlines, image, air, owners)
         layers[part] = layer and Layer(layer.x + box.x, layer.y + box.y, layer.pixels)
     stack = LayerStack(canvas.size, {}).changed(layers)
     # Nothing moves outside the box, so all that lies there stays with the head.
     head = picture.copy()
-    head[box.area] = _head_as_drawn(stack, box, image, repainted.pixels)
-    return stack.changed({"head": Layer.trimmed(head), **labels})
+    air, head[box.area] = _still_as_drawn(stack, box, image, repainted.pixels)
+    air = blend_at_lips(MetricImage(air, image.place), colours, anatomy)
+    still = {"air": Layer.trimmed(air, box.x, box.y), "head": Layer.trimmed(head)}
+    return stack.changed(still | labels)
 
 
-def _head_as_drawn(stack: LayerStack, box: Box, image: MetricImage, repainted: Mask) -> Picture:
-    """The head in a box, with the artist's own pixels wherever no moving part or label lay near."""
-    moving = cv2.extractChannel(stack.composite(PARTS[2:], box), 3)
-    near = image.grid.grow(mask_above(moving, 0), _STRAY) | repainted
-    head = stack.composite(["head"], box)
+def _still_as_drawn(
+    stack: LayerStack, box: Box, image: MetricImage, repainted: Mask
+) -> tuple[Picture, Picture]:
+    """The air and the head, with the artist's pixels wherever no moving part or label lay near."""
+    air, head, moving = (stack.composite(names, box) for names in (["air"], ["head"], PARTS[2:]))
+    near = image.grid.grow(mask_above(cv2.extractChannel(moving, 3), 0), _STRAY) | repainted
     changed = colour_difference(stack.composite(PARTS, box), image.pixels)
-    wrong = mask_above(changed, COLOUR_TOLERANCE) & mask_above(cv2.extractChannel(head, 3), 0)
-    return cv2.copyTo(image.pixels, wrong & ~near, head)
+    wrong = mask_above(changed, COLOUR_TOLERANCE) & ~near
+    in_head = mask_above(cv2.extractChannel(head, 3), 0)
+    air = cv2.copyTo(image.pixels, wrong & ~in_head, air)
+    return air, cv2.copyTo(image.pixels, wrong & in_head, head)
 
 
 def _box_around(points: np.ndarray, place: Affine, margin: float, within: Box) -> Box:
