@@ -80,7 +80,7 @@ def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bo
     air, head[box.area] = _still_as_drawn(stack, box, image, repainted.pixels)
     air = blend_at_lips(MetricImage(air, image.place), colours, anatomy)
     still = {"air": Layer.trimmed(air, box.x, box.y), "head": Layer.trimmed(head)}
-    return stack.changed(still | labels)
+    return stack.changed({**still, **labels})
 
 
 def _still_as_drawn(
