@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.languages.en.accents import AMERICAN
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from core.training.detector.mri import HELD_OUT_SPEAKERS
@@ -12,7 +13,7 @@ from core.training.movement.curves import Curves, tracked_curves
 from core.vision.track import track_clip
 
 FOLDER = Path("mri", "sentences")
-ACCENT = "us"
+ACCENT = AMERICAN
 FPS = 23.0  # that of the scans
 HELD_OUT_EVERY = 4  # every fourth sentence of the list is left out of the fit
 
