@@ -104,6 +104,7 @@ def has_ink(colours: Sampler, edge: Points, outward: Points, line: LineStyle) ->
     depths = np.linspace(-line.width - 0.4, 0.4, 9)
     found = colours(edge[:, None] + depths[:, None] * outward[:, None])
     apart = np.abs(found - line.colour).max(axis=2)
+    apart[found[..., 3] < 0.8 * line.colour[3]] = 255  # the soft edge of a pale layer is no ink
     # The tissue inside the line shows how unlike the ink a missing line is.
     tissue = colours(edge - (line.width + 0.8) * outward)
     return apart.min(axis=1) < 0.6 * np.median(np.abs(tissue - line.colour).max(axis=1))
