@@ -50,19 +50,13 @@ def synthesise(
 
 
 def sounds_without_audio(timeline: Timeline) -> list[Phone]:
-    """The phones that no voice can say here, one for each symbol.
-
-    The chart's voice reads only transcriptions, so it says no foreign sound among spelled words.
-    """
+    """The phones that no voice can say here, one for each symbol."""
     if not _needs_chart_voice(timeline):
         return []
     from core.speech.acoustics import acoustics_of
     from core.speech.formant_voice import chart_sound
 
-    if all(word.typed for word in timeline.words):
-        silent = [phone for phone in timeline.phones if not acoustics_of(chart_sound(phone))]
-    else:
-        silent = [phone for phone in timeline.phones if _is_foreign(phone)]
+    silent = [phone for phone in timeline.phones if not acoustics_of(chart_sound(phone))]
     return list({phone.symbol: phone for phone in silent}.values())
 
 
@@ -81,8 +75,7 @@ def _speak_chart(timeline: Timeline, progress: Progress) -> Audio:
         first, count = silent[0], len(silent) - 1
         named = f"[{first.symbol}{tone_letters(first.tone)}], the {describe(first.sound)}"
         others = f", or for {count} other sound{'s' * (count > 1)}" * bool(count)
-        where = ", among spelled words" * (not all(word.typed for word in timeline.words))
-        cause = f"There is no audio for {named}{others}{where}; record it, or load a recording."
+        cause = f"There is no audio for {named}{others}; record it, or load a recording."
         raise NoVoice(InputError(cause))
     progress.warn("The chart's sounds have only a rough voice; use a recording for the real sound.")
     return speak_chart(timeline, progress)

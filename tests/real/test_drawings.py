@@ -49,7 +49,19 @@ class RenderedDrawing:
 def rendered(request, data, tmp_path_factory):
     path, folder = data / "drawn/labelled" / request.param, tmp_path_factory.mktemp("drawing")
     tonguetip(
-        *("say", "/ˈpɑˈkɑ/", "--style", path, "--bare", "--voice", "none", "--fps", FPS),
+        *(
+            "say",
+            "/ˈpɑˈkɑ/",
+            "--style",
+            path,
+            "--bare",
+            "--picture-labels",
+            "keep",
+            "--voice",
+            "none",
+            "--fps",
+            FPS,
+        ),
         *("--timeline", folder / "said.json", "-o", f"{folder}/frames/"),
     )
     frames, phones = read_frames(folder / "frames"), read_phones(folder / "said.json")

@@ -44,11 +44,12 @@ def test_a_voiceless_closure_is_silent_and_a_foreign_vowel_in_english_is_heard()
     samples, _ = spoken("ata", 1)
     assert np.abs(samples[len(samples) // 4 : len(samples) // 2]).max() < 0.002
     assert spoken("/ø/", accent="us")[0].std() > 0.05
+    assert spoken("try a little /ø/ now", accent="us")[0].std() > 0.02
 
 
 @pytest.mark.parametrize(
     ("text", "accent", "named"),
-    [("aǃa", "ipa", "ǃ"), ("tʲ", "ipa", "tʲ"), ("/q/", "us", "uvular"), ("say /ø/", "us", "ø")],
+    [("aǃa", "ipa", "ǃ"), ("tʲ", "ipa", "tʲ"), ("/q/", "us", "uvular"), ("say /q/", "us", "q")],
 )
 def test_a_sound_with_no_audio_is_refused_by_name(text, accent, named):
     with pytest.raises(NoVoice, match=f"no audio.*{named}.*record it.*--voice none"):
