@@ -12,6 +12,7 @@ from core.tract.skinning import JawMotion, SkinWeights, rotate_about_hinge
 
 _PRESS = 0.7  # how far shut lips sink into each other
 _TEETH_APART = 1.5  # the least gap between the teeth, through which a sibilant's air leaves
+_OVER_TEETH = 6.0  # how much of the upper teeth the lower lip may cover
 _PROTRUSION = np.array([4.5, 5.0])  # how far the upper and the lower lip go forward when rounded
 _LONGEST_TUCK = 7.0  # how far back the lower lip can move on the jaw
 _BEHIND_TEETH = 7.0  # how much further back the lower lip is at a tuck of 2 than at 1
@@ -80,7 +81,8 @@ class LipPair:
         edges = self._anatomy.edges
         above, teeth = edges["upper_lip"] + self._upper_weights * upper, edges["upper_teeth"]
         carried = rotate_about_hinge(self._lower, jaw.rotation) + jaw.translation
-        bite = min(gap, self.teeth_apart)
+        # To reach a short upper lip, the lower one slides up in front of the teeth.
+        bite = min(gap, self.teeth_apart) - _OVER_TEETH * smoothstep(0, -self.press, gap)
         for _ in range(4):  # iterate, since the lip's edge does not move rigidly
             edge = carried + self._lower_weights * lower
             step = max(clearance(above, edge, gap), clearance(teeth, edge, bite))

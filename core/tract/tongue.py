@@ -34,6 +34,7 @@ _TIP_RADIUS = 2.9
 _FREE_SWELL = 1.5  # what is added to that radius in a tip that is out of the mouth
 _DEEPEST_FLOOR = 16.0  # below the lower teeth; a cleft that is drawn deeper stays as it is there
 _FIXED_END = 1.0  # the least length of the underside that stays as it is drawn
+_JOINT = 3.5  # on each side of the end of that length, the underside is bent evenly
 _AT_ROOT = np.array([[0.1], [0.35], [0.7], [0.95], [1]])  # how far its last points stay as drawn
 _CLEFT = 0.9  # the least air between the tongue and the lower teeth or their gum
 
@@ -175,9 +176,7 @@ class Tongue:
     def posed_edge(self, outline: Points, motion: JawMotion) -> Points:
         """A posed outline as `edge`. Both ends lie as drawn, so its line runs on into the jaw's."""
         edge, joint = np.vstack([self._fixed.moved(motion), outline]), len(self._fixed.points)
-        bend = edge[1 : joint + min(joint + 1, 14)]
-        share = np.sin(np.linspace(0, np.pi, len(bend)))[:, None] ** 0.5
-        bend += share * (gaussian_smooth(bend, joint / 3) - bend)
+        _round_joint(edge[: joint + UNDERSIDE_POINTS - 4], joint)
         root = edge[-len(_AT_ROOT) :]
         root += _AT_ROOT * (self._root.moved(motion) - root)
         return edge
@@ -202,6 +201,25 @@ def subdivide(tongue: Points) -> Points:
     dense = (dense[:-1] + dense[1:]) / 2
     dense[3:-3:2] += (tongue[1:-2] + tongue[2:-1] - tongue[:-3] - tongue[3:]) / 16
     return dense
+
+
+def _round_joint(underside: Points, joint: int) -> None:
+    """Bend the underside evenly round the index `joint`, where its fixed end meets the rest."""
+    points = underside @ (1, 1j)
+    corner = np.angle((points[joint + 2] - points[joint]) * (points[joint] - points[0]).conjugate())
+    along = distances_along(underside) + 1e-6 * np.arange(len(points))
+    hook = smoothstep(0.3, 0.9, corner)  # a turn the other way only rounds the pocket
+    half = _JOINT * hook + 0.6 * along[joint]
+    ends = first, last = np.clip((along[joint] - half, along[joint] + half), 0, along[-1])
+    start, end = np.interp(ends, along, points)
+    leaving, arriving = (last - first) * np.interp(ends, along, np.gradient(points, along))
+    # A short fixed end gives way, since the hook would otherwise only be moved along.
+    leaving += 0.6 * hook * smoothstep(1.5, 0, first) * (end - start - leaving)
+    within = (along > first) & (along < last)
+    t = (along[within] - first) / (last - first)
+    bent = start + (end - start) * smoothstep(0, 1, t)
+    bent += t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    underside[within] = np.column_stack([bent.real, bent.imag])
 
 
 def _split_underside(anatomy: Anatomy) -> tuple[Points, Points]:

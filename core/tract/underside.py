@@ -17,6 +17,7 @@ UNDERSIDE_FRACTIONS = np.sin(np.linspace(0, 0.85, UNDERSIDE_POINTS + 1)) / np.si
 _WEDGE = 0.42  # the least angle between the two sides of the blade
 _CURLED_WEDGE = 0.5  # what is added to it in a blade that stands up, whose underside bulges
 _LEAST_DROOP = 0.3
+_LEAST_ARC = 0.1  # round the tip
 _CHORDS = ((0, 2), (3, 10), (3, 18))  # points of the top along its tip, its blade and its front
 _ARC = np.linspace(1, 0, 10)[1:]
 _STEPS = np.linspace(0, 1, 32)[:, None]
@@ -34,16 +35,17 @@ def underside_shape(top: Points, floor: Points, rise: float, radius: float) -> P
     opened = float(smoothstep(12, 29, abs(start - tip)))
     centre = tip + 1j * radius * (1.3 - 0.3 * opened) * cmath.exp(1j * onward)
     reach, down = abs(start - centre), cmath.phase((start - centre) * -1j) + math.pi / 2
-    pocket = _soft_max(down - 0.65 - 0.45 * opened, _LEAST_DROOP)
+    # A tip that is drawn back behind a shallow floor has no pocket under it.
+    hollow = float(smoothstep(3.0, 2.2, down))
+    pocket = _soft_max(down - (0.65 + 0.45 * opened) * hollow, _LEAST_DROOP)
+    rise = max(min(rise + 0.25 * opened, down - 1.55 + 0.45 * opened), down - math.pi + 0.3)
     wedge = _WEDGE + _CURLED_WEDGE * float(smoothstep(0.3, 0.9, blade))
     leaving, inward = _soft_max(pocket, blade + wedge), _soft_max(pocket, front + wedge)
-    arc = centre + (tip - centre) * np.exp(-1j * max(math.pi + onward - leaving, 0.3) * _ARC)
+    leaving = min(leaving, math.pi + onward - _LEAST_ARC)
+    arc = centre + (tip - centre) * np.exp(-1j * (math.pi + onward - leaving) * _ARC)
     handles = (
         start,
-        start
-        + reach
-        * (0.3 + 0.08 * opened)
-        * cmath.exp(1j * min(rise + 0.25 * opened, down - 1.55 + 0.45 * opened)),
+        start + reach * (0.3 + 0.08 * opened) * cmath.exp(1j * rise),
         arc[0] + reach * (0.62 + 0.14 * opened) * cmath.exp(1j * (0.15 * pocket + 0.85 * inward)),
         arc[0] + reach * 0.3 * cmath.exp(1j * leaving),
         arc[0],
