@@ -83,7 +83,7 @@ def _draw_frames(
     for index, scene in enumerate(scenes):
         check_seconds(scene.duration, scene.title or "The film")
         frames = frame_count(scene.duration, fps)
-        times = (number / fps for number in range(frames))
+        times = scene.prepared_times(fps)
         for number, frame in enumerate(parallel_map(scene.frame, times, DRAWING_THREADS)):
             progress.report(f"Writing {out.name}", min(1, (index + number / frames) / count))
             yield scene, number, frame

@@ -31,8 +31,13 @@ class Box(NamedTuple):
         """The index of these pixels in a picture."""
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
+    @property
+    def even(self) -> "Box":
+        """The box widened to the 2x2 blocks in which video holds colour."""
+        return Box.between(self.x & ~1, self.y & ~1, (self.right + 1) & ~1, (self.bottom + 1) & ~1)
+
     def moved(self, x: int, y: int) -> "Box":
-        return self._replace(x=self.x + x, y=self.y + y)
+        return Box(self.x + x, self.y + y, self.width, self.height)
 
     def inset(self, margin: float) -> "Box":
         return Box.between(

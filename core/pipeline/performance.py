@@ -44,8 +44,8 @@ class Performance:
         picture: Picture | None = None,
         counterpart: "Counterpart | None" = None,
     ) -> Scene:
-        frame = self.composition(stage, note, picture, counterpart).frame
-        return Scene(self.duration, frame, self.audio)
+        shown = self.composition(stage, note, picture, counterpart)
+        return Scene(self.duration, shown.frame, self.audio, prepare=shown.prepare)
 
     def composition(
         self,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.media.audio import Audio, with_length
-from core.media.scene import Scene, frame_count
+from core.media.scene import Scene, edited_scene, frame_count
 from core.pipeline.takes import Take
 
 LONGEST_SILENCE = 1.0  # seconds
@@ -38,9 +38,9 @@ def without_long_silences(take: Take, fps: float) -> Scene:
         if end - start > max(share * LONGEST_SILENCE * fps, 2 * edge + len(held)):
             shown[start + edge : end - edge] = held
     pieces = (samples[edges[number] : edges[number + 1]] for number in shown)
-    return replace(
-        scene,
-        duration=len(shown) / fps,
-        frame=lambda time: scene.frame(shown[min(round(time * fps), len(shown) - 1)] / fps),
-        audio=Audio(np.concatenate(list(pieces)), rate),
+    shortened = edited_scene(
+        len(shown) / fps,
+        lambda time: (scene, shown[min(round(time * fps), len(shown) - 1)] / fps),
+        Audio(np.concatenate(list(pieces)), rate),
     )
+    return replace(shortened, title=scene.title)

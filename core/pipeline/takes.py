@@ -9,7 +9,7 @@ import numpy as np
 
 from core.media.audio import Audio, resample
 from core.media.picture import Picture
-from core.media.scene import Frame, Scene, frame_count
+from core.media.scene import Frame, Scene, edited_scene, frame_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +37,17 @@ def join_takes(takes: Sequence[Take], fps: float) -> Take:
     scenes = [take.scene for take in takes]
     *starts, duration = accumulate((shown_length(scene, fps) for scene in scenes), initial=0.0)
 
-    def frame(time: float) -> Frame:
+    def source_of(time: float) -> tuple[Scene, float]:
         at = max(bisect_right(starts, time + 1e-6) - 1, 0)
-        return scenes[at].frame(max(round(time - starts[at], 9), 0))
+        return scenes[at], max(round(time - starts[at], 9), 0)
 
     placed = list(zip(starts, takes, strict=True))
     posters = (start + take.poster for start, take in placed if take.poster is not None)
     sounds = [(start, take.scene.audio) for start, take in placed if take.scene.audio]
     readings = tuple((start + a, start + b) for start, take in placed for a, b in take.readings)
-    return Take(Scene(duration, frame, _mix(sounds, duration)), next(posters, None), readings)
+    return Take(
+        edited_scene(duration, source_of, _mix(sounds, duration)), next(posters, None), readings
+    )
 
 
 def _mix(sounds: list[tuple[float, Audio]], duration: float) -> Audio | None:

@@ -72,6 +72,7 @@ class LayeredRig(Rig):
         )
         self._back = back.picture(PARTS[: 2 if self._head.anatomy.has_nose else 3])
         self._raised = self._with_velum(self._head.velum.outline(0))
+        self._latest = (np.zeros(0), self._raised)  # a nasal or a pause holds the soft palate still
 
     def warp_of(self, name: str, pose: Pose) -> PartWarp | None:
         """How a layer is bent on the working raster, or None if it keeps still."""
@@ -92,7 +93,10 @@ class LayeredRig(Rig):
     def _draw_parts(self, pose: Pose) -> Picture:
         if max(pose.velum, pose.uvula) < _VELUM_TOLERANCE:
             return self._draw_on(self._raised.copy(), pose)
-        return self._draw_on(self._with_velum(self._head.posture(pose).velum), pose)
+        velum, (drawn, picture) = self._head.posture(pose).velum, self._latest
+        if not np.array_equal(velum, drawn):
+            self._latest = _, picture = velum, self._with_velum(velum)
+        return self._draw_on(picture.copy(), pose)
 
     def _draw_on(self, picture: Picture, pose: Pose) -> Picture:
         """Draw the parts in front of the soft palate, and return it at the frame's scale."""
@@ -154,6 +158,9 @@ class LayeredRig(Rig):
         points += [part.lattice.corners for part in self._warped.values()]
         points += [self._opening.lattice.corners] if self._opening else []
         work = np.ceil(np.vstack(points) / self._zoom.numerator) * self._zoom.denominator
+        if self._zoom == 1:  # a box of even pixels reaches the encoder uncopied
+            work = (np.array([work.min(axis=0), work.max(axis=0) + 1]) + self._origin) // 2 * 2
+            work -= self._origin
         return bounds_around(work + self._origin, self._window)
 
     def _with_velum(self, outline: Points) -> Picture:

@@ -1,5 +1,6 @@
 """The layered renderer's moving parts, and the two ways in which they are drawn in a new pose."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,13 +15,14 @@ from core.render.part_warp import PartWarp
 from core.rigging.masks import nearest_pixels
 from core.rigging.metric_image import MetricGrid, MetricImage
 from core.rigging.outlines import outward_normals, signed_area
-from core.tract.curves import Points, distances_along, smoothstep
+from core.tract.curves import Points, as_complex, distances_along, smoothstep
 from core.tract.jaw import Jaw
-from core.tract.mapping import Affine, mean_value_weights
+from core.tract.mapping import Affine, mean_value_map
 from core.tract.skinning import JawMotion
 
 Complex = NDArray[np.complexfloating[Any, Any]]
 
+_TOLERANCE = 0.03  # pixels, in inverting a flow
 # Lengths are in millimetres.
 _CELLS = {"jaw": 2.5, "upper_lip": 1.0, "lower_lip": 1.0}
 _FINE_CELL = 0.8  # of the lattice on which the band along an outline is worked out
@@ -44,22 +46,29 @@ class WarpedPart:
         corners = np.clip(corners, 0, np.array(size_of(picture)))
         self.lattice = Lattice.around(corners, place.scale * _CELLS[part])
         self._picture, self._used = picture, self.lattice.cells_in_use(picture)
-        self._skin = jaw.skin(place.inverse()(self.lattice.nodes()), part)
+        skin = jaw.skin(place.inverse()(self.lattice.nodes()), part)
+        self._weights = skin.weights.astype(np.float32)
         # a jaw drawn wide open converges more slowly
         self._iterations = 9 + round(max(jaw.drawn - 10, 0))
         self._to_cells = place.matrix[:, :2].T / self.lattice.cell
 
     def warp(self, stance: JawMotion) -> PartWarp:
-        lattice = self.lattice
-        flow = lattice.field(self._skin.shift(stance) @ self._to_cells)
-        offsets = invert_flow(flow, self._iterations)
-        return PartWarp(lattice, offsets * lattice.cell, flow=flow * lattice.cell)
+        flow, offsets = self._flow_and_offsets(stance)
+        return PartWarp(self.lattice, offsets * self.lattice.cell, flow=flow * self.lattice.cell)
 
     def draw(self, painter: QPainter, stance: JawMotion) -> None:
-        lattice, offsets = self.lattice, self.warp(stance).offsets
-        wanted = backward_warp(self._used, offsets / lattice.cell)
-        for x, y, strip in lattice.warp_strips(self._picture, offsets, wanted):
-            painter.drawImage(x, y, as_qimage(strip))
+        lattice, (_, offsets) = self.lattice, self._flow_and_offsets(stance)
+        wanted = backward_warp(self._used, offsets)
+        offsets *= lattice.cell
+        for box in lattice.strips(wanted):
+            strip = lattice.warp_box(self._picture, offsets, box)
+            painter.drawImage(lattice.x + box.x, lattice.y + box.y, as_qimage(strip))
+
+    def _flow_and_offsets(self, stance: JawMotion) -> tuple[FlowField, FlowField]:
+        """Both are measured in cells."""
+        moves = (stance.moves @ self._to_cells).astype(np.float32)
+        flow = self.lattice.field(self._weights @ moves)
+        return flow, invert_flow(flow, self._iterations, _TOLERANCE / self.lattice.cell)
 
 
 class DeformablePart:
@@ -84,7 +93,7 @@ class DeformablePart:
         self._handles = np.union1d(handles, np.arange(len(free) - 1, len(outline)))
         self._drawn = outline[self._handles]
         self._to_inside = _way_inside(outline, outline[: len(free)], self._rigid, self._cell)
-        self._centres, self._directions = _frames(outline[: len(free)])
+        self._drawn_frames = _frames(outline[: len(free)])
 
     def draw(self, painter: QPainter, free: Points, joined: Points) -> None:
         self.warp(free, joined).draw(painter, self._picture)
@@ -95,7 +104,7 @@ class DeformablePart:
         coarse = Lattice.around(clip, _COARSENESS * self._cell)
         posed = outline[self._handles]
         nodes = coarse.nodes()
-        sources = mean_value_weights(nodes, posed) @ self._drawn
+        sources = mean_value_map(nodes, posed, self._drawn)
         stretch = sources + self._to_inside(sources) - nodes
         offsets = cv2.resize(coarse.field(stretch), None, fx=_COARSENESS, fy=_COARSENESS)
         lattice = Lattice(coarse.x, coarse.y, offsets.shape[1], len(offsets), self._cell)
@@ -105,34 +114,35 @@ class DeformablePart:
     def _bend_band(self, offsets: FlowField, lattice: Lattice, curve: Points) -> None:
         """Near the curve, set each offset so that a point keeps its distance from the curve."""
         cells = ((curve - (lattice.x, lattice.y) + 0.5) // lattice.cell).astype(int)
-        indices = np.full(offsets.shape[:2], -1)
-        indices[cells[:, 1], cells[:, 0]] = np.arange(len(curve))
-        apart, nearest = cv2.distanceTransformWithLabels(
-            (indices < 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+        flat = cells[:, 1] * lattice.columns + cells[:, 0]
+        empty = np.ones(offsets.shape[:2], np.uint8)
+        empty.ravel()[flat] = 0
+        apart, labels = cv2.distanceTransformWithLabels(
+            empty, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
         )
-        rows, columns = np.nonzero(apart * lattice.cell < self._rigid + self._fade + lattice.cell)
-        nodes = (columns + 1j * rows + 0.5 + 0.5j) * lattice.cell - 0.5 - 0.5j
-        nodes += complex(lattice.x, lattice.y)
-        centres, directions = _frames(curve)
-        steps, spacing = np.arange(len(curve)), np.abs(np.gradient(centres)) + 1e-6
-        turns = (np.gradient(directions) * directions.conj()).imag
+        band = np.flatnonzero(apart < (self._rigid + self._fade) / lattice.cell + 1)
+        nodes, frames, last = lattice.complex_nodes()[band], _frames(curve), len(curve) - 1
+        centres, directions = frames[0].view(np.complex64).T
+        spacing = np.abs(_slopes(centres)) + 1e-6
+        turns = (_slopes(directions) * directions.conj()).imag
         # The fractional index of the nearest point is refined from that of the nearest cell.
-        at = indices[indices >= 0][np.asarray(nearest, int)[rows, columns] - 1].astype(float)
+        labels, labelled = np.asarray(labels, np.int32).ravel(), np.zeros(last + 2, np.float32)
+        labelled[labels[flat]] = np.arange(last + 1)
+        at = labelled[labels[band]]
         for _ in range(3):
-            direction = _unit(np.interp(at, steps, directions))
-            local = (nodes - np.interp(at, steps, centres)) * direction.conj()
+            centre, direction = _frames_at(frames, at)
+            local = (nodes - centre) * direction.conj()
             before, index = at, (at + 0.5).astype(int)
             # Outside a bend, one step along the curve spans more than its own length.
             span = spacing[index] + np.maximum(-turns[index] * local.imag, 0)
-            at = np.clip(at + np.clip(local.real / span, -2, 2), 0, steps[-1])
-        source = np.interp(before, steps, self._centres)
-        source += local * _unit(np.interp(before, steps, self._directions))
-        inward = local.imag * np.sign(self._outside)
+            at = (at + (local.real / span).clip(-2, 2)).clip(0, last)
+        centre, direction = _frames_at(self._drawn_frames, before)
+        inward = local.imag * math.copysign(1, self._outside)
         weight = smoothstep(self._rigid + self._fade, self._rigid, inward)
-        past_end = np.abs(local.real) * ((at == 0) | (at == steps[-1]) | (inward > 0))
+        past_end = np.abs(local.real) * ((at == 0) | (at == last) | (inward > 0))
         weight *= smoothstep(self._fade, 0.3 * self._fade, past_end)
-        field = offsets.view(np.complex64)[..., 0]
-        field[rows, columns] += weight * (source - nodes - field[rows, columns])
+        field = offsets.view(np.complex64).ravel()
+        field[band] += weight * (centre + local * direction - nodes - field[band])
 
 
 def _way_inside(
@@ -155,11 +165,29 @@ def _way_inside(
     return MetricImage(moves, place).at
 
 
-def _frames(curve: Points) -> tuple[Complex, Complex]:
-    """Each point of a curve and the curve's direction there, as complex numbers."""
-    centres = curve @ (1, 1j)
-    return centres, _unit(np.gradient(centres))
+def _frames(curve: Points) -> NDArray[np.float32]:
+    """Each point of a curve and the curve's direction there, as a row of four channels.
+
+    The row is given twice, because OpenCV is slow at a picture's border.
+    """
+    centres = as_complex(curve)
+    frames = np.column_stack([centres, _unit(_slopes(centres))])
+    return np.array([frames, frames], np.complex64).view(np.float32)
+
+
+def _frames_at(frames: NDArray[np.float32], indices: NDArray[Any]) -> tuple[Complex, Complex]:
+    """The points and directions at fractional indices."""
+    rows = np.zeros((1, len(indices)), np.float32)
+    found = cv2.remap(frames, indices[None], rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    centres, directions = found[0].view(np.complex64).T
+    return centres, _unit(directions)
+
+
+def _slopes(values: Complex) -> Complex:
+    """`np.gradient`, without its cost for each call."""
+    steps = values[1:] - values[:-1]
+    return np.concatenate([steps[:1], (steps[1:] + steps[:-1]) / 2, steps[-1:]])
 
 
 def _unit(values: Complex) -> Complex:
-    return values / (np.abs(values) + 1e-12)
+    return values * (1 / (np.abs(values) + 1e-12))

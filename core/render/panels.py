@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -55,10 +55,15 @@ class PanelState:
     def pose(self) -> Pose:
         return _unpack(self.packed)
 
-    @property
+    @cached_property
     def shape(self) -> _ShapeKey:
         """The packed pose without its air fields: a cache key for drawing the head."""
         return (np.frombuffer(self.packed) * IS_SHAPE).tobytes(), self.glimpse
+
+    @property
+    def head_pose(self) -> Pose:
+        """The pose in which the head is drawn."""
+        return _unpack(*self.shape)
 
 
 class HeadView(Protocol):
@@ -105,7 +110,8 @@ def cued_panel(card: RoundedCard, rig: Rig | MirroredRig, look: Look) -> FramePa
     still, moving = _still_patch(card, rig.draw(Pose())), Box.between(*rig.moving)
     is_anywhere = "labels" in look.shown_cues or look.close_up != "off"
     cue_box = card.whole if is_anywhere else Box.between(*cue_bounds(rig.shape(Pose())))
-    changing = moving.union(cue_box).within(card.whole)
+    changing = moving.union(cue_box).moved(*card.box[:2]).even.within(card.box)
+    changing = changing.moved(-card.box.x, -card.box.y)
     behind = still.picture[changing.area]
     dark = _is_dark(behind)
 
@@ -127,8 +133,8 @@ def cued_panel(card: RoundedCard, rig: Rig | MirroredRig, look: Look) -> FramePa
 
     @_cache_recent
     def draw_patch(state: PanelState) -> Patch:
-        picture = behind.copy()
-        picture[moving.moved(-changing.x, -changing.y).area], shape = draw_head(state.shape)
+        head, shape = draw_head(state.shape)
+        picture = _with_inside(behind, moving.moved(-changing.x, -changing.y), head)
         with open_painter(picture) as painter:
             painter.translate(-changing.x, -changing.y)
             paint(painter, state, shape)
@@ -159,6 +165,15 @@ def inset_panel(card: RoundedCard, name: str, box: Box, look: Look) -> FramePane
         return card.patch(card.whole, picture)
 
     return FramePanel(_still_patch(card, None), draw_patch, card, None, paint, name)
+
+
+def _with_inside(picture: Picture, box: Box, inside: Picture) -> Picture:
+    """Return a copy of the picture with other pixels in `box`. Each pixel is written once."""
+    result, (rows, _) = np.empty(picture.shape, np.uint8), box.area
+    result[box.area] = inside
+    for area in np.s_[: box.y], np.s_[box.bottom :], np.s_[rows, : box.x], np.s_[rows, box.right :]:
+        result[area] = picture[area]
+    return result
 
 
 def _still_patch(card: RoundedCard, picture: Picture | None) -> Patch:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QPainter, QTransform
@@ -14,7 +13,7 @@ from core.render.lattice import FlowField, Lattice
 from core.render.qt import pixel_polygon
 from core.tract.curves import Points
 
-_CELLS_PAST_CLIP = 3  # in which the offsets still follow the part's edge
+_CELLS_PAST_CLIP = 2  # in which the offsets still follow the part's edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +28,12 @@ class PartWarp:
     def draw(self, painter: QPainter, picture: Picture) -> None:
         """Draw the lattice's box of the bent picture."""
         lattice = self.lattice
-        bent = lattice.warp(picture, self.offsets)
         if self.clip is None:
+            bent = lattice.warp(picture, self.offsets)
             return painter.drawImage(lattice.x, lattice.y, as_qimage(bent))
+        bent = np.empty((lattice.rows * lattice.cell, lattice.columns * lattice.cell, 4), np.uint8)
+        for box in lattice.strips(lattice.cells_in_polygon(self.clip, _CELLS_PAST_CLIP)):
+            lattice.warp_box(picture, self.offsets, box, bent[box.area])
         brush = QBrush(as_qimage(bent))
         brush.setTransform(QTransform.fromTranslate(lattice.x, lattice.y))
         painter.setPen(Qt.PenStyle.NoPen)
@@ -63,11 +65,9 @@ class PartWarp:
         from scipy.interpolate import LinearNDInterpolator, NearestNDInterpolator
 
         lattice = self.lattice
-        used = np.full(self.offsets.shape[:2], self.clip is None, np.uint8)
+        used = np.ones(self.offsets.shape[:2], np.uint8)
         if self.clip is not None:
-            cells = np.round((self.clip - (lattice.x, lattice.y) + 0.5) / lattice.cell - 0.5)
-            cv2.fillPoly(used, [cells.astype(np.int32)], 1)
-            cv2.polylines(used, [cells.astype(np.int32)], True, 1, _CELLS_PAST_CLIP)
+            used = lattice.cells_in_polygon(self.clip, _CELLS_PAST_CLIP)
         offsets = self.offsets[used > 0].astype(float)
         sources = lattice.nodes()[used.ravel() > 0] + offsets
         return LinearNDInterpolator(sources, -offsets), NearestNDInterpolator(sources, -offsets)

@@ -1,8 +1,8 @@
 """A whole frame: the views of one style, with cues and captions, in one look."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from PySide6.QtGui import QColor, QPainter
 
@@ -11,7 +11,7 @@ from core.animation.pitch import PitchCurve
 from core.animation.timeline import Timeline
 from core.media.box import Box
 from core.media.picture import Picture, Size, blank, size_of
-from core.media.scene import Frame
+from core.media.scene import RUN_FRAMES, Frame
 from core.phonetics.tones import describe_tone
 from core.render import panels
 from core.render.captions.caption import CaptionPainter
@@ -34,6 +34,7 @@ from core.render.rig import Rig
 from core.render.rig_factory import build_rig
 from core.render.style import Style, built_in_styles
 from core.render.transparency import without_page
+from core.tract.head import Head
 from core.tract.pose import Pose
 
 CORNER = 0.022  # the radius of a card, as a fraction of the frame's shorter side
@@ -62,6 +63,11 @@ class Composition:
     paint_extras: Callable[[QPainter], object] | None
     caption: CaptionPainter | None
     pins: PinBoard
+    head: Head | None  # of the side view, if there is one
+
+    def prepare(self, times: Sequence[float]) -> None:
+        if self.head:
+            self.head.postures([self.state_at(time).head_pose for time in times])
 
     def frame(self, time: float) -> Frame:
         state = self.state_at(time)
@@ -121,11 +127,14 @@ class Stage:
             if captioned:
                 caption = CaptionPainter(timeline, look, background, words, pitch, counterpart)
 
+        @lru_cache(maxsize=2 * RUN_FRAMES)
         def state_at(time: float) -> PanelState:
             return PanelState.of(pose(time), clip(time), timeline.accent, time * timeline.speed)
 
         board = PinBoard(pins, base.pinned, pose, look)
-        return Composition(background, base.panels, state_at, extras, caption, board)
+        rig = base.rig.rig if isinstance(base.rig, MirroredRig) else base.rig
+        head = rig.style.head if rig else None
+        return Composition(background, base.panels, state_at, extras, caption, board, head)
 
 
 # What a diacritic adds to a language's own sound, whose clip does not name it.

@@ -2,12 +2,20 @@
 
 from functools import lru_cache, partial
 
-import cv2
 import numpy as np
 
 from core.tract import reference
-from core.tract.curves import Points, distances_along, gaps, normals, smoothstep
-from core.tract.elastic import Obstacle, Values
+from core.tract.curves import (
+    Points,
+    as_complex,
+    as_points,
+    distances_along,
+    gaps,
+    interpolate_rows,
+    normals,
+    smoothstep,
+)
+from core.tract.elastic import GapMeasure, Obstacle, Values
 
 OVERLAP = 0.3  # closed surfaces overlap by this much, so that no hairline of air shows between
 OPEN_GAP = 3.5  # millimetres: a gap this wide is not a constriction
@@ -15,8 +23,7 @@ OPEN_GAP = 3.5  # millimetres: a gap this wide is not a constriction
 _PULL = 0.03  # the weight that draws a contact shut
 _PRESS = 0.5  # how far through the roof it is drawn
 _NARROW = 1.6  # the gap at which that weight has fallen by half
-_SPAN = 21  # points of the tongue, within which there is one constriction
-_UP_AND_BACK = np.array([[1, 1], [1, -1]]) / np.sqrt(2)
+_DOWN_AND_BACK = (1 + 1j) / np.sqrt(2)
 _UPPER_LIP = reference.POINTS["upper_lip"] - reference.POINTS["upper_teeth"]
 
 
@@ -38,34 +45,38 @@ def roof_obstacle(
 ) -> Obstacle:
     """The obstacle that holds each contact and narrow gap in `wanted` against `boundary`.
 
-    A wider gap is held more loosely. `line_width` is the width of the outlines, which hide that
-    much of any gap.
+    Both are stacks. A wider gap is held more loosely. `line_width` is the width of the outlines,
+    which hide that much of any gap.
     """
     opened, gap = smoothstep(0, 0.8, wanted), np.maximum(wanted, 0)
     target = np.minimum(gap, open_gap) + opened * line_width
     target -= (1 - opened) * OVERLAP / (1 + 2 * line_width)  # outlines cover a hairline themselves
-    # Only the narrowest part of a constriction is drawn in, so the tongue keeps its own curve.
-    beside = wanted - cv2.erode(wanted, np.ones((_SPAN, 1), np.uint8)).ravel()
+    narrowest = target.min(axis=1, keepdims=True)
     return Obstacle(
         partial(gaps, boundary=boundary),
-        least=target.min() + (target - target.min()) * smoothstep(1, 6, wanted),
+        least=narrowest + (target - narrowest) * smoothstep(1, 6, wanted),
         target=target - _PRESS * (1 - opened) + np.maximum(gap - OPEN_GAP, 0) * open_gap / OPEN_GAP,
-        pull=_PULL * np.exp(-beside / (0.5 + 0.2 * gap)) / (1 + (gap / _NARROW) ** 4),
+        pull=_PULL / (1 + (gap / _NARROW) ** 4),
     )
 
 
-def floor_gaps(points: Points, floor: Points) -> tuple[Values, Points]:
-    """As `curves.gaps`, for the line over the lower teeth and down to the floor of the mouth.
+def floor_gaps(floor: Points) -> GapMeasure:
+    """As `curves.gaps`, for a stack of lines over the lower teeth and down to the mouth's floor.
 
     Gaps are measured up and back, so the way out of the teeth never flips from behind to above.
     """
-    along, height = (floor @ _UP_AND_BACK).T
-    at, above = (points @ _UP_AND_BACK).T
+    turned, sides = as_complex(floor) / _DOWN_AND_BACK, as_complex(normals(floor))
     least = 0.5 * distances_along(floor)  # an overhanging tooth is taken as a steep slope
-    along = np.maximum.accumulate(along - least) + least
-    outward = np.interp(at, along, normals(floor) @ (1, 1j))
-    outward = (outward / np.abs(outward)).view(float).reshape(-1, 2)
-    return (above - np.interp(at, along, height)) * (outward @ _UP_AND_BACK[1]).clip(0.3), outward
+    along = np.maximum.accumulate(turned.real - least, axis=1) + least
+
+    def measure(points: Points) -> tuple[Values, Points]:
+        places = as_complex(points) / _DOWN_AND_BACK
+        outward = interpolate_rows(places.real, along, sides)
+        outward /= np.abs(outward)
+        above = interpolate_rows(places.real, along, turned.imag) - places.imag
+        return above * np.maximum(-(outward / _DOWN_AND_BACK).imag, 0.3), as_points(outward)
+
+    return measure
 
 
 def clearance(upper: Points, lower: Points, gap: float) -> float:

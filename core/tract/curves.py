@@ -1,5 +1,9 @@
-"""Open curves as (n, 2) arrays of x right, y down."""
+"""Open curves as (n, 2) arrays of x right, y down.
 
+A stack is one curve for each of several poses, as (poses, n, 2).
+"""
+
+from collections.abc import Sequence
 from typing import Any, overload
 
 import cv2
@@ -9,9 +13,40 @@ from numpy.typing import ArrayLike, NDArray
 Points = NDArray[np.float64]
 
 
+def as_complex(points: Points) -> NDArray[np.complex128]:
+    """Points as x + iy. The result may share their memory."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
+
+
+def as_points(values: NDArray[Any]) -> Points:
+    """Invert `as_complex`."""
+    return np.ascontiguousarray(values, np.complex128)[..., None].view(np.float64)
+
+
+def stacked(curves: Sequence[Points]) -> Points:
+    """The curves as a stack. Shorter ones gain points just past their ends."""
+    stack = np.empty((len(curves), max(map(len, curves)), 2))
+    for row, curve in zip(stack, curves, strict=True):
+        row[: len(curve)] = curve
+        if lacking := len(row) - len(curve):
+            steps = 1e-5 * np.arange(1, lacking + 1)[:, None]
+            row[len(curve) :] = curve[-1] + steps * (curve[-1] - curve[-2])
+    return stack
+
+
 def distances_along(curve: Points) -> NDArray[np.float64]:
-    """The length of the curve from its start to each of its points."""
-    return np.concatenate([[0.0], np.hypot(*(curve[1:] - curve[:-1]).T).cumsum()])
+    """The length of a curve, or of each in a stack, from its start to each of its points."""
+    corners, along = as_complex(curve), np.zeros(curve.shape[:-1])
+    np.abs(corners[..., 1:] - corners[..., :-1]).cumsum(axis=-1, out=along[..., 1:])
+    return along
+
+
+def interpolate_rows(at: NDArray[Any], known: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+    """`np.interp` for each row of the arrays."""
+    low, high = known[:, :1], known[:, -1:]
+    shifts = ((high - low).max() + 1) * np.arange(len(known))[:, None] - low
+    inside = np.minimum(np.maximum(at, low), high)
+    return np.asarray(np.interp(inside + shifts, (known + shifts).ravel(), values.ravel()))
 
 
 def at_fractions(curve: Points, fractions: ArrayLike) -> Points:
@@ -42,25 +77,42 @@ def spline(handles: ArrayLike, count: int) -> Points:
 
 
 def normals(curve: Points) -> Points:
-    """Unit vectors to the left of travel: upward for a curve that runs to the right."""
-    tangent = np.concatenate([curve[1:], curve[-1:]]) - np.concatenate([curve[:1], curve[:-1]])
-    left = tangent[:, ::-1] / np.maximum(np.hypot(tangent[:, :1], tangent[:, 1:]), 1e-9)
-    left[:, 1] *= -1
-    return left
+    """Unit vectors to the left of travel, for a curve or a stack: up where it runs to the right."""
+    corners = as_complex(curve)
+    chords, tangent = corners[..., 1:] - corners[..., :-1], np.zeros(corners.shape, complex)
+    tangent[..., 1:] = chords
+    tangent[..., :-1] += chords
+    return as_points(tangent * (-1j / np.maximum(np.abs(tangent), 1e-9)))
 
 
 def nearest(points: Points, curve: Points) -> tuple[Points, NDArray[np.float64]]:
-    """For each point, the nearest point on the curve and its fractional index there."""
-    starts, chords = curve[:-1] - curve[0], curve[1:] - curve[:-1]
-    points, squares = points - curve[0], (chords * chords).sum(axis=1) + 1e-12
-    reach = points @ chords.T - (starts * chords).sum(axis=1)
-    along = np.minimum(np.maximum(reach / squares, 0), 1)
-    # The squared distance to each piece, less the point's own square, which all pieces share.
-    apart = along * (along * squares - 2 * reach)
-    apart += (starts * starts).sum(axis=1) - points @ (2 * starts.T)
-    piece = apart.argmin(axis=1)
-    fraction = along[np.arange(len(points)), piece]
-    return curve[piece] + fraction[:, None] * chords[piece], piece + fraction
+    """For each point, the nearest point on the curve and its fractional index there.
+
+    `points` may be a stack, and then so may `curve`.
+    """
+    corners, places = as_complex(curve), as_complex(points)
+    starts, chords = corners[..., :-1], corners[..., 1:] - corners[..., :-1]
+    # A chord of no length is given a direction, and so measures the distance to its point.
+    chords[chords == 0] = 1e-12
+    lengths = np.abs(chords)
+    turns = chords.conj() / lengths
+    # One product gives each point's place along each chord from its middle, and one across it.
+    frames = np.stack([turns, 1j * turns, -turns * starts - lengths / 2], axis=-2)
+    rows = np.ones((*places.shape, 3))
+    rows[..., :2] = points
+    apart, across = np.abs(rows @ frames.real), rows @ frames.imag
+    apart -= lengths[..., None, :] / 2
+    apart *= apart * (apart > 0)
+    apart += np.square(across, out=across)
+    piece = apart.argmin(axis=-1)
+    start, chord = _at(starts, piece), _at(chords, piece)
+    fraction = np.minimum(np.maximum(((places - start) / chord).real, 0), 1)
+    return as_points(start + fraction * chord), piece + fraction
+
+
+def _at(values: NDArray[Any], index: NDArray[np.intp]) -> NDArray[Any]:
+    """Index one curve's values, or those of each curve of a stack."""
+    return values[index] if values.ndim == 1 else values[np.arange(len(values))[:, None], index]
 
 
 @overload
@@ -98,15 +150,13 @@ def gaps(points: Points, boundary: Points) -> tuple[NDArray[np.float64], Points]
     """Each point's signed distance from `boundary`, and the unit vector that widens that gap.
 
     The gap is positive to the right of the boundary's direction of travel, and negative for a point
-    that has passed through it.
+    that has passed through it. Both may be stacks.
     """
     closest, index = nearest(points, boundary)
-    sides = -normals(boundary)
-    outward = sides[index.round().astype(int)]
-    offsets = points - closest
-    gap = np.copysign(np.hypot(*offsets.T), (offsets * outward).sum(axis=1))
-    touching = np.abs(gap) < 1e-3
-    return gap, np.where(touching[:, None], outward, offsets / np.where(touching, 1, gap)[:, None])
+    outward = -_at(as_complex(normals(boundary)), index.round().astype(int))
+    offsets = as_complex(points - closest)
+    gap = np.copysign(np.abs(offsets), (offsets * outward.conj()).real)
+    return gap, as_points(np.divide(offsets, gap, out=outward, where=np.abs(gap) >= 1e-3))
 
 
 def unit(vector: Points) -> Points:

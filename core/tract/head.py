@@ -1,8 +1,8 @@
 """A head that can take any pose."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.tract.anatomy import Anatomy
 from core.tract.constriction import tongue_boundary
-from core.tract.curves import Points, normals, resample, spline
+from core.tract.curves import Points, normals, resample, spline, stacked
 from core.tract.jaw import Jaw
 from core.tract.keypoints import Facing
 from core.tract.mapping import Affine
@@ -22,6 +22,8 @@ from core.tract.uvula import swing_uvula
 from core.tract.velum import Velum
 
 _ON_JAW = ("lower_teeth", "chin", "jaw_base", "vocal_folds")
+_CURVES = ("tongue", "underside", "roof", "velum", "wall", "nasal")
+_REMEMBERED = 96  # postures: those of the frames that are being drawn, and of the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +43,15 @@ class TractShape:
 
     def placed(self, place: Affine) -> "TractShape":
         """The shape after the map `place`, as from millimetres to pixels."""
-        curves = ("tongue", "underside", "roof", "velum", "wall", "epiglottis", "nasal")
-        return replace(
-            self,
-            **{name: place(getattr(self, name)) for name in curves},
-            points={name: place(point) for name, point in self.points.items()},
+        curves = [[self.epiglottis], list(self.points.values())]
+        curves += [getattr(self, name) for name in _CURVES]
+        moved = place(np.concatenate(curves))
+        edges = pairwise(accumulate(map(len, curves), initial=0))
+        (epiglottis,), points, *rest = (moved[start:end] for start, end in edges)
+        return TractShape(
+            **dict(zip(_CURVES, rest, strict=True)),
+            epiglottis=epiglottis,
+            points=dict(zip(self.points, points, strict=True)),
             scale=self.scale * place.scale,
             facing="left" if place.matrix[0, 0] > 0 else "right",
         )
@@ -76,21 +82,43 @@ class Head:
         }
         self._epiglottis = self.jaw.skin(anatomy.epiglottis[None])
         self._nasal = self._nasal_airway()
-        # A frame asks for its pose twice, to draw it and to place the cues.
-        self.posture = lru_cache(8)(self._posture)
+        self._postures: dict[bytes, Posture] = {}
 
-    def _posture(self, pose: Pose) -> Posture:
-        velum, mapped = self.velum.outline(pose.velum), self.tongue.from_reference(pose)
-        motion = self.jaw.jaw_motion(pose, self.tongue.room(pose))
-        motion = self.jaw.push_root(motion, self.tongue.root_shift(mapped))
-        lip = self._skinned["upper_lip"].moved(motion)[0]
-        boundary = tongue_boundary(self._roof(velum)[self._roof_indices], self._wall[::2], lip)
+    def posture(self, pose: Pose) -> Posture:
+        return self._postures.get(_key(pose)) or self.postures([pose])[0]
+
+    def postures(self, poses: Sequence[Pose]) -> list[Posture]:
+        """Solve poses together, which is several times as fast. `posture` recalls the latest."""
+        keys = [_key(pose) for pose in poses]
+        found = {key: posture for key in keys if (posture := self._postures.get(key))}
+        if new := {key: pose for key, pose in zip(keys, poses, strict=True) if key not in found}:
+            found.update(zip(new, self._solve(list(new.values())), strict=True))
+        # The dictionary is replaced and never changed, since other threads read it.
+        kept = (it for it in self._postures.items() if it[0] not in found)
+        self._postures = dict([*kept, *found.items()][-_REMEMBERED:])
+        return [found[key] for key in keys]
+
+    def _solve(self, poses: Sequence[Pose]) -> Iterator[Posture]:
+        velums = [self.velum.outline(pose.velum) for pose in poses]
+        mapped = self.tongue.from_reference(np.array([pose.tongue for pose in poses]))
+        motions = [
+            self.jaw.push_root(
+                self.jaw.jaw_motion(pose, self.tongue.room(pose)), self.tongue.root_shift(tongue)
+            )
+            for pose, tongue in zip(poses, mapped, strict=True)
+        ]
+        lips = self._skinned["upper_lip"].each_moved(motions)[:, 0]
+        boundaries = stacked([self._boundary(*each) for each in zip(velums, lips, strict=True)])
         # If the palate's outline is wider than the tongue's, the tongue stops at its edge.
         if (bolder := self.anatomy.roof_line_width - self.anatomy.line_width) > 0.1:
-            boundary -= normals(boundary) * bolder / 2
-        tongue = self.tongue.outline(pose, mapped, motion, boundary)
-        velum = swing_uvula(velum, self.velum.uvula, tongue, self._wall, pose.uvula)
-        return Posture(motion, tongue, velum)
+            boundaries -= normals(boundaries) * bolder / 2
+        tongues = self.tongue.outlines(poses, mapped, motions, boundaries)
+        for pose, motion, tongue, velum in zip(poses, motions, tongues, velums, strict=True):
+            swung = swing_uvula(velum, self.velum.uvula, tongue, self._wall, pose.uvula)
+            yield Posture(motion, tongue, swung)
+
+    def _boundary(self, velum: Points, lip: Points) -> Points:
+        return tongue_boundary(self._roof(velum)[self._roof_indices], self._wall[::2], lip)
 
     def shape(self, pose: Pose) -> TractShape:
         posture = self.posture(pose)
@@ -132,6 +160,10 @@ class Head:
             nose + np.array([6, 14]),
         ]
         return spline(handles, 40)
+
+
+def _key(pose: Pose) -> bytes:
+    return pose.vector().tobytes()
 
 
 def _roof_indices(anatomy: Anatomy) -> NDArray[np.intp]:

@@ -1,7 +1,9 @@
 """Smooth maps of the plane, from picture to head and from head to head."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,7 +37,7 @@ class Affine:
     def inverse(self) -> "Affine":
         return Affine(np.linalg.inv(np.vstack([self.matrix, (0, 0, 1)]))[:2])
 
-    @property
+    @cached_property
     def scale(self) -> float:
         return float(np.sqrt(abs(np.linalg.det(self.matrix[:, :2]))))
 
@@ -68,11 +70,20 @@ class ThinPlateSpline:
         return np.hstack([squared, scaled, ones])
 
 
-def mean_value_weights(points: Points, polygon: Points) -> NDArray[np.float64]:
-    """Each point as a weighted mean of a polygon's corners (Hormann and Floater 2006)."""
-    spokes = polygon @ (1, 1j) - (points @ (1, 1j))[:, None]
-    lengths = np.abs(spokes) + 1e-6
-    turns = np.roll(spokes, -1, axis=1) * spokes.conj()
-    halves = turns.imag / (np.abs(turns) + turns.real + 1e-6)  # tangents of half the angles
-    weights = (halves + np.roll(halves, 1, axis=1)) / lengths
-    return weights / weights.sum(axis=1, keepdims=True)
+def mean_value_map(points: Points, polygon: Points, values: Points) -> Points:
+    """Spread the values at a polygon's corners over the points (Hormann and Floater 2006)."""
+    closed, places = np.vstack([polygon, polygon[:1]]).astype(np.float32), points.astype(np.float32)
+    x, y = (closed[:, axis, None] - np.ascontiguousarray(places[:, axis]) for axis in (0, 1))
+    lengths = cv2.magnitude(x, y) + np.float32(1e-6)
+    x /= lengths
+    y /= lengths
+    # The tangent of half of each side's angle is taken from the sum of its unit spokes, which
+    # keeps its precision in float32 for a point beside the side.
+    sums_x, sums_y = x[:-1] + x[1:], y[:-1] + y[1:]
+    halves = (sums_x * y[1:] - sums_y * x[1:]) / (sums_x * sums_x + sums_y * sums_y + 1e-12)
+    weights = halves.copy()
+    weights[1:] += halves[:-1]
+    weights[0] += halves[-1]
+    weights /= lengths[:-1]
+    totals = np.vstack([values.T, np.ones(len(values))]).astype(np.float32) @ weights
+    return np.asarray(totals[:2] / totals[2], float).T

@@ -154,6 +154,7 @@ def _fit_to_reference(tongue: Points, wanted: NDArray[np.float64], velum: float)
     """Bend the tongue so that it has the `wanted` gaps to the reference roof."""
     boundary = reference_boundary(velum)
     tongue = gaussian_smooth(tongue, 1.5)
-    tongue = _CURVE.solve(tongue, tongue, [roof_obstacle(boundary, wanted)])
+    roof = roof_obstacle(boundary[None], wanted[None])
+    (tongue,) = _CURVE.solve(tongue[None], tongue[None], [roof])
     pressed = gaussian_smooth(gaps(tongue, boundary)[1] * smoothstep(0.3, -0.1, wanted)[:, None], 2)
     return resample(tongue - _PRESS * pressed, reference.TONGUE_POINTS)

@@ -1,5 +1,6 @@
 """Linear blend skinning: how jaw, lip and larynx movements displace a drawing's points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,6 +57,10 @@ class SkinnedPoints:
 
     def moved(self, motion: JawMotion) -> Points:
         return self.points + self.shift(motion)
+
+    def each_moved(self, motions: Sequence[JawMotion]) -> Points:
+        """A stack of the points, for each motion."""
+        return self.points + self.weights @ np.array([motion.moves for motion in motions])
 
 
 def rotate_about_hinge(points: Points, rotation: complex) -> Points:

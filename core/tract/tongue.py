@@ -1,6 +1,7 @@
 """How the tongue moves in one head."""
 
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from core.tract.curves import (
     resample,
     resample_by_step,
     smoothstep,
+    stacked,
 )
-from core.tract.elastic import Area, ElasticCurve, Obstacle, Values, enclosed_area
+from core.tract.elastic import Area, ElasticCurve, GapMeasure, Obstacle, Values, enclosed_area
 from core.tract.jaw import Jaw
 from core.tract.mapping import ThinPlateSpline
 from core.tract.pose import Pose
@@ -81,7 +83,7 @@ def _correspondences(
 class Tongue:
     """The tongue of one head. Lengths are in millimetres.
 
-    `drawn` runs from the floor of the mouth to the tip and on to the root, as `outline` does.
+    `drawn` runs from the floor of the mouth to the tip and on to the root, as `outlines` do.
     `edge` is the same with the end of the underside that is fixed to the jaw, and `base` closes it.
     """
 
@@ -103,6 +105,7 @@ class Tongue:
         # The back of any posed tongue has the shape that the artist drew.
         self._back_offsets = gaussian_smooth(top - self._neutral, 2)
         self._back_offsets *= smoothstep(0.5, 1, _FRACTIONS)[:, None]
+        self._neutral_root = (self._neutral + self._back_offsets)[_EPIGLOTTIS, 0]
         palate_height = (
             anatomy.palate[0, 1] - anatomy.palate[:, 1].min()
         ) / -reference.HARD_PALATE[-1, 1]
@@ -120,12 +123,14 @@ class Tongue:
         # The line runs on past the lips, since a tip beyond its end would be pinched.
         line = np.vstack([gum[0] + [(-36, 4), (-12, 4), (-1.5, 0)], gum, gum[-1] + (30, 8)])
         self._floor = jaw.skin(gaussian_smooth(resample_by_step(line, 1), 0.8))
-        at_rest = self._guides(Pose(), self.from_reference(Pose()), neutral)[1]
-        self._area = enclosed_area(np.vstack([at_rest, self.base.moved(neutral)]))
+        tongues, floors = reference.TONGUE[None], floor_gaps(self._floor.each_moved([neutral]))
+        (at_rest,) = self._guides(tongues, self.from_reference(tongues), [neutral], floors)[1]
+        self._area = float(enclosed_area(np.vstack([at_rest, self.base.moved(neutral)])))
 
-    def from_reference(self, pose: Pose) -> Points:
-        """The pose's tongue in this head, before it is fitted between floor and roof."""
-        return self._map(subdivide(pose.tongue)) + self._back_offsets
+    def from_reference(self, tongue: Points) -> Points:
+        """A pose's tongue, or a stack, in this head before it is fitted between floor and roof."""
+        dense = subdivide(tongue)
+        return self._map(dense.reshape(-1, 2)).reshape(dense.shape) + self._back_offsets
 
     def sample(self, curve: Points) -> Points:
         """Sample a tongue of this head, tip to root, point for point with `from_reference`."""
@@ -148,7 +153,7 @@ class Tongue:
 
     def root_shift(self, mapped: Points) -> float:
         """How far back the tongue has moved at the height of the epiglottis."""
-        return 0.8 * float((mapped - self._neutral - self._back_offsets)[_EPIGLOTTIS, 0])
+        return 0.8 * float(mapped[_EPIGLOTTIS, 0] - self._neutral_root)
 
     def room(self, pose: Pose) -> float:
         """How far the lower teeth must be from the upper ones for the tip to pass between."""
@@ -156,22 +161,26 @@ class Tongue:
         behind_teeth = self._tip_radius + 1.5 * (1 + self._line_width)
         return float(smoothstep(7, 2.5, depth) * behind_teeth + 4.8 * smoothstep(2, -4, depth))
 
-    def outline(self, pose: Pose, mapped: Points, motion: JawMotion, boundary: Points) -> Points:
-        """The posed outline, point for point with `drawn`, fitted between floor and roof."""
-        shape, anchors = self._guides(pose, mapped, motion)
-        along = distances_along(shape[: UNDERSIDE_POINTS + 1])
-        wanted = _wanted_gaps(pose)
+    def outlines(
+        self, poses: Sequence[Pose], mapped: Points, motions: Sequence[JawMotion], boundary: Points
+    ) -> Points:
+        """Each posed outline, point for point with `drawn`, fitted between floor and roof."""
+        tongues, floors = np.array([pose.tongue for pose in poses]), self._floor.each_moved(motions)
+        to_floor = floor_gaps(floors)
+        shape, anchors = self._guides(tongues, mapped, motions, to_floor)
+        along = distances_along(shape[:, : UNDERSIDE_POINTS + 1])
+        wanted = _wanted_gaps(tongues, [pose.velum for pose in poses])
         wanted += self._blur_margin * smoothstep(0.2, 1, wanted)
         # The underside may come as near to the roof as the tip does, but is hardly drawn to it.
-        wanted = np.concatenate([max(wanted[0], 0) + (along[-1] - along[:-1]), wanted])
-        cleft = np.full(len(shape), -1e3)  # only the underside can meet the floor
+        under = np.maximum(wanted[:, :1], 0) + (along[:, -1:] - along[:, :-1])
+        cleft = np.full(shape.shape[:2], -1e3)  # only the underside can meet the floor
         free = smoothstep(0, 10, along)
-        cleft[: len(along)] = (_CLEFT + self._line_width) * free - 3 * (1 - free) ** 2
-        roof = roof_obstacle(boundary, wanted, self._line_width, self._open_gap)
-        roof.least[:UNDERSIDE_POINTS] = np.minimum(roof.least[UNDERSIDE_POINTS], along[:-1] - 3)
-        floor = Obstacle(partial(floor_gaps, floor=self._floor.moved(motion)), cleft)
-        area = Area(self._area, self.base.moved(motion), _GIVE)
-        return _CURVE.solve(shape, anchors, (roof, floor), area)
+        cleft[:, : UNDERSIDE_POINTS + 1] = (_CLEFT + self._line_width) * free - 3 * (1 - free) ** 2
+        roof = roof_obstacle(boundary, np.hstack([under, wanted]), self._line_width, self._open_gap)
+        at_tip = roof.least[:, UNDERSIDE_POINTS, None]
+        roof.least[:, :UNDERSIDE_POINTS] = np.minimum(at_tip, along[:, :-1] - 3)
+        area = Area(self._area, self.base.each_moved(motions), _GIVE)
+        return _CURVE.solve(shape, anchors, (roof, Obstacle(to_floor, cleft)), area)
 
     def posed_edge(self, outline: Points, motion: JawMotion) -> Points:
         """A posed outline as `edge`. Both ends lie as drawn, so its line runs on into the jaw's."""
@@ -181,25 +190,36 @@ class Tongue:
         root += _AT_ROOT * (self._root.moved(motion) - root)
         return edge
 
-    def _guides(self, pose: Pose, mapped: Points, motion: JawMotion) -> tuple[Points, Points]:
-        """The outline's shape, free of the bends of this head's roof, and its points' anchors."""
-        start, root = self._ends.moved(motion)
+    def _guides(
+        self, tongues: Points, mapped: Points, motions: Sequence[JawMotion], to_floor: GapMeasure
+    ) -> tuple[Points, Points]:
+        """Each outline's shape, free of the bends of this head's roof, and its points' anchors."""
+        ends = self._ends.each_moved(motions)
         # The shape is laid out from a tip that has room above the floor.
-        gap = floor_gaps(mapped[:1], self._floor.moved(motion))[0][0]
-        tip = mapped[0] + max(self._tip_radius + self._line_width - gap, 0) * np.array([0.6, -0.8])
-        top = subdivide(pose.tongue - pose.tongue[0]) @ self._proportions + tip
+        lift = np.maximum(self._tip_radius + self._line_width - to_floor(mapped[:, :1])[0], 0)
+        tips = mapped[:, :1] + lift[..., None] * (0.6, -0.8)
+        tops = subdivide(tongues - tongues[:, :1]) @ self._proportions + tips
         # Clear of the teeth, the tip is no longer pressed thin.
-        radius = self._tip_radius + _FREE_SWELL * float(smoothstep(-5, -11, pose.tongue[0, 0]))
-        under = underside_shape(top, start, self._rise, radius)[:-1]
-        anchors = mapped + (root - mapped[-1]) * _ON_ROOT
-        return np.concatenate([under, top + self._back_offsets]), np.concatenate([under, anchors])
+        radii = self._tip_radius + _FREE_SWELL * smoothstep(-5, -11, tongues[:, 0, 0])
+        under = [
+            underside_shape(top, start, self._rise, radius)[:-1]
+            for top, start, radius in zip(tops, ends[:, 0], radii.tolist(), strict=True)
+        ]
+        anchors = mapped + (ends[:, 1:] - mapped[:, -1:]) * _ON_ROOT
+        return np.hstack([under, tops + self._back_offsets]), np.hstack([under, anchors])
 
 
 def subdivide(tongue: Points) -> Points:
     """Insert a point between every two, so that a tooth's edge cannot slip between them."""
-    dense = np.repeat(tongue, 2, axis=0)
+    return _subdivision(tongue.shape[-2]) @ tongue
+
+
+@cache
+def _subdivision(count: int) -> Values:
+    points = np.eye(count)
+    dense = np.repeat(points, 2, axis=0)
     dense = (dense[:-1] + dense[1:]) / 2
-    dense[3:-3:2] += (tongue[1:-2] + tongue[2:-1] - tongue[:-3] - tongue[3:]) / 16
+    dense[3:-3:2] += (points[1:-2] + points[2:-1] - points[:-3] - points[3:]) / 16
     return dense
 
 
@@ -250,15 +270,16 @@ def _drawn_fractions(drawn: Points, neutral: Points) -> Values:
     )
 
 
-def _wanted_gaps(pose: Pose) -> Values:
-    """The gap from each point of the tongue to the roof, in the reference head.
+def _wanted_gaps(tongues: Points, velums: Sequence[float]) -> Values:
+    """The gap from each point of each tongue to the roof, in the reference head.
 
     A lowered soft palate lies over the tongue, further in some heads than in others, so the gap to
     it is kept only where the two come closest.
     """
-    tongue = subdivide(pose.tongue)
-    wanted = gaps(tongue, reference_boundary(pose.velum))[0]
-    if pose.velum < 0.02:
-        return wanted
-    raised = gaps(tongue, reference_boundary(0))[0]
-    return np.maximum(wanted, raised - max(raised.min() - max(wanted.min(), -1), 0))
+    dense = subdivide(tongues)
+    wanted = gaps(dense, stacked([reference_boundary(velum) for velum in velums]))[0]
+    if (lowered := np.array(velums) >= 0.02).any():
+        raised, own = gaps(dense[lowered], reference_boundary(0))[0], wanted[lowered]
+        closer = np.maximum(raised.min(axis=1) - np.maximum(own.min(axis=1), -1), 0)
+        wanted[lowered] = np.maximum(own, raised - closer[:, None])
+    return wanted

@@ -90,8 +90,8 @@ def paint_cues(
     narrow = constrictions[-1:] if airstream == "click" else constrictions
     jets = [airway.mouth.distance_to(at) for at, _ in narrow if pose.friction > MIN_STRENGTH]
     # Air from the lungs stops at the glottis in an ejective, and at the back closure in a click.
-    larynx = airway.mouth.distance_to(airway.points["vocal_folds"])
-    inner = {"ejective": larynx + 4, "implosive": larynx + 25}.get(airstream, 0.0)
+    inner = {"ejective": 4.0, "implosive": 25.0}.get(airstream, 0.0)
+    inner += airway.mouth.distance_to(airway.points["vocal_folds"]) if inner else 0.0
     if (
         source is not None
         and airstream != "pulmonic"

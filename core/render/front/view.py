@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from core.media.box import Box
 from core.media.picture import Picture, Size
 from core.render.front.artwork import FrontArtwork, is_coloured
 from core.render.front.lips import lower_teeth_y
@@ -40,15 +41,22 @@ class FrontView:
 
         self.groups = ["page", "face"] if page else ["face"]
         face = artwork.part(self.groups, (left, top, width / scale, height / scale), size)
-        first = int(np.clip((min(_CHEEKS[0], REACH[1]) - top) * scale, 0, height - 1))
-        self.moving = (0, first, width, height)
-        self._still = face[:first]
+        first = int(np.clip((min(_CHEEKS[0], REACH[1]) - top) * scale, 0, height - 1)) & ~1
+        # A column of one colour looks the same however its rows move.
+        pixels = face[first:].view(np.uint32)[..., 0]
+        lips = (np.array([REACH[0], REACH[0] + REACH[2]]) - left) * scale
+        columns = np.append(np.flatnonzero((pixels != pixels[0]).any(axis=0)), lips)
+        box = Box.between(columns.min(), first, columns.max() + 1, height).even
+        self._box, self._still = box.within(Box(0, 0, *size)), face
+        self.moving = (self._box.x, first, self._box.right, height)
         # The jaw moves whole rows, so with the rows oversampled a frame only has to copy them.
-        self._rows = cv2.resize(face[first:], (width, _SUBROWS * (height - first)))
+        self._rows = cv2.resize(face[self._box.area], None, fx=1, fy=_SUBROWS)
         self._row_weights = self._jaw_weights(np.arange(first + 0.5, height, dtype=np.float64))
 
     def draw(self, pose: Pose) -> Picture:
-        return np.concatenate([self._still, self.draw_moving(pose)])
+        picture = self._still.copy()
+        picture[self._box.area] = self.draw_moving(pose)
+        return picture
 
     def draw_moving(self, pose: Pose) -> Picture:
         """Draw only the pixels within `moving`."""
@@ -56,7 +64,7 @@ class FrontView:
         sources = np.interp(rows, rows + self._drop(pose) * self._row_weights, rows)
         picture = self._rows.take((sources * _SUBROWS).astype(int), axis=0)
         with open_painter(picture) as painter:
-            painter.translate(0, -self.moving[1])
+            painter.translate(-self._box.x, -self._box.y)
             self.paint_mouth(painter, pose)
         return picture
 

@@ -106,7 +106,7 @@ def _column_tables(source: LipOutline, target: LipOutline, pressed: float) -> Fl
     seam *= smoothstep(1, 0.85, np.abs(COLUMN_POSITIONS))
     # Turns a height above a sloping edge into a distance from it, which keeps the corners smooth.
     slope = np.gradient(along(target.edges[2] - target.edges[1]), _STEP)
-    level = 1 / np.hypot(1, cv2.blur(np.abs(slope), (1, 5)).ravel() * 0.7)
+    level = 1 / np.hypot(1, 0.7 * slope)
     rows = [
         *map(along, edges),
         *(along(move) * fade for move in moves),
