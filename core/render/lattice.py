@@ -48,7 +48,7 @@ class Lattice:
         across, down = steps[: self.columns] + self.x, steps[: self.rows, None] + self.y
         return np.asarray(across + 1j * down).ravel()
 
-    def field(self, moves: Points) -> FlowField:
+    def field(self, moves: NDArray[Any]) -> FlowField:
         return np.ascontiguousarray(moves, np.float32).reshape(self.rows, self.columns, 2)
 
     def cells_in_use(self, picture: Picture) -> Mask:

@@ -71,6 +71,14 @@ def test_the_whole_outline_moves_in_small_steps(drawn):
 
 
 @pytest.mark.parametrize("drawn", [usual, shallow, vaulted])
+def test_poses_that_are_solved_together_equal_those_solved_alone(drawn):
+    together, alone = (Head(drawn(reference_anatomy())) for _ in range(2))
+    poses = [built_in_clip(symbol).pose for symbol in "tŋsɑmtluθ"]
+    for pose, posture in zip(poses, together.postures(poses), strict=True):
+        assert np.abs(posture.tongue - alone.posture(pose).tongue).max() < 1e-6
+
+
+@pytest.mark.parametrize("drawn", [usual, shallow, vaulted])
 def test_each_closure_and_narrow_gap_holds_at_its_place_in_any_head(drawn):
     head = Head(drawn(reference_anatomy()))
     line = head.anatomy.line_width
