@@ -3,6 +3,9 @@
 import locale
 import os
 import sys
+import time
+
+STARTED = time.time()  # a file that changed after this may differ from the code that is running
 
 # onnxruntime reports usage to its makers unless this is set before it is first imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

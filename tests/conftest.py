@@ -35,5 +35,6 @@ def own_cache(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def own_data(tmp_path_factory, monkeypatch):
-    """Each test starts with no settings, personal dictionary or autosave."""
+    """Each test starts with no settings, personal dictionary or autosave, and no finished items."""
+    monkeypatch.setenv("TONGUETIP_ITEM_CACHE", str(tmp_path_factory.mktemp("items")))
     monkeypatch.setenv("TONGUETIP_DATA", str(tmp_path_factory.mktemp("data")))

@@ -3,12 +3,15 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
+from core.export.finished_items import PARALLEL_ITEMS, ItemFinisher, open_item_cache
+from core.export.item_jobs import ItemMaker, Recipe, read_record, with_item_alone
 from core.export.omissions import (
     OmissionsNotAgreed,
     damaged_media,
@@ -18,20 +21,16 @@ from core.export.omissions import (
 )
 from core.export.options import ExportOptions
 from core.export.outputs import Outputs
-from core.export.scene_files import write_scenes
 from core.lesson.lesson import SILENT, Item, Lesson
-from core.media.scene import Scene
-from core.pipeline.appearance import font_warnings, stage_for
+from core.pipeline.appearance import check_look, font_warnings, stage_for
 from core.pipeline.style_check import style_warnings
 from core.pipeline.synthesis import NoVoice, without_voice
 from core.runtime.errors import Cancelled, InputError
-from core.runtime.files import atomic_write, temporary_path
+from core.runtime.fingerprint import Fingerprints
 from core.runtime.progress import Progress
-
-PARALLEL_ITEMS = 2  # items being written; each also draws and encodes on several threads
+from core.runtime.result_cache import ResultCache
 
 Made = TypeVar("Made")
-Written = TypeVar("Written")
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,10 @@ class NumberedItem:
     item: Item
 
 
-@contextmanager
-def draft_with_folder(out: Path) -> Iterator[tuple[Path, Path]]:
-    """Yield a draft of `out`, and a temporary folder for its parts on the same disk."""
-    with atomic_write(out) as draft, temporary_path(out, out.parent) as folder:
-        folder.mkdir()
-        yield draft, folder
+@dataclass(frozen=True)
+class FinishedItem(NumberedItem, Generic[Made]):
+    value: Made
+    folder: Path  # its files, which the writer may move
 
 
 class ExportBatch:
@@ -85,28 +82,38 @@ class ExportBatch:
             for item in self.lesson.items
         )
 
+    @cached_property
+    def _cache(self) -> ResultCache:
+        return open_item_cache()
+
     def each(self, make: Callable[[Item], Made]) -> Iterator[tuple[NumberedItem, Made]]:
         """Lazily yield `make(item)` for each item. One that raises `InputError` is left out."""
-        for numbered, made in self._made(make):
+        for numbered, made in self._made(lambda entry: make(entry.item)):
             yield numbered, made
             self._done = numbered.number
 
-    def each_written(
-        self, make: Callable[[Item], Made], write: Callable[[NumberedItem, Made], Written]
-    ) -> Generator[Written, None, None]:
-        """Like `each`, then `write` on other threads. A failure to write stops them all."""
-        waiting: deque[tuple[NumberedItem, Future[Written]]] = deque()
+    def each_finished(
+        self, recipe: Recipe[Made], kind: type[Made], folder: Path
+    ) -> Generator[FinishedItem[Made], None, None]:
+        """Like `each`, but several at once and cached. A failure to draw or write stops them all.
 
-        def oldest() -> Written:
-            numbered, future = waiting.popleft()
-            written, self._done = future.result(), numbered.number
-            return written
+        The recipe's value is of this `kind`, and its files are in a folder within `folder`.
+        """
+        waiting: deque[tuple[NumberedItem, Future[Path]]] = deque()
 
-        with ThreadPoolExecutor(PARALLEL_ITEMS, "items") as pool:
+        def oldest() -> FinishedItem[Made]:
+            entry, future = waiting.popleft()
+            finished, self._done = self._read(entry, future.result(), kind), entry.number
+            self._report(self._task, 1)
+            return finished
+
+        with closing(ItemFinisher(recipe, self._cache, folder, self.progress)) as finisher:
             try:
-                for numbered, made in self._made(make):
-                    waiting.append((numbered, pool.submit(write, numbered, made)))
-                    if len(waiting) > PARALLEL_ITEMS:
+                for entry, start in self._made(lambda it: finisher.prepare(self.lesson, it.number)):
+                    waiting.append((entry, start()))
+                    while len(busy := [it for _, it in waiting if not it.done()]) > PARALLEL_ITEMS:
+                        wait(busy, return_when=FIRST_COMPLETED)
+                    while waiting and waiting[0][1].done():
                         yield oldest()
                 while waiting:
                     yield oldest()
@@ -114,13 +121,23 @@ class ExportBatch:
                 self._stopped.set()  # cancels the items that are being written
                 raise
 
-    def write(self, scene: Scene, path: Path, fps: float = 0) -> Path:
-        fps, sound = fps or self.lesson.appearance.fps, scene.audio is not None
-        scene = replace(scene, title="")
-        write_scenes([scene], path, fps=fps, sound=sound, progress=self.progress)
-        return path
+    def finish(
+        self, entry: NumberedItem, recipe: Recipe[Made], kind: type[Made], folder: Path
+    ) -> Made:
+        """One more cached result for an item, made on this thread by way of `folder`."""
+        maker, alone = ItemMaker(recipe, self._cache), with_item_alone(self.lesson, entry.item)
+        if not maker.restore(key := maker.key(alone, Fingerprints()), folder):
+            maker.prepare(alone, folder, self.progress)()
+            maker.keep(key, folder)
+        return self._read(entry, folder, kind).value
 
-    def _made(self, make: Callable[[Item], Made]) -> Iterator[tuple[NumberedItem, Made]]:
+    def _read(self, entry: NumberedItem, folder: Path, kind: type[Made]) -> FinishedItem[Made]:
+        record = read_record(folder, kind)
+        for warning in record.warnings:
+            self._warn(warning)
+        return FinishedItem(entry.number, entry.item, record.value, folder)
+
+    def _made(self, make: Callable[[NumberedItem], Made]) -> Iterator[tuple[NumberedItem, Made]]:
         self._check_lesson()
         items, failures = self.lesson.items, 0
         for number, item in enumerate(items, 1):
@@ -128,8 +145,9 @@ class ExportBatch:
             try:
                 if self.sound:
                     refuse_damaged_sound(self.lesson, item)
-                made = self._voiced_if_possible(make, item)
+                made = self._voiced_if_possible(make, NumberedItem(number, item))
             except InputError as error:
+                stage_for(self.lesson)  # raises if the fault is in the style or the look
                 if len(items) == 1 or isinstance(error, NoVoice):
                     raise
                 if (failures := failures + 1) == len(items):
@@ -142,19 +160,21 @@ class ExportBatch:
         if sentences := self._not_agreed(self.left_out):
             raise OmissionsNotAgreed(sentences)
 
-    def _voiced_if_possible(self, make: Callable[[Item], Made], item: Item) -> Made:
+    def _voiced_if_possible(
+        self, make: Callable[[NumberedItem], Made], entry: NumberedItem
+    ) -> Made:
         try:
-            return make(item)
+            return make(entry)
         except NoVoice as error:
             if self._needs_voice:
                 raise
             self._warn(f"The frames come without the voice. {error.cause}")
             self.lesson = without_voice(self.lesson)
-            return make(item)
+            return make(entry)
 
     def _check_lesson(self) -> None:
         """Find what can be found before any item is drawn."""
-        stage_for(self.lesson)  # raises if the style or the look is unusable
+        check_look(self.lesson)
         damaged = damaged_media(self.lesson)
         if self._agreed is not None:
             unreadable = list(unreadable_items(self.lesson))

@@ -8,11 +8,12 @@ from core.export.batch import ExportBatch
 from core.export.file_names import FileNamer, numbered
 from core.export.key_poses import Run, runs_of
 from core.export.options import ExportOptions
+from core.export.scene_files import write_take
 from core.media.audio import join_sounds, write_wav
 from core.media.folder import FRAME_GLOB, SOUND_NAME
 from core.media.scene import Scene, frame_count
 from core.pipeline.appearance import stage_for
-from core.pipeline.takes import still_scene
+from core.pipeline.takes import Take, still_scene
 from core.render.separate.frame import separate_frames
 from core.render.stage import Stage
 from core.runtime.errors import InputError
@@ -60,7 +61,7 @@ def _write_run(batch: ExportBatch, stage: Stage, run: Run, folder: Path) -> None
         scene = Scene(performance.duration, partial(frames.frame, layer))
         if not layer.moves:
             scene = still_scene(scene.frame(0), scene.duration)
-        batch.write(scene, folder / f"{number:02d} {layer.name}")
+        write_take(Take(scene), folder / f"{number:02d} {layer.name}", fps, batch.progress)
     if performance.audio:
         sound = join_sounds([(performance.audio, frame_count(performance.duration, fps))], fps)
         write_wav(sound, folder / SOUND_NAME)

@@ -1,6 +1,7 @@
 """Every phoneme of the accent as a clip, from rest to rest, in the lesson's style."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from core.export.batch import ExportBatch
@@ -10,8 +11,8 @@ from core.export.formats import folder_format, run_writer
 from core.export.options import DEFAULT_OPTIONS, LENGTH_RANGE, ExportOptions
 from core.languages.registry import inventory, language_of
 from core.lesson.lesson import Item, Lesson, Utterance
-from core.media.scene import Scene
 from core.pipeline.appearance import stage_for
+from core.pipeline.takes import Take
 from core.pipeline.utterances import perform, timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
@@ -42,14 +43,14 @@ def export_phonemes(
     )
 
     def write(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
-        def scene(item: Item) -> Scene:
-            lesson = batch.lesson
-            speed = timeline_of(lesson, item.said).duration / options.length
-            performance = perform(lesson, item.said, speed, batch.sound, batch.progress)
-            note = item.note if lesson.appearance.captions else ""
-            return replace(performance.scene(stage_for(lesson), note), duration=options.length)
-
-        write_files(batch, scene, names, options, "phonemes")
+        write_files(batch, partial(_take, options.length, batch.sound), names, options, "phonemes")
 
     lesson = replace(lesson, items=items)
     return run_writer(write, lesson, folder, folder_format(options), options, progress)
+
+
+def _take(length: float, sound: bool, lesson: Lesson, item: Item, progress: Progress) -> Take:
+    speed = timeline_of(lesson, item.said).duration / length
+    performance = perform(lesson, item.said, speed, sound, progress)
+    note = item.note if lesson.appearance.captions else ""
+    return Take(replace(performance.scene(stage_for(lesson), note), duration=length))

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from core.export.endings import FILM_ENDINGS, FOLDER
@@ -9,8 +10,9 @@ from core.media.audio import Audio, join_sounds, write_wav
 from core.media.folder import SOUND_NAME, write_frames
 from core.media.limits import check_seconds
 from core.media.scene import Frame, Scene, frame_count
+from core.pipeline.takes import Take
 from core.runtime.errors import InputError
-from core.runtime.files import atomic_write
+from core.runtime.files import atomic_write, draft_with_folder
 from core.runtime.parallel import WORKERS, parallel_map
 from core.runtime.progress import QUIET, Progress
 
@@ -56,6 +58,27 @@ def write_scenes(
                 from core.media.video_writing import VIDEO_FORMATS, write_video
 
                 write_video(frames, draft, VIDEO_FORMATS[ending], fps, sound)
+
+
+def write_take(
+    take: Take, out: Path, fps: float, progress: Progress = QUIET, sound: bool = True
+) -> None:
+    """Write one film with no chapter. In an MP4, a step that is repeated is encoded once."""
+    scene, steps = replace(take.scene, title=""), dict.fromkeys(take.steps)
+    sound = sound and scene.audio is not None
+    if out.suffix.lower() != ".mp4" or len(steps) == len(take.steps):
+        write_scenes([scene], out, fps=fps, sound=sound, progress=progress)
+        return
+    from core.media.video_writing import VideoPart, join_videos
+
+    check_seconds(scene.duration, "The film")
+    with draft_with_folder(out) as (draft, folder):
+        videos = {step: folder / str(number) / out.name for number, step in enumerate(steps)}
+        for number, (step, path) in enumerate(videos.items()):
+            share = progress.within(number / len(steps), (number + 1) / len(steps))
+            write_scenes([step], path, fps=fps, sound=False, progress=share)
+        shown = [videos[step] for step in take.steps]
+        join_videos([VideoPart(shown, scene.audio)], draft, fps, sound)
 
 
 def _write_folder(

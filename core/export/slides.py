@@ -7,9 +7,9 @@ swapped for its file as the deck is copied into place.
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +22,21 @@ from pptx.oxml.ns import qn
 from pptx.util import Emu, Pt
 from PySide6.QtGui import QColor
 
-from core.export.batch import ExportBatch, NumberedItem, draft_with_folder
+from core.export.batch import ExportBatch
+from core.export.item_jobs import ItemJob
 from core.export.options import ExportOptions
+from core.export.scene_files import write_take
 from core.lesson.lesson import Item, Lesson, Utterance
 from core.media.box import Box
 from core.media.picture import WHITE, Picture, encode_png, fit_size, flatten, size_of, to_rgba
-from core.pipeline.appearance import look_of, picture_of, stage_for
+from core.pipeline.appearance import frame_size, look_of, picture_of
 from core.pipeline.guides import key_sounds
 from core.pipeline.scenes import item_take
-from core.pipeline.takes import Take
 from core.pipeline.utterances import transcription
 from core.render.layout import centre_in, split_columns, split_rows
 from core.render.look import Look, colours_of, rgba
 from core.render.text import fitted_size
+from core.runtime.files import draft_with_folder
 from core.runtime.progress import Progress
 
 LONGEST_SIDE = 12_192_000  # in EMU: the 13 1/3 inches of PowerPoint's own wide slide
@@ -42,6 +44,7 @@ SHORTEST_SIDE = 914_400  # the least that the schema allows
 TITLE_SLIDE, TITLE_ONLY = 0, 5  # among the layouts of python-pptx's template
 MOST_LISTED, LONGEST_LISTED = 4, 20  # items on the title slide, and letters in each
 TEXT_INSET = 8  # points between a text box and its words
+FILM, POSTER = "film.mp4", "poster.jpg"
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -50,7 +53,7 @@ def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
 
     def placeholder(path: Path) -> io.BytesIO:
         tiny = io.BytesIO()
-        Image.new("L", (1, 1)).save(tiny, "JPEG", comment=path.name)
+        Image.new("L", (1, 1)).save(tiny, "JPEG", comment=str(len(files)))
         files[tiny.getvalue()] = path
         return io.BytesIO(tiny.getvalue())
 
@@ -59,24 +62,29 @@ def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
     if first.kind != "title" or first.label.casefold() != title.casefold():
         _add_title(deck, Item(Utterance(title), "title", note=_contents(lesson)), look)
     with draft_with_folder(out) as (draft, folder):
-
-        def write(entry: NumberedItem, take: Take) -> tuple[Item, Path]:
-            film = folder / f"{entry.number}.mp4"
-            if entry.item.kind != "title":
-                poster = Image.fromarray(to_rgba(flatten(take.picture()))).convert("RGB")
-                poster.save(film.with_suffix(".jpg"), quality=88, subsampling=0)
-                batch.write(take.scene, film)
-            return entry.item, film
-
-        takes = partial(item_take, lesson, progress=batch.progress)
-        with closing(batch.each_written(takes, write)) as written:
-            for item, film in written:
-                if item.kind == "title":
-                    _add_title(deck, item, look)
+        with closing(batch.each_finished(_prepare_slide, str, folder)) as slides:
+            for slide in slides:
+                if slide.item.kind == "title":
+                    _add_title(deck, slide.item, look)
                 else:
-                    media = placeholder(film), placeholder(film.with_suffix(".jpg"))
-                    _add_film(deck, item, _speaker_notes(lesson, item, batch.progress), *media)
+                    media = (placeholder(slide.folder / name) for name in (FILM, POSTER))
+                    _add_film(deck, slide.item, slide.value, *media)
         _copy(deck, files, draft)
+
+
+def _prepare_slide(job: ItemJob) -> Callable[[], str]:
+    """The result is the speaker's notes, with the film and its poster."""
+    take = item_take(job.lesson, job.item, progress=job.progress)
+    notes = _speaker_notes(job.lesson, job.item, job.progress)
+
+    def draw() -> str:
+        if job.item.kind != "title":
+            poster = Image.fromarray(to_rgba(flatten(take.picture()))).convert("RGB")
+            poster.save(job.folder / POSTER, quality=88, subsampling=0)
+            write_take(take, job.folder / FILM, job.lesson.appearance.fps, job.progress)
+        return notes
+
+    return draw
 
 
 def _contents(lesson: Lesson) -> str:
@@ -98,7 +106,7 @@ def _speaker_notes(lesson: Lesson, item: Item, progress: Progress) -> str:
 
 def _empty_deck(batch: ExportBatch) -> Any:
     deck, lesson = Presentation(), batch.lesson
-    fitted = fit_size(stage_for(lesson).size, (LONGEST_SIDE, LONGEST_SIDE))
+    fitted = fit_size(frame_size(lesson), (LONGEST_SIDE, LONGEST_SIDE))
     width, height = (max(side, SHORTEST_SIDE) for side in fitted)
     across, down = width / (deck.slide_width or 1), height / (deck.slide_height or 1)
     deck.slide_width, deck.slide_height = Emu(width), Emu(height)

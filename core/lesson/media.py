@@ -47,6 +47,9 @@ class Media:
     def digest(self) -> str:
         return hashlib.sha256(self.data).hexdigest()[:32]
 
+    def fingerprinted(self) -> tuple[str, str]:
+        return self.name, self.digest
+
     def contents(self) -> bytes:
         if self.missing:
             raise InputError(f"{self.name} was damaged in the project file; load it again.")

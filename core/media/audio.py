@@ -107,6 +107,17 @@ def write_wav(audio: Audio, path: Path) -> None:
         file.writeframes((audio.samples.clip(-1, 1) * 32767).round().astype("<i2").tobytes())
 
 
+def save_samples(audio: Audio, path: Path) -> None:
+    """Keep the sound exactly, for `load_samples`."""
+    with path.open("wb") as file:
+        np.savez(file, samples=audio.samples, rate=audio.rate)
+
+
+def load_samples(path: Path) -> Audio:
+    with np.load(path) as saved:
+        return Audio(saved["samples"], int(saved["rate"]))
+
+
 def mix_to_mono(pieces: Sequence[NDArray[np.float32]], rate: int) -> Audio:
     """Join pieces of shape (channels, samples), and average the channels that are in use.
 

@@ -3,12 +3,11 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 
 from core.media.picture import Picture
-from core.runtime.cache import is_intact, store
+from core.runtime.cache import drop_oldest, is_intact, store
 from core.runtime.files import CannotWrite
 from core.runtime.folders import cache_folder
 
@@ -29,13 +28,5 @@ def cached_picture(key: str, draw: Callable[[], Picture]) -> Picture:
     if MIN_BYTES <= picture.nbytes <= MAX_BYTES:
         with suppress(OSError, CannotWrite):
             store(path, lambda draft: np.save(draft, picture))
-            _drop_oldest(path.parent)
+            drop_oldest(path.parent, path.suffix, TOTAL_BYTES)
     return picture
-
-
-def _drop_oldest(folder: Path) -> None:
-    total = 0
-    for path in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
-        total += path.stat().st_size
-        if total > TOTAL_BYTES:
-            path.unlink()

@@ -1,6 +1,6 @@
 """Encode scenes as MP4, WebM or ProRes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -24,6 +24,7 @@ COLOUR_TAGS = {
     "color_trc": "iec61966-2-1",  # sRGB, which the pictures are; "bt709" looks pale on a Mac
     "color_range": "tv",
 }
+REORDERED_FRAMES = 2  # x264 stores a frame up to this many places after the one at which it shows
 X264_PARAMETERS = (
     "rc-lookahead=4:sync-lookahead=0",  # a shorter lookahead uses a third less memory
     "b-adapt=0:scenecut=0:weightp=0:subme=1",  # a mouth has no cuts or fades: a third less time
@@ -69,6 +70,15 @@ PRORES = VideoFormat(
 VIDEO_FORMATS = {".mp4": MP4, ".webm": WEBM, ".mov": PRORES}
 
 
+@dataclass(frozen=True)
+class VideoPart:
+    """Videos to be shown in turn, with one sound for them all. A title starts a chapter."""
+
+    videos: Sequence[Path]
+    audio: Audio | None
+    title: str = ""
+
+
 def write_video(
     frames: Iterable[tuple[Scene, int, Frame]],
     path: Path,
@@ -89,6 +99,81 @@ def write_video(
             encoder.finish()
 
 
+def join_videos(parts: Iterable[VideoPart], path: Path, fps: float, sound: bool) -> None:
+    """Copy the pictures of MP4s from `write_video`, of one size, and encode the parts' sound."""
+    options = dict(MP4.container_options)
+    with av.open(f"file:{path}", "w", MP4.container, container_options=options) as file:
+        tracks = None
+        for part in parts:
+            for number, video in enumerate(part.videos):
+                with av.open(f"file:{video}", format=MP4.container) as source:
+                    pictures = source.streams.video[0]
+                    if tracks is None:
+                        copy = file.add_stream_from_template(pictures)
+                        tracks = _Tracks(file, MP4, fps, sound)
+                    if number == 0:
+                        tracks.begin(part.title, part.audio)
+                    _copy_packets(source.demux(pictures), copy, tracks)
+        if tracks:
+            tracks.finish()
+
+
+def _copy_packets(packets: Iterable[av.Packet], stream: av.VideoStream, tracks: "_Tracks") -> None:
+    first, unit = tracks.frames, 1 / tracks.rate
+    for packet in packets:
+        if packet.pts is not None and packet.time_base:
+            shown = first + round(packet.pts * packet.time_base / unit)
+            packet.stream, packet.time_base, packet.duration = stream, unit, 1
+            packet.pts, packet.dts = shown, tracks.frames - REORDERED_FRAMES
+            tracks.add([packet])
+
+
+class _Tracks:
+    """Writes the sound and the chapters in step with the pictures, whose stream is added first."""
+
+    def __init__(
+        self, file: OutputContainer, video_format: VideoFormat, fps: float, sound: bool
+    ) -> None:
+        self._file, self.rate, self.frames = file, _frame_rate(fps), 0
+        self._sound: av.AudioStream | None = None
+        if sound:
+            stream = file.add_stream(video_format.sound, SOUND_RATE, layout="mono", bit_rate=96_000)
+            assert isinstance(stream, av.AudioStream)
+            self._sound = stream
+        self._pending_samples = SILENCE.samples
+        self._titles: dict[int, str] = {}
+
+    def begin(self, title: str, audio: Audio | None) -> None:
+        if title:
+            # The first chapter of an MP4 has to start at 0.
+            self._titles[self.frames if self._titles else 0] = title
+        if self._sound:
+            self._pending_samples = resample(audio or SILENCE, SOUND_RATE).samples
+
+    def add(self, pictures: Sequence[av.Packet]) -> None:
+        """Go on by one frame."""
+        self._file.mux(pictures)
+        if self._sound:
+            start, end = (round(SOUND_RATE * (self.frames + n) / self.rate) for n in (0, 1))
+            piece = audio_frame(with_length(Audio(self._pending_samples, SOUND_RATE), end - start))
+            piece.pts, piece.time_base = start, Fraction(1, SOUND_RATE)
+            self._pending_samples = self._pending_samples[end - start :]
+            self._file.mux(self._sound.encode(piece))
+        self.frames += 1
+
+    def finish(self, pictures: Sequence[av.Packet] = ()) -> None:
+        self._file.mux(pictures)
+        if self._sound:
+            self._file.mux(self._sound.encode(None))
+        ends, unit = [*self._titles, self.frames][1:], 1 / self.rate
+        self._file.set_chapters(
+            [
+                {"id": n, "start": n, "end": end, "time_base": unit, "metadata": {"title": title}}
+                for (n, title), end in zip(self._titles.items(), ends, strict=True)
+            ]
+        )
+
+
 class _Encoder:
     def __init__(
         self,
@@ -99,57 +184,31 @@ class _Encoder:
         sound: bool,
     ) -> None:
         check_pixels(first.size, "The video", MAX_FRAME_PIXELS)
-        self._file = file
-        self._rate = Fraction(fps).limit_denominator(1001)
         transparent = video_format.transparency and not is_opaque(first.picture())
         self._yuv = (
             ProResFrame(first.size) if video_format is PRORES else YuvFrame(first.size, transparent)
         )
         video = file.add_stream(
-            video_format.video, self._rate, video_format.video_options | COLOUR_TAGS
+            video_format.video, _frame_rate(fps), video_format.video_options | COLOUR_TAGS
         )
         assert isinstance(video, av.VideoStream)
         video.width, video.height = self._yuv.video.width, self._yuv.video.height
         video.pix_fmt = self._yuv.video.format.name
         # With frame threads, the ProRes encoder would still be reading the frame that is reused.
         video.thread_type = "SLICE" if video_format is PRORES else "FRAME"
-        self._video = video
-        self._sound: av.AudioStream | None = None
-        if sound:
-            stream = file.add_stream(video_format.sound, SOUND_RATE, layout="mono", bit_rate=96_000)
-            assert isinstance(stream, av.AudioStream)
-            self._sound = stream
-        self._frames = 0
-        self._pending_samples = SILENCE.samples
-        self._titles: dict[int, str] = {}
+        self._video, self._tracks = video, _Tracks(file, video_format, fps, sound)
 
     def begin(self, scene: Scene) -> None:
-        if scene.title:
-            # The first chapter of an MP4 has to start at 0.
-            self._titles[self._frames if self._titles else 0] = scene.title
-        if self._sound:
-            self._pending_samples = resample(scene.audio or SILENCE, SOUND_RATE).samples
+        self._tracks.begin(scene.title, scene.audio)
 
     def add(self, frame: Frame) -> None:
         self._yuv.show(frame)
-        self._yuv.video.pts, self._yuv.video.time_base = self._frames, 1 / self._rate
-        self._file.mux(self._video.encode(self._yuv.video))
-        if self._sound:
-            start, end = (round(SOUND_RATE * (self._frames + n) / self._rate) for n in (0, 1))
-            piece = audio_frame(with_length(Audio(self._pending_samples, SOUND_RATE), end - start))
-            piece.pts, piece.time_base = start, Fraction(1, SOUND_RATE)
-            self._pending_samples = self._pending_samples[end - start :]
-            self._file.mux(self._sound.encode(piece))
-        self._frames += 1
+        self._yuv.video.pts, self._yuv.video.time_base = self._tracks.frames, 1 / self._tracks.rate
+        self._tracks.add(self._video.encode(self._yuv.video))
 
     def finish(self) -> None:
-        self._file.mux(self._video.encode(None))
-        if self._sound:
-            self._file.mux(self._sound.encode(None))
-        ends, unit = [*self._titles, self._frames][1:], 1 / self._rate
-        self._file.set_chapters(
-            [
-                {"id": n, "start": n, "end": end, "time_base": unit, "metadata": {"title": title}}
-                for (n, title), end in zip(self._titles.items(), ends, strict=True)
-            ]
-        )
+        self._tracks.finish(self._video.encode(None))
+
+
+def _frame_rate(fps: float) -> Fraction:
+    return Fraction(fps).limit_denominator(1001)

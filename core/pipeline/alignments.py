@@ -26,6 +26,7 @@ class AlignmentRequest:
     accent: AccentCode
     edits: Edits
     dictionary: tuple[tuple[str, str], ...]  # words and their IPA
+    has_voice: bool  # that of `aligning_voice`, which may be downloaded later
 
 
 @dataclass(frozen=True)

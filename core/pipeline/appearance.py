@@ -16,7 +16,7 @@ from core.pipeline.portraits import photo_of
 from core.pipeline.styles import style_of
 from core.render.fonts import FONT_ENDINGS, family_of, missing_scripts
 from core.render.front.artist_mouth import MOUTH_POINTS
-from core.render.look import ArtistFace, Look
+from core.render.look import ArtistFace, Look, colours_of
 from core.render.options import LookOptions
 from core.render.skin_tones import has_skin_tones
 from core.render.stage import Stage
@@ -35,6 +35,18 @@ def stage_for(
     appearance = replace(lesson.appearance, size=size or lesson.appearance.size, **changes)
     # A stage does not depend on the frame rate, so that is left out of the cache's key.
     return _stage(style_of(lesson), replace(appearance, fps=Appearance.fps), words_share)
+
+
+def frame_size(lesson: Lesson) -> Size:
+    """A bare frame has the size of its picture."""
+    return stage_for(lesson).size if lesson.appearance.bare else lesson.appearance.size
+
+
+def check_look(lesson: Lesson) -> None:
+    """Raise `InputError` for an unusable style or look, without the wait for a stage."""
+    check_pixels(lesson.appearance.size, "The lesson's frame", MAX_FRAME_PIXELS)
+    colours_of(look_of(lesson.appearance))
+    style_of(lesson)
 
 
 def look_of(appearance: Appearance) -> Look:

@@ -102,9 +102,13 @@ class _TakeMaker:
     def join_steps(
         self, take_of: Callable[[PatternStep], Take], steps: tuple[PatternStep, ...]
     ) -> Take:
-        made = cache(lambda step: self._how(take_of) if step == "how" else take_of(step))
-        takes = [self._your_turn(made("normal").scene) if s == "pause" else made(s) for s in steps]
-        return join_takes(takes, self.lesson.appearance.fps)
+        @cache
+        def made(step: PatternStep) -> Take:
+            if step == "pause":
+                return self._your_turn(made("normal").scene)
+            return self._how(take_of) if step == "how" else take_of(step)
+
+        return join_takes([made(step) for step in steps], self.lesson.appearance.fps)
 
     def title(self) -> Take:
         heading, note = self.item.said.text, self.item.note

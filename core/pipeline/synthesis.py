@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from core.animation.timeline import Timeline
 from core.languages.voice import Voice
 from core.lesson.lesson import SILENT, Lesson, SpeechSettings
-from core.media.audio import Audio, resample, with_length
+from core.media.audio import Audio, load_samples, resample, save_samples, with_length
 from core.phonetics.description import describe
 from core.phonetics.tones import tone_letters
 from core.phonetics.words import Phone
 from core.runtime.errors import InputError
 from core.runtime.files import CannotWrite
 from core.runtime.progress import QUIET, Progress
+from core.runtime.result_cache import cache_in_use
 from core.speech.voices import choose_voice, needs_chart_voice
 
 Made = TypeVar("Made")
@@ -77,6 +79,21 @@ def _voice_of(speech: SpeechSettings, timeline: Timeline) -> Voice:
 
 
 def _speak(timeline: Timeline, voice: Voice, progress: Progress) -> Audio:
+    """An export takes the speech from the cache, if another format has needed it before."""
+    if not (cache := cache_in_use()):
+        return _speak_anew(timeline, voice, progress)
+    if audio := cache.read(key := cache.key((timeline, voice)), load_samples):
+        return audio
+    warnings: list[str] = []
+    audio = _speak_anew(timeline, voice, replace(progress, warn=warnings.append))
+    for warning in warnings:
+        progress.warn(warning)
+    if not warnings:  # they would not be given again
+        cache.write(key, audio.samples.nbytes, partial(save_samples, audio))
+    return audio
+
+
+def _speak_anew(timeline: Timeline, voice: Voice, progress: Progress) -> Audio:
     from core.runtime.downloads import Offline
     from core.speech.synthesis import speak
 

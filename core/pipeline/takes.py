@@ -17,6 +17,7 @@ class Take:
     scene: Scene
     poster: float | None = None  # the time of its poster frame
     readings: tuple[tuple[float, float], ...] = ()  # silent stretches with words to be read
+    steps: tuple[Scene, ...] = ()  # whose frames `scene` shows in turn; a repeat is one object
 
     def picture(self) -> Picture:
         return self.scene.frame(self.poster or 0.0).picture()
@@ -45,9 +46,8 @@ def join_takes(takes: Sequence[Take], fps: float) -> Take:
     posters = (start + take.poster for start, take in placed if take.poster is not None)
     sounds = [(start, take.scene.audio) for start, take in placed if take.scene.audio]
     readings = tuple((start + a, start + b) for start, take in placed for a, b in take.readings)
-    return Take(
-        edited_scene(duration, source_of, _mix(sounds, duration)), next(posters, None), readings
-    )
+    joined = edited_scene(duration, source_of, _mix(sounds, duration))
+    return Take(joined, next(posters, None), readings, tuple(scenes))
 
 
 def _mix(sounds: list[tuple[float, Audio]], duration: float) -> Audio | None:

@@ -27,6 +27,7 @@ from core.pipeline.contrast import half_names, needs_narrow_ipa
 from core.pipeline.performance import Performance, performance_of, stretch_audio, stretch_pitch
 from core.pipeline.synthesis import synthesise
 from core.runtime.progress import QUIET, Progress
+from core.speech.voices import aligning_voice
 from core.tract.pose import Pose
 
 # Warnings about a recording are shown when it is performed, not each time its timeline is read.
@@ -42,7 +43,7 @@ def ready_timeline(lesson: Lesson, utterance: Utterance) -> Timeline | None:
     """`timeline_of` for a caller that cannot wait: None if the recording is yet to be aligned."""
     if utterance.recording is None:
         return timeline_of(lesson, utterance)
-    found = cached_alignment(_request(lesson, utterance))
+    found = cached_alignment(alignment_request(lesson, utterance))
     return _with_edits(found.timeline, utterance.edits) if found else None
 
 
@@ -172,18 +173,19 @@ def _timeline_and_recording(
                 connected=speech.connected,
             )
         return planned, None
-    aligned = align_recording(_request(lesson, utterance), progress)
+    aligned = align_recording(alignment_request(lesson, utterance), progress)
     return _with_edits(aligned.timeline, utterance.edits), aligned
 
 
-def _request(lesson: Lesson, utterance: Utterance) -> AlignmentRequest:
+def alignment_request(lesson: Lesson, utterance: Utterance) -> AlignmentRequest:
     assert utterance.recording
     accent, edits = utterance.accent or lesson.speech.accent, utterance.edits
     sounds = tuple(
         WordEdit(e.word, e.text, e.accent, e.pronunciation) for e in edits if e.pronunciation
     )
     entries = tuple(entries_of(lesson, accent).items())
-    return AlignmentRequest(utterance.recording, utterance.text, accent, sounds, entries)
+    has_voice = aligning_voice(accent) is not None
+    return AlignmentRequest(utterance.recording, utterance.text, accent, sounds, entries, has_voice)
 
 
 def _with_edits(aligned: Timeline, edits: Edits) -> Timeline:

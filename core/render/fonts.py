@@ -1,9 +1,11 @@
 """Fonts: our own first, which covers the IPA, and the system's for other scripts."""
 
 import unicodedata
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from PySide6.QtCore import QLocale, QStandardPaths
 from PySide6.QtGui import QFont, QFontDatabase, QTextLayout
 
 from core.media.limits import read_file
@@ -52,6 +54,17 @@ def missing_scripts(text: str, family: str = "") -> tuple[str, ...]:
     """Return the scripts in the text for which this computer has no font."""
     letters = (c for c in dict.fromkeys(text) if unicodedata.category(c)[0] in "LNS")
     return tuple(dict.fromkeys(_script(c) for c in letters if not _is_drawn(c, family)))
+
+
+def installed_fonts() -> list[object]:
+    """A value that changes with the fonts that Qt can choose from, or with its choice of them."""
+    family_of(str(FONT_FILE))
+    found: list[object] = [QLocale().name(), *QFontDatabase.families()]
+    for folder in QStandardPaths.standardLocations(QStandardPaths.StandardLocation.FontsLocation):
+        for path in sorted(Path(folder).rglob("*.*")):
+            with suppress(OSError):
+                found.append((str(path), path.stat().st_mtime_ns))
+    return found
 
 
 def _is_drawn(character: str, family: str) -> bool:

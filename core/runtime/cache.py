@@ -3,6 +3,8 @@
 A checksum is stored beside each, because a damaged file often loads without an error.
 """
 
+import math
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -51,6 +53,22 @@ def resumable(*paths: Path) -> Iterator[None]:
             _checksum_file(path).unlink(missing_ok=True)
             with suppress(OSError):
                 _checksum_file(path).write_bytes(_checksum(path))
+
+
+def drop_oldest(folder: Path, ending: str, most_bytes: int, most_seconds: float = math.inf) -> None:
+    """Bound the size and the age of a folder's files with this ending, and of their drafts."""
+    found = []
+    with suppress(OSError):
+        for path in folder.glob(f"*{ending}"):
+            with suppress(OSError):  # another process may have dropped it
+                status = path.stat()
+                found.append((time.time() - status.st_mtime, status.st_size, path))
+    total = 0
+    for age, size, path in sorted(found):
+        if (total := total + size) > most_bytes or age > most_seconds:
+            with suppress(OSError):
+                _checksum_file(path).unlink(missing_ok=True)
+                path.unlink()
 
 
 def _checksum_file(path: Path) -> Path:

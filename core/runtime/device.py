@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from core.runtime.errors import InputError
-from core.runtime.progress import Progress
+from core.runtime.progress import Fallback, Progress
 
 if TYPE_CHECKING:
     import torch
@@ -26,6 +26,10 @@ def preferred_device(name: str) -> Iterator[None]:
         yield
     finally:
         _preferred = before
+
+
+def device_preference() -> str:
+    return _preferred
 
 
 def choose_device(name: str = "auto") -> "torch.device":
@@ -57,5 +61,5 @@ def run_with_cpu_fallback(work: Callable[[str], Result], name: str, progress: Pr
     except RuntimeError as error:  # CUDA has a subclass for this, but Apple's backend has none
         if "out of memory" not in str(error) or choose_device(name).type == "cpu":
             raise
-    progress.warn("The graphics processor ran out of memory, so the CPU does this work.")
+    progress.warn(Fallback("The graphics processor ran out of memory, so the CPU does this work."))
     return work("cpu")

@@ -59,6 +59,14 @@ def atomic_write(path: Path) -> Iterator[Path]:
             raise CannotWrite(path, error, _keep(temporary, target)) from error
 
 
+@contextmanager
+def draft_with_folder(out: Path) -> Iterator[tuple[Path, Path]]:
+    """Yield a draft of `out`, and a temporary folder for its parts on the same disk."""
+    with atomic_write(out) as draft, temporary_path(out, out.parent) as folder:
+        folder.mkdir()
+        yield draft, folder
+
+
 def move_into_place(source: Path, path: Path) -> None:
     """Rename a finished file to `path`, replacing any file there. Raises OSError.
 

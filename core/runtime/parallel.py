@@ -8,7 +8,8 @@ from typing import TypeVar
 
 In = TypeVar("In")
 Out = TypeVar("Out")
-WORKERS = min(os.cpu_count() or 1, 4)
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+WORKERS = min(CORES, 4)
 
 
 def parallel_map(

@@ -13,6 +13,10 @@ class Omission(str):
     """A warning that something is left out of the result. A command then ends with status 3."""
 
 
+class Fallback(str):
+    """A warning that the work did without something for now, so its result is not cached."""
+
+
 @dataclass(frozen=True)
 class Progress:
     """`report(task, done)` takes a fraction from 0 to 1, and raises `Cancelled` to stop work."""

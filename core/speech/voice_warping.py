@@ -15,7 +15,7 @@ from core.runtime.progress import Progress
 from core.speech.sphinx import RATE, STEP
 from core.speech.stages import Floats
 from core.speech.synthesis import speak
-from core.speech.voices import choose_voice, needs_chart_voice
+from core.speech.voices import aligning_voice, needs_chart_voice
 
 FRAME_RATE = RATE / STEP
 PIECE, OVERLAP = 800, 100  # frames; a long recording is warped in pieces, each with its neighbours
@@ -24,12 +24,8 @@ SHORTEST = 0.015  # seconds that a sound keeps
 
 def warping_voice(timeline: Timeline) -> Voice | None:
     """The voice to warp, if the language asks for that and it can say the text with no download."""
-    voice_set = timeline.language.voice_set
-    if not (voice_set and voice_set.aligns_recordings) or len(timeline.phones) < 2:
-        return None
-    voice = choose_voice(None, timeline.accent)
     is_own = not any(needs_chart_voice(word, timeline.accent) for word in timeline.words)
-    return voice if is_own and voice.downloaded else None
+    return aligning_voice(timeline.accent) if is_own and len(timeline.phones) > 1 else None
 
 
 def warp_voice_onto(

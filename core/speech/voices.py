@@ -40,6 +40,15 @@ def needs_chart_voice(word: Word, accent: AccentCode) -> bool:
     return any(phone.sound.composed or (phone.tone and not has_tones) for phone in word.phones)
 
 
+def aligning_voice(accent: AccentCode) -> Voice | None:
+    """The voice that is warped onto recordings, if the language has one and it is downloaded."""
+    voice_set = language_of(accent).voice_set
+    if not (voice_set and voice_set.aligns_recordings):
+        return None
+    voice = choose_voice(None, accent)
+    return voice if voice.downloaded else None
+
+
 def choose_voice(name: str | None, accent: AccentCode) -> Voice:
     """The voice of that name or, without a name, the accent's default."""
     voices = voices_for(accent)

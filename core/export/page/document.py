@@ -2,10 +2,12 @@
 
 import base64
 import hashlib
+import shutil
 import string
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,19 +15,19 @@ import jinja2
 from lucide import lucide_icon
 from markupsafe import Markup
 
-from core.export.batch import ExportBatch, NumberedItem, draft_with_folder
+from core.export.batch import ExportBatch, FinishedItem
+from core.export.item_jobs import ItemJob, Recipe, Value
 from core.export.options import ExportOptions
-from core.export.page.embedding import data_url, font_url, picture_url
-from core.export.page.guides import GuideBook
-from core.export.page.items import FilmEncoder, PageItem, prepare_item
-from core.export.page.quiz import QuizVoices
+from core.export.page.embedding import font_url, picture_url
+from core.export.page.guides import GuideBook, PageStep, prepare_steps
+from core.export.page.items import PageItem, prepare_item
 from core.export.page.theme import theme_of
-from core.lesson.lesson import Item, Lesson
-from core.media.scene import Scene
+from core.lesson.lesson import Lesson
 from core.media.typeface import FONT_FILE
 from core.pipeline.appearance import look_of
 from core.render.look import colours_of
 from core.render.panels import INSETS
+from core.runtime.files import draft_with_folder
 
 WEB = Path(__file__).parent / "web"
 # They are joined into one script, in which each may use the names of the others.
@@ -48,31 +50,30 @@ def write_page_into(file: IO[bytes], batch: ExportBatch, folder: Path, lms: bool
 
     With `lms`, the page reports to the course that it is opened in.
     """
-    lesson = _views_only(batch.lesson)
-    voices, book = QuizVoices(lesson.speech, batch.progress), GuideBook(lesson)
-    letters = set(OWN_LETTERS + title_of(batch))
+    book, letters = GuideBook(), set(OWN_LETTERS + title_of(batch))
 
-    def prepare(item: Item) -> Callable[[FilmEncoder], PageItem]:
-        return prepare_item(lesson.shown_for(item), item, voices, book, batch.progress)
+    def with_guides(finished: FinishedItem[PageItem]) -> PageItem:
+        def steps_of(side: int) -> tuple[PageStep, ...]:
+            recipe = partial(_with_views_only, partial(prepare_steps, side))
+            return batch.finish(finished, recipe, tuple[PageStep, ...], folder / "steps")
 
-    def write(entry: NumberedItem, draw: Callable[[FilmEncoder], PageItem]) -> PageItem:
-        def encode(scene: Scene, fps: float) -> str:
-            film = batch.write(scene, folder / f"{entry.number}.mp4", fps)
-            url = data_url(film.read_bytes(), "video/mp4")
-            film.unlink()
-            return url
-
-        item = draw(encode)
+        shutil.rmtree(finished.folder)
+        item = replace(finished.value, guides=book.numbered(finished.value.guides, steps_of))
         letters.update(_letters_of(item))
         return item
 
-    with closing(batch.each_written(prepare, write)) as items:
-        for piece in _page(batch, items, letters, lms):
+    recipe = partial(_with_views_only, prepare_item)
+    with closing(batch.each_finished(recipe, PageItem, folder)) as items:
+        for piece in _page(batch, map(with_guides, items), letters, lms):
             file.write(piece.encode())
 
 
 def title_of(batch: ExportBatch) -> str:
     return batch.lesson.title or batch.out.stem
+
+
+def _with_views_only(recipe: Recipe[Value], job: ItemJob) -> Callable[[], Value]:
+    return recipe(replace(job, lesson=_views_only(job.lesson).shown_for(job.item)))
 
 
 def _views_only(lesson: Lesson) -> Lesson:
@@ -111,6 +112,8 @@ def _player_data(item: PageItem) -> dict[str, Any]:
     data = asdict(replace(item, picture=""))
     for utterance in data["utterances"]:
         del utterance["video"], utterance["poster"]
+    for guide in data["guides"]:
+        del guide["key"]
     return data
 
 

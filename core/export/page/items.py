@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from core.animation.timeline import Timeline
-from core.export.page.embedding import levels_of, picture_url, sound_url
-from core.export.page.guides import GuideBook, PageGuide
+from core.export.item_jobs import ItemJob
+from core.export.page.embedding import data_url, levels_of, picture_url, sound_url
+from core.export.page.guides import PageGuide, guides_of, with_page_fps
 from core.export.page.quiz import Question, QuizVoices, question_of
 from core.export.page.words import (
     PageSound,
@@ -16,6 +17,7 @@ from core.export.page.words import (
     page_words,
     shows_tune,
 )
+from core.export.scene_files import write_take
 from core.languages.marks import as_heading
 from core.languages.registry import languages_by_code
 from core.lesson.lesson import Item, Lesson, PatternStep
@@ -32,19 +34,15 @@ from core.pipeline.guides import key_sounds
 from core.pipeline.overlays import paint_outline
 from core.pipeline.performance import Performance
 from core.pipeline.scenes import item_performance, item_take
+from core.pipeline.takes import Take
 from core.pipeline.utterances import transcription
 from core.render.captions.words import BRACKETS
 from core.render.front.view import FrontView
 from core.render.headings import Heading, Verdict
 from core.render.qt import open_painter
 from core.render.stage import Stage
-from core.runtime.progress import Progress
 
-MOST_FPS = 60  # the highest frame rate that every mobile phone plays
 FILMED_STEPS = ("hold", "build")  # the player makes the others from the one video
-
-# Encodes a scene at a frame rate, and returns its data URL.
-FilmEncoder = Callable[[Scene, float], str]
 
 
 @dataclass(frozen=True)
@@ -89,17 +87,14 @@ class PageItem:
     question: Question | None = None
 
 
-def prepare_item(
-    lesson: Lesson, item: Item, voices: QuizVoices, book: GuideBook, progress: Progress
-) -> Callable[[FilmEncoder], PageItem]:
-    """Time and voice the item. The function that is returned draws it, on any thread."""
+def prepare_item(job: ItemJob) -> Callable[[], PageItem]:
+    """Its guides are yet to be numbered."""
+    lesson, item, progress = job.lesson, job.item, job.progress
     ipa = transcription(lesson, item, progress)
     card = PageItem(item.label, ipa, item.note, picture_url(picture_of(item.picture)))
     if item.kind == "title":
-        return lambda encode: card
-    # Twice the frame rate keeps a video smooth at half speed.
-    fps = min(2 * lesson.appearance.fps, MOST_FPS)
-    fine = replace(lesson, appearance=replace(lesson.appearance, fps=fps))
+        return lambda: card
+    fine = with_page_fps(lesson)
     plain = replace(item, note="", picture=None)  # the page shows these itself
     stage, speed = stage_for(lesson), lesson.speech.speed
     taught = key_sounds(fine, item, True, progress)
@@ -119,11 +114,18 @@ def prepare_item(
         if step in FILMED_STEPS and item.kind == "speech"
     }
     question = question_of(item, performances)
+    voices = QuizVoices(lesson.speech, progress, job.missing_voices)
     sounds = voices.sounds(item, performances) if question == "listen" else [[], []]
     utterances = _utterances(fine, item, performances, [each.phone for each in taught])
-    guides = book.guides(taught)
+    guides = guides_of(taught)
 
-    def draw(encode: FilmEncoder) -> PageItem:
+    def encode(scene: Scene, fps: float) -> str:
+        write_take(Take(scene), film := job.folder / "film.mp4", fps, progress)
+        url = data_url(film.read_bytes(), "video/mp4")
+        film.unlink()
+        return url
+
+    def draw() -> PageItem:
         times = [each.start for each in taught] or [utterances[0].rest]
         drawn = []
         for side, (utterance, scene) in enumerate(zip(utterances, scenes, strict=True)):
@@ -135,7 +137,7 @@ def prepare_item(
                     utterance,
                     levels=levels_of(scene.audio),
                     poster=picture_url(poster, None),
-                    video=encode(scene, fps),
+                    video=encode(scene, fine.appearance.fps),
                     voices=tuple(map(sound_url, sounds[side])),
                 )
             )

@@ -1,7 +1,7 @@
 """Which pairs the quiz asks about, and the voices that say them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,7 +12,7 @@ from core.media.audio import Audio
 from core.pipeline.contrast import half_names, is_same_sound, subject_of
 from core.pipeline.performance import Performance
 from core.pipeline.synthesis import NoVoice, synthesise
-from core.runtime.progress import Progress
+from core.runtime.progress import Fallback, Progress
 from core.speech.voices import choose_voice, voice_set_of, voices_for
 
 MOST_VOICES = 3
@@ -42,7 +42,7 @@ class QuizVoices:
 
     speech: SpeechSettings
     progress: Progress
-    _missing: set[str] = field(default_factory=set)
+    missing: dict[str, str]  # why each such voice cannot be had
 
     def sounds(self, item: Item, both: Sequence[Performance]) -> list[list[Audio]]:
         """For each half, its sound in each voice. The halves always have the same speakers."""
@@ -73,12 +73,13 @@ class QuizVoices:
         return sounds
 
     def _said_by(self, name: str, timeline: Timeline) -> Audio | None:
-        if name in self._missing:
-            return None
-        speech = replace(self.speech, accent=timeline.accent, voice=name)
-        try:
-            return synthesise(speech, timeline, self.progress)
-        except NoVoice as error:
-            self._missing.add(name)
-            self.progress.warn(f"The quiz does without the voice {name}. {error.cause}")
-            return None
+        if name not in self.missing:
+            speech = replace(self.speech, accent=timeline.accent, voice=name)
+            try:
+                return synthesise(speech, timeline, self.progress)
+            except NoVoice as error:
+                self.missing[name] = error.cause
+        self.progress.warn(
+            Fallback(f"The quiz does without the voice {name}. {self.missing[name]}")
+        )
+        return None

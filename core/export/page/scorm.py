@@ -5,9 +5,10 @@ import zipfile
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from core.export.batch import ExportBatch, draft_with_folder
+from core.export.batch import ExportBatch
 from core.export.options import ExportOptions
 from core.export.page.document import title_of, write_page_into
+from core.runtime.files import draft_with_folder
 
 PAGE_NAME = "index.html"
 LONGEST_TITLE = 200  # as the schema allows
