@@ -10,19 +10,22 @@ from core.runtime.errors import InputError
 from studio.system_libraries import missing_for_window
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QApplication
+    from studio.application import Application
 
 
 def open_window(project: Path | None = None) -> int:
     """Run the main window, and return the exit status once it has closed."""
     if problem := missing_for_window():
         raise InputError(problem)
-    from studio.shell.job_queue import error_message
+    from studio.problems.hooks import ErrorHooks
+    from studio.problems.log import log_crashes
     from studio.window import MainWindow
 
+    log_crashes()
     application = new_application()
     window = MainWindow()
-    sys.excepthook = lambda kind, error, trace: window.messages.error(error_message(error))
+    ErrorHooks(window.messages, window.error_log)
+    application.lesson_requested.connect(window.projects.open)
     # Ctrl+C ends the process at once. The autosave keeps unsaved work.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show_fitted()
@@ -30,15 +33,15 @@ def open_window(project: Path | None = None) -> int:
     return application.exec()
 
 
-def new_application() -> "QApplication":
+def new_application() -> "Application":
     """Create the application, tuned so that workers and garbage collection do not stall the GUI."""
     from PySide6.QtCore import QLoggingCategory
-    from PySide6.QtWidgets import QApplication
+
+    from studio.application import Application
 
     # Qt Multimedia would log every optional library that is missing.
     QLoggingCategory.setFilterRules("qt.multimedia.*=false")
-    application = QApplication(["Tonguetip"])
-    application.setApplicationName("Tonguetip")
+    application = Application()
     # Painting acquires the GIL hundreds of times, and may wait one switch interval each time.
     sys.setswitchinterval(0.0005)
     gc.freeze()

@@ -154,6 +154,7 @@ MENUS = (
     )),
     MenuSpec("help", "&Help", (
         ActionSpec("shortcuts", "&Keyboard Shortcuts", "keyboard", "F1"),
+        ActionSpec("report", "&Report a Problem…", "bug"),
         ActionSpec("about", "&About Tonguetip", "info"),
     )),
 )  # fmt: skip

@@ -30,12 +30,13 @@ from studio.lesson.workspace import LessonWorkspace
 from studio.menus import MENUS, THEMES, WORKSPACES
 from studio.playback.player import Player
 from studio.playback.transport import connect_player
+from studio.problems.log import ErrorLog
+from studio.problems.report import ReportDialog
 from studio.projects import ProjectController
 from studio.shell.actions import ActionRegistry
 from studio.shell.controls import column, pane
 from studio.shell.dialogs import Dialog
 from studio.shell.fields import commit_focused_field
-from studio.shell.icons import icon
 from studio.shell.job_queue import JobQueue, LessonJobQueue
 from studio.shell.message_bar import MessageBar
 from studio.shell.settings import settings
@@ -55,9 +56,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.commands = ActionRegistry(self, MENUS)
         self._apply_theme(str(settings().value("theme", "system")))
-        self.setWindowIcon(icon("speech", "accent"))
         self.document, self.messages, self.player = Document(self), MessageBar(), Player(self)
-        self.status = StatusBar()
+        self.status, self.error_log = StatusBar(), ErrorLog()
         self.context = AppContext(
             self,
             self.document,
@@ -136,6 +136,7 @@ class MainWindow(QMainWindow):
                 "zoom_out": lambda: self.workspace.zoom(1 / ZOOM_STEP),
                 "zoom_fit": lambda: self.workspace.zoom(None),
                 "shortcuts": partial(show_shortcuts, self, commands),
+                "report": partial(ReportDialog, self, self.error_log),
                 "about": partial(show_about, self),
             }
         )

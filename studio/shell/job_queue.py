@@ -24,7 +24,10 @@ def error_message(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for that; close other programs or choose a smaller size."
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
-    return f"That did not work ({str(error) or type(error).__name__}); your lesson is unchanged."
+    return (
+        f"That did not work ({str(error) or type(error).__name__}), but your lesson is kept. "
+        "Help › Report a Problem has the details."
+    )
 
 
 @dataclass(eq=False)
@@ -133,7 +136,7 @@ class JobQueue(QObject):
             callback = partial(job.on_done, job.work(Progress(report, warn)))
         except Cancelled:
             callback = None
-        except Exception as error:
+        except BaseException as error:  # A panic in a Rust library is not an Exception.
             callback = partial(job.on_failed, error_message(error))
         self._finished.emit(job, callback)
 
