@@ -1,8 +1,9 @@
 """Draw scenes and encode them as one video, one GIF or one folder of frames."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from core.export.endings import FILM_ENDINGS, FOLDER
@@ -44,7 +45,10 @@ def write_scenes(
             f"A GIF cannot play {fps:g} frames a second, so {out.name} has {MAX_GIF_FPS}."
         )
         fps = MAX_GIF_FPS
-    with closing(_draw_frames(scenes, fps, count, out, progress)) as frames:
+    # A video's encoder has its own thread, so one more for drawing would only hand frames over.
+    inline = ending not in (FOLDER, ".gif") and DRAWING_THREADS == 1
+    draw = map if inline else partial(parallel_map, workers=DRAWING_THREADS)
+    with closing(_draw_frames(scenes, fps, count, out, progress, draw)) as frames:
         if ending == FOLDER:
             _write_folder(frames, out, fps, sound)
             return
@@ -99,15 +103,20 @@ def _write_folder(
 
 
 def _draw_frames(
-    scenes: Iterable[Scene], fps: float, count: int, out: Path, progress: Progress
+    scenes: Iterable[Scene],
+    fps: float,
+    count: int,
+    out: Path,
+    progress: Progress,
+    draw: Callable[[Callable[[float], Frame], Iterable[float]], Iterator[Frame]],
 ) -> Generator[tuple[Scene, int, Frame], None, None]:
-    """Every frame in order, with its scene and its number there, drawn on other threads."""
+    """Every frame in order, with its scene and its number there. `draw` is a kind of `map`."""
     index = -1
     for index, scene in enumerate(scenes):
         check_seconds(scene.duration, scene.title or "The film")
         frames = frame_count(scene.duration, fps)
         times = scene.prepared_times(fps)
-        for number, frame in enumerate(parallel_map(scene.frame, times, DRAWING_THREADS)):
+        for number, frame in enumerate(draw(scene.frame, times)):
             progress.report(f"Writing {out.name}", min(1, (index + number / frames) / count))
             yield scene, number, frame
     if index < 0:

@@ -1,8 +1,9 @@
 """Encode scenes as MP4, WebM or ProRes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, cycle
 from pathlib import Path
 
 import av
@@ -15,8 +16,10 @@ from core.media.picture import is_opaque
 from core.media.prores import ProResFrame
 from core.media.scene import Frame, Scene
 from core.media.yuv import YuvFrame
+from core.runtime.parallel import parallel_map
 
 SOUND_RATE = 48_000
+_BUFFERS = 3  # one frame is converted while one waits and one is encoded
 SILENCE = Audio(np.zeros(0, np.float32), SOUND_RATE)
 COLOUR_TAGS = {
     "colorspace": "bt709",
@@ -86,17 +89,30 @@ def write_video(
     fps: float,
     sound: bool,
 ) -> None:
-    """Encode `frames`, each of which comes with its scene and its number in that scene."""
-    options = dict(video_format.container_options)
+    """Encode `frames`, each of which comes with its scene and its number in that scene.
+
+    Frames are drawn and converted on this thread, and encoded on another. Two threads that both
+    ran Python would spend much of their time waiting for the interpreter's lock.
+    """
+    options, frames = dict(video_format.container_options), iter(frames)
+    first = next(frames)
+    check_pixels(size := first[2].size, "The video", MAX_FRAME_PIXELS)
+    transparent = video_format.transparency and not is_opaque(first[2].picture())
+    buffers = [
+        ProResFrame(size) if video_format is PRORES else YuvFrame(size, transparent)
+        for _ in range(_BUFFERS)
+    ]
+
+    def converted() -> Iterator[tuple[Scene | None, av.VideoFrame]]:
+        for buffer, (scene, number, frame) in zip(cycle(buffers), chain([first], frames)):
+            buffer.show(frame)
+            yield scene if number == 0 else None, buffer.video
+
     with av.open(f"file:{path}", "w", video_format.container, container_options=options) as file:
-        encoder = None
-        for scene, number, frame in frames:
-            encoder = encoder or _Encoder(file, video_format, frame, fps, sound)
-            if number == 0:
-                encoder.begin(scene)
-            encoder.add(frame)
-        if encoder:
-            encoder.finish()
+        encoder = _Encoder(file, video_format, buffers[0].video, fps, sound)
+        for _ in parallel_map(lambda each: encoder.add(*each), converted(), 1, _BUFFERS - 2):
+            pass
+        encoder.finish()
 
 
 def join_videos(parts: Iterable[VideoPart], path: Path, fps: float, sound: bool) -> None:
@@ -179,32 +195,26 @@ class _Encoder:
         self,
         file: OutputContainer,
         video_format: VideoFormat,
-        first: Frame,
+        first: av.VideoFrame,
         fps: float,
         sound: bool,
     ) -> None:
-        check_pixels(first.size, "The video", MAX_FRAME_PIXELS)
-        transparent = video_format.transparency and not is_opaque(first.picture())
-        self._yuv = (
-            ProResFrame(first.size) if video_format is PRORES else YuvFrame(first.size, transparent)
-        )
         video = file.add_stream(
             video_format.video, _frame_rate(fps), video_format.video_options | COLOUR_TAGS
         )
         assert isinstance(video, av.VideoStream)
-        video.width, video.height = self._yuv.video.width, self._yuv.video.height
-        video.pix_fmt = self._yuv.video.format.name
+        video.width, video.height = first.width, first.height
+        video.pix_fmt = first.format.name
         # With frame threads, the ProRes encoder would still be reading the frame that is reused.
         video.thread_type = "SLICE" if video_format is PRORES else "FRAME"
         self._video, self._tracks = video, _Tracks(file, video_format, fps, sound)
 
-    def begin(self, scene: Scene) -> None:
-        self._tracks.begin(scene.title, scene.audio)
-
-    def add(self, frame: Frame) -> None:
-        self._yuv.show(frame)
-        self._yuv.video.pts, self._yuv.video.time_base = self._tracks.frames, 1 / self._tracks.rate
-        self._tracks.add(self._video.encode(self._yuv.video))
+    def add(self, begun: Scene | None, frame: av.VideoFrame) -> None:
+        """`begun` is the scene that starts with this frame, if any."""
+        if begun:
+            self._tracks.begin(begun.title, begun.audio)
+        frame.pts, frame.time_base = self._tracks.frames, 1 / self._tracks.rate
+        self._tracks.add(self._video.encode(frame))
 
     def finish(self) -> None:
         self._tracks.finish(self._video.encode(None))

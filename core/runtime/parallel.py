@@ -13,14 +13,15 @@ WORKERS = min(CORES, 4)
 
 
 def parallel_map(
-    work: Callable[[In], Out], items: Iterable[In], workers: int = WORKERS
+    work: Callable[[In], Out], items: Iterable[In], workers: int = WORKERS, ahead: int = 2
 ) -> Iterator[Out]:
-    """Like `map`, but on other threads. It runs at most a few items ahead of its reader."""
+    """Like `map`, but on other threads. When it reads an item, at most `workers + ahead` of
+    the earlier ones are unfinished."""
     waiting: deque[Future[Out]] = deque()
     with ThreadPoolExecutor(workers, "frames") as pool:
         for item in items:
             waiting.append(pool.submit(work, item))
-            if len(waiting) > workers + 2:
+            if len(waiting) > workers + ahead:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
