@@ -1,4 +1,4 @@
-"""Time each renderer's set-up, and its drawing of frames without an encoder."""
+"""Time each renderer's set-up, and its drawing of frames as an export does, with no encoder."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,6 +9,7 @@ import cv2
 from benchmarks.inputs import BenchmarkInputs
 from benchmarks.measuring import SIZE_FACTORS, TableRow, measure_time
 from core.animation.timing import plan_timeline
+from core.export.scene_files import drawing_threads
 from core.media.scene import frame_count
 from core.pipeline.performance import Performance, animate
 from core.pipeline.style_import import load_style
@@ -16,6 +17,7 @@ from core.render.look import Look
 from core.render.options import CUES
 from core.render.stage import Stage
 from core.render.style import DEFAULT_STYLE, RendererSettings, Style, built_in_styles
+from core.runtime.parallel import parallel_map
 
 FPS, WORDS = 30, 9
 SIDE = Look(view="side", size=(1080, 1080), captions=False, cues=frozenset())
@@ -48,8 +50,9 @@ def _measure_renderer(
 ) -> TableRow:
     stages: list[Stage] = []
     setup = measure_time(lambda: stages.append(Stage(style(), look)))
-    frame, count = performance.scene(stages[0]).frame, frame_count(performance.duration, FPS)
-    drawing = measure_time(lambda: [frame(number / FPS).size for number in range(count)])
+    scene, count = performance.scene(stages[0]), frame_count(performance.duration, FPS)
+    frames = parallel_map(scene.frame, scene.prepared_times(FPS), drawing_threads(scene))
+    drawing = measure_time(lambda: [frame.size for frame in frames])
     return {
         "At 1080x1080": title,
         "Seconds to load and rig": f"{setup.seconds:.2f}",

@@ -19,8 +19,11 @@ from core.runtime.progress import QUIET, Progress
 
 # Browsers stretch any delay under 20 ms to 100 ms.
 MAX_GIF_FPS = 50
-# The encoder has the other cores, and much of drawing holds the GIL.
-DRAWING_THREADS = max(1, WORKERS // 2)
+
+
+def drawing_threads(scene: Scene) -> int:
+    """Networks release the GIL and cost more than the encoder. Other drawing does neither."""
+    return WORKERS if scene.learned else max(1, WORKERS // 2)
 
 
 def write_scenes(
@@ -45,10 +48,8 @@ def write_scenes(
             f"A GIF cannot play {fps:g} frames a second, so {out.name} has {MAX_GIF_FPS}."
         )
         fps = MAX_GIF_FPS
-    # A video's encoder has its own thread, so one more for drawing would only hand frames over.
-    inline = ending not in (FOLDER, ".gif") and DRAWING_THREADS == 1
-    draw = map if inline else partial(parallel_map, workers=DRAWING_THREADS)
-    with closing(_draw_frames(scenes, fps, count, out, progress, draw)) as frames:
+    is_video = ending not in (FOLDER, ".gif")
+    with closing(_draw_frames(scenes, fps, count, out, progress, is_video)) as frames:
         if ending == FOLDER:
             _write_folder(frames, out, fps, sound)
             return
@@ -108,15 +109,18 @@ def _draw_frames(
     count: int,
     out: Path,
     progress: Progress,
-    draw: Callable[[Callable[[float], Frame], Iterable[float]], Iterator[Frame]],
+    is_video: bool,
 ) -> Generator[tuple[Scene, int, Frame], None, None]:
-    """Every frame in order, with its scene and its number there. `draw` is a kind of `map`."""
+    """Every frame in order, with its scene and its number there."""
     index = -1
     for index, scene in enumerate(scenes):
         check_seconds(scene.duration, scene.title or "The film")
         frames = frame_count(scene.duration, fps)
-        times = scene.prepared_times(fps)
-        for number, frame in enumerate(draw(scene.frame, times)):
+        times, threads = scene.prepared_times(fps), drawing_threads(scene)
+        # A video's encoder has its own thread, so one more for drawing would only hand frames over.
+        inline = is_video and threads == 1
+        drawn = map(scene.frame, times) if inline else parallel_map(scene.frame, times, threads)
+        for number, frame in enumerate(drawn):
             progress.report(f"Writing {out.name}", min(1, (index + number / frames) / count))
             yield scene, number, frame
     if index < 0:

@@ -81,6 +81,7 @@ class Scene:
     audio: Audio | None = None
     title: str = ""
     prepare: Callable[[Sequence[float]], None] = lambda times: None
+    learned: bool = False  # networks draw its frames
 
     def prepared_times(self, fps: float) -> Iterator[float]:
         """Yield each frame's time, and prepare each run of frames before its first."""

@@ -14,6 +14,15 @@ def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn
     )
 
 
+def fold_batch_norms(model: nn.Module) -> None:
+    """Fold each batch norm into the convolution before it. The model can then not be trained."""
+    for module in [each for each in model.modules() if isinstance(each, nn.Sequential)]:
+        match list(module):
+            case [nn.Conv2d() as layer, nn.BatchNorm2d() as norm]:
+                module[0] = nn.utils.fuse_conv_bn_eval(layer, norm)
+                del module[1]
+
+
 class Residual(nn.Module):
     """ResNet's basic block, so that pretrained ResNet weights can be loaded."""
 
@@ -25,7 +34,7 @@ class Residual(nn.Module):
         self.shortcut = nn.Identity() if same else convolution(inputs, outputs, 1, stride)
 
     def forward(self, features: Tensor) -> Tensor:
-        return (self.second(self.first(features).relu_()) + self.shortcut(features)).relu_()
+        return self.second(self.first(features).relu_()).add_(self.shortcut(features)).relu_()
 
 
 class Hourglass(nn.Module):
@@ -56,5 +65,5 @@ class Hourglass(nn.Module):
         features = skips.pop().relu()
         for level in reversed(range(len(skips))):
             context = functional.interpolate(self.narrow[level](features), skips[level].shape[2:])
-            features = self.up[level]((context + skips[level]).relu_()).relu_()
+            features = self.up[level](context.add_(skips[level]).relu_()).relu_()
         return features

@@ -4,6 +4,7 @@ Coordinates are (x, y) from -1 to 1 between the map's outer edges (`align_corner
 is (n, channels, 2, height, width), and holds the offset at which each cell samples the input.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -22,9 +23,15 @@ class LocalAffines(NamedTuple):
 
 
 def grid_coordinates(height: int, width: int, like: Tensor) -> Tensor:
-    """Return (2, height, width): the x and y of each cell's centre."""
-    y, x = ((2 * torch.arange(n, device=like.device) + 1) / n - 1 for n in (height, width))
-    return torch.stack(torch.meshgrid(x, y, indexing="xy")).to(like.dtype)
+    """Return (2, height, width): the x and y of each cell's centre. Do not change it in place."""
+    return _grid(height, width, like.device, like.dtype)
+
+
+@lru_cache(maxsize=16)
+def _grid(height: int, width: int, device: torch.device, dtype: torch.dtype) -> Tensor:
+    with torch.inference_mode(False):  # training may reuse the cached tensor after inference
+        y, x = ((2 * torch.arange(n, device=device) + 1) / n - 1 for n in (height, width))
+        return torch.stack(torch.meshgrid(x, y, indexing="xy")).to(dtype)
 
 
 def local_affine_field(affines: LocalAffines, height: int, width: int) -> Tensor:
@@ -49,12 +56,16 @@ def warp(pictures: Tensor, field: Tensor, *, within: bool = False) -> Tensor:
     A coarser field is enlarged first, which is equation 9. Samples beyond the edge are 0. With
     `within`, which needs a square map, they take the edge's own value.
     """
-    height, width = pictures.shape[2:]
-    field = field.flatten(0, 1)
+    coordinates = sample_positions(field.flatten(0, 1), *pictures.shape[2:], within=within)
+    groups = pictures.reshape(len(coordinates), -1, *pictures.shape[2:])
+    return functional.grid_sample(groups, coordinates, align_corners=False).reshape(pictures.shape)
+
+
+def sample_positions(field: Tensor, height: int, width: int, *, within: bool) -> Tensor:
+    """Turn offsets of (n, 2, h, w) into the (n, height, width, 2) that `grid_sample` takes."""
     if field.shape[2:] != (height, width):
         field = functional.interpolate(field, (height, width), mode="bilinear")
-    coordinates = (field + grid_coordinates(height, width, field)).permute(0, 2, 3, 1)
+    coordinates = field + grid_coordinates(height, width, field)
     if within:  # Apple's backend lacks grid_sample's own border mode
-        coordinates = coordinates.clamp(1 / width - 1, 1 - 1 / width)
-    groups = pictures.reshape(len(field), -1, height, width)
-    return functional.grid_sample(groups, coordinates, align_corners=False).reshape(pictures.shape)
+        coordinates = coordinates.clamp_(1 / width - 1, 1 - 1 / width)
+    return coordinates.permute(0, 2, 3, 1)

@@ -45,7 +45,8 @@ class Performance:
         counterpart: "Counterpart | None" = None,
     ) -> Scene:
         shown = self.composition(stage, note, picture, counterpart)
-        return Scene(self.duration, shown.frame, self.audio, prepare=shown.prepare)
+        learned = stage.rig is not None and stage.style.is_learned
+        return Scene(self.duration, shown.frame, self.audio, prepare=shown.prepare, learned=learned)
 
     def composition(
         self,

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -47,6 +47,7 @@ def join_takes(takes: Sequence[Take], fps: float) -> Take:
     sounds = [(start, take.scene.audio) for start, take in placed if take.scene.audio]
     readings = tuple((start + a, start + b) for start, take in placed for a, b in take.readings)
     joined = edited_scene(duration, source_of, _mix(sounds, duration))
+    joined = replace(joined, learned=any(scene.learned for scene in scenes))
     return Take(joined, next(posters, None), readings, tuple(scenes))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from core.runtime.errors import InputError
@@ -9,6 +10,7 @@ from core.runtime.progress import Fallback, Progress
 
 if TYPE_CHECKING:
     import torch
+    from threadpoolctl import ThreadpoolController
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 Result = TypeVar("Result")
@@ -52,6 +54,26 @@ def device_name(name: str = "auto") -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
     return "Apple GPU" if device.type == "mps" else "CPU"
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Keep this thread's PyTorch operations on one core, and leave other threads' as they are.
+
+    A small network gains less from splitting each operation than from running on several threads.
+    """
+    import torch
+
+    torch.get_num_threads()  # a thread's first use of PyTorch would undo the limit
+    with _openmp().limit(limits=1):
+        yield
+
+
+@cache
+def _openmp() -> "ThreadpoolController":
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def run_with_cpu_fallback(work: Callable[[str], Result], name: str, progress: Progress) -> Result:

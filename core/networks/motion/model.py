@@ -4,6 +4,7 @@ A single field would smear wherever two parts meet, so each of four layers has i
 and the occlusion map says which of them a pixel shows, or that it takes a fill colour.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -17,6 +18,7 @@ from core.networks.motion.learned_keypoints import (
     LearnedKeypointDetector,
     keypoint_fields,
 )
+from core.networks.motion.pointwise import Pointwise, normalised_pointwise
 from core.networks.motion.priors import (
     FIELD_SIZE,
     GEOMETRY_CHANNELS,
@@ -24,10 +26,11 @@ from core.networks.motion.priors import (
     OUTLINE_CHANNELS,
     control_point_fields,
     geometry_maps,
+    heatmaps,
     layer_priors,
     squared_distances,
 )
-from core.networks.warp import grid_coordinates, warp
+from core.networks.warp import grid_coordinates, sample_positions
 
 FILL_COUNT = 4  # colours taken from the picture, to fill what its movement uncovers
 _FEATURES = 13  # warped channels of a source: colours, a logit for each layer, learnt features
@@ -42,8 +45,10 @@ class EncodedSource(NamedTuple):
     control_points: Tensor
     keypoints: Tensor
     features: Tensor  # (n, _FEATURES, 128, 128)
+    coarse_features: Tensor  # the same at FIELD_SIZE
     # (n, FILL_COUNT, 128, 128): the pixels that each fill colour averages; each map sums to 1
     fill_weights: Tensor
+    fills: Tensor  # (n, FILL_COUNT, 3): the standardised fill colours
     mean: Tensor  # (n, 3, 1, 1)
     contrast: Tensor  # (n, 1, 1, 1)
 
@@ -66,7 +71,7 @@ class AppearanceEncoder(nn.Module):
         super().__init__()
         self.stem = convolution(3, 16, 5, 2)
         self.down = convolution(16, 40, 3, 2)
-        self.sketch = nn.Conv2d(GEOMETRY_CHANNELS + 2, 40, 1, bias=False)
+        self.sketch = Pointwise(GEOMETRY_CHANNELS + 2, 40, bias=False, channels_last=True)
         self.hourglass = Hourglass((40, 64, 80, 96), (1, 1, 1, 1), (40, 48, 64, 80))
         self.up = nn.Conv2d(40, 16, 1, bias=False)
         self.fine = convolution(16, 16)
@@ -97,12 +102,16 @@ class DenseMotion(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.inputs = convolution(GEOMETRY_CHANNELS + 2 + len(LAYERS) * (2 + _FEATURES), 32, 1)
+        self.inputs = normalised_pointwise(
+            GEOMETRY_CHANNELS + 2 + len(LAYERS) * (2 + _FEATURES), 32
+        )
         self.keypoint_embedding = nn.Parameter(0.05 * torch.randn(KEYPOINT_COUNT, 11, 32))
         self.overall = nn.Linear(3 * FILL_COUNT + 2, 32)
         self.hourglass = Hourglass((32, 64, 96, 128), (1, 1, 1, 1), (32, 48, 64, 96))
-        self.masks = nn.Conv2d(32, len(LAYERS) * (KEYPOINT_COUNT + 1), 1)
-        self.residual_field = nn.Conv2d(32, len(LAYERS) * 2, 1, bias=False)
+        self.masks = Pointwise(
+            32, len(LAYERS) * (KEYPOINT_COUNT + 1), bias=True, channels_last=False
+        )
+        self.residual_field = Pointwise(32, len(LAYERS) * 2, bias=False, channels_last=False)
         nn.init.zeros_(self.residual_field.weight)
 
     def forward(
@@ -120,25 +129,22 @@ class DenseMotion(nn.Module):
         """
         with torch.autocast(control_points.device.type, enabled=False):
             control_fields = control_point_fields(source.control_points, control_points)
-            warped = _warp_per_layer(functional.avg_pool2d(source.features, 2), control_fields)
-            distances = squared_distances(keypoints[..., :2])
+            warped = _warp_per_layer(source.coarse_features, control_fields)
             motions = functional.pad(
                 torch.cat([10 * (source.keypoints - keypoints), 30 * residual], 2), (0, 1), value=1
             )
-            heatmaps = (-distances / 0.04).exp().flatten(2)
-            keypoint_inputs = (motions[..., None] * self.keypoint_embedding).sum(2).mT @ heatmaps
-            fills = source.fill_weights.flatten(2) @ source.features[:, :3].flatten(2).mT
-        inputs = self.inputs(
-            _with_coordinates(torch.cat([geometry, 8 * control_fields.flatten(1, 2), warped], 1))
-        )
-        overall = self.overall(torch.cat([fills.flatten(1), mode], 1))[..., None, None]
-        features = self.hourglass((inputs + keypoint_inputs.view_as(inputs) + overall).relu())
+            embedded = (motions[..., None] * self.keypoint_embedding).sum(2)
+            keypoint_inputs = (heatmaps(keypoints[..., :2], 0.04).flatten(2).mT @ embedded).mT
+        inputs = self.inputs(_with_coordinates(geometry, 8 * control_fields.flatten(1, 2), warped))
+        overall = self.overall(torch.cat([source.fills.flatten(1), mode], 1))[..., None, None]
+        keypoint_inputs = keypoint_inputs.unflatten(2, inputs.shape[2:])
+        features = self.hourglass((inputs + keypoint_inputs).add_(overall).relu_())
         masks, offsets = (
-            head(features).float().contiguous().unflatten(1, (len(LAYERS), -1))
+            head(features).float().unflatten(1, (len(LAYERS), -1))
             for head in (self.masks, self.residual_field)
         )
-        penalties = functional.pad(3 + distances / 0.08, (0, 0, 0, 0, 1, 0))
-        masks = (masks - penalties[:, None]).softmax(2)
+        masks[:, :, 1:] -= squared_distances(keypoints[..., :2]).div_(0.08).add_(3)[:, None]
+        masks = masks.softmax(2)
         with torch.autocast(control_points.device.type, enabled=False):
             learned_fields = keypoint_fields(source.keypoints, keypoints, masks[:, :, 1:])
             mixed = masks[:, :, :1] * control_fields + learned_fields
@@ -153,10 +159,10 @@ class MotionGenerator(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.motion = nn.Conv2d(32 + OUTLINE_CHANNELS, 24, 1, bias=False)
-        self.layers = convolution(len(LAYERS) * _FEATURES, 24, 1)
+        self.motion = Pointwise(32 + OUTLINE_CHANNELS, 24, bias=False, channels_last=True)
+        self.layers = normalised_pointwise(len(LAYERS) * _FEATURES, 24)
         self.body = Residual(24, 24)
-        self.touches = nn.Conv2d(24, len(LAYERS) + FILL_COUNT + 1, 1)
+        self.touches = Pointwise(24, len(LAYERS) + FILL_COUNT + 1, bias=True, channels_last=False)
         nn.init.normal_(self.touches.weight, std=0.02)
         # At the start of training each layer lies over the next, and fill is a last resort.
         self.touches.bias = nn.Parameter(torch.tensor([1, 0.7, 0.6, 0, *[-1.0] * FILL_COUNT, 0]))
@@ -166,9 +172,10 @@ class MotionGenerator(nn.Module):
     ) -> Tensor:
         with torch.autocast(appearance.device.type, enabled=False):
             warped = _warp_per_layer(appearance, fields)
-        motion = self.motion(torch.cat([features, geometry[:, :OUTLINE_CHANNELS]], 1))
+        outlines = geometry[:, :OUTLINE_CHANNELS].contiguous(memory_format=torch.channels_last)
+        motion = self.motion(torch.cat([features, outlines], 1))
         outputs = self.touches(self.body(_upsample(motion).add_(self.layers(warped)).relu_()))
-        outputs = outputs.float().contiguous()
+        outputs = outputs.float()
         # Add to each layer's score that layer's own logit, as warped by its own field.
         outputs[:, : len(LAYERS)] += warped[:, _LAYER_LOGITS.start :: _FEATURES + 1]
         return outputs
@@ -189,7 +196,13 @@ class MotionTransfer(nn.Module):
         inputs = standardise_pictures(pictures, mean, contrast)
         keypoints = self.finder(inputs)[0] if keypoints is None else keypoints
         appearance, fill_weights = self.appearance(inputs, control_points)
-        return EncodedSource(control_points, keypoints, appearance, fill_weights, mean, contrast)
+        with torch.autocast(control_points.device.type, enabled=False):
+            coarse = functional.avg_pool2d(appearance, 2)
+            fills = fill_weights.flatten(2) @ appearance[:, :3].flatten(2).mT
+        appearance = appearance.contiguous(memory_format=torch.channels_last)
+        return EncodedSource(
+            control_points, keypoints, appearance, coarse, fill_weights, fills, mean, contrast
+        )
 
     def find_keypoints(self, frames: Tensor, source: EncodedSource) -> Tensor:
         """Find the learned keypoints in other frames of the source's own clip."""
@@ -216,18 +229,18 @@ class MotionTransfer(nn.Module):
         fields, features = self.motion(
             source, control_points, geometry, predicted + residual, residual, mode
         )
-        fields = fields * _border_fade(FIELD_SIZE, control_points)
+        fields = fields * _border_fade(FIELD_SIZE, fields.device)
         outputs = self.generator(source.features, fields, features, geometry)
         scores, light = outputs.split((len(LAYERS) + FILL_COUNT, 1), 1)
-        shares = (2 * _upsample(scores)).softmax(1)
-        if not self.training:
-            shares = (shares - _THRESHOLD).relu()
-            shares = shares / shares.sum(1, keepdim=True)
-        fade = _border_fade(4 * FIELD_SIZE, control_points)
-        shares = shares * fade
+        shares, fade = _upsample(2 * scores).softmax(1), _border_fade(4 * FIELD_SIZE, scores.device)
+        if self.training:
+            shares = shares * fade
+        else:
+            shares = shares.sub_(_THRESHOLD).relu_()
+            shares *= fade / shares.sum(1, keepdim=True)
         shares[:, LAYERS.index("head")] += 1 - fade
         light = functional.softshrink(0.3 * light, _THRESHOLD)
-        light = light * _border_fade(2 * FIELD_SIZE, control_points)
+        light = light * _border_fade(2 * FIELD_SIZE, light.device)
         return MotionOutput(fields, shares, light * source.contrast)
 
 
@@ -263,20 +276,26 @@ def _air_prior(geometry: Tensor) -> Tensor:
 
 
 def _warp_per_layer(maps: Tensor, fields: Tensor) -> Tensor:
-    return torch.cat([warp(maps, field, within=True) for field in fields.split(1, 1)], 1)
+    """Warp (n, channels, h, w) by each layer's field, into (n, layers * channels, h, w)."""
+    positions = sample_positions(fields.flatten(0, 1), *maps.shape[2:], within=True)
+    copies = maps[:, None].expand(-1, fields.shape[1], -1, -1, -1).flatten(0, 1)
+    warped = functional.grid_sample(copies, positions, align_corners=False)
+    return warped.reshape(len(maps), -1, *maps.shape[2:])
 
 
 def _upsample(maps: Tensor) -> Tensor:
     return functional.interpolate(maps, scale_factor=2, mode="bilinear")
 
 
-def _with_coordinates(maps: Tensor) -> Tensor:
-    coordinates = grid_coordinates(FIELD_SIZE, FIELD_SIZE, maps).expand(len(maps), -1, -1, -1)
-    return torch.cat([maps, coordinates], 1).contiguous(memory_format=torch.channels_last)
+def _with_coordinates(*maps: Tensor) -> Tensor:
+    coordinates = grid_coordinates(FIELD_SIZE, FIELD_SIZE, maps[0])
+    return torch.cat([*maps, coordinates.expand(len(maps[0]), -1, -1, -1)], 1)
 
 
-def _border_fade(cells: int, like: Tensor) -> Tensor:
-    from_centre = grid_coordinates(1, cells, like)[0, 0].abs()
-    inside = ((1 - 2 / FIELD_SIZE - from_centre) / _BORDER).clamp(0, 1)
-    inside = inside.square() * (3 - 2 * inside)
-    return inside[:, None] * inside
+@cache
+def _border_fade(cells: int, device: torch.device) -> Tensor:
+    with torch.inference_mode(False):  # training may reuse the cached tensor after inference
+        from_centre = grid_coordinates(1, cells, torch.empty(0, device=device))[0, 0].abs()
+        inside = ((1 - 2 / FIELD_SIZE - from_centre) / _BORDER).clamp(0, 1)
+        inside = inside.square() * (3 - 2 * inside)
+        return inside[:, None] * inside

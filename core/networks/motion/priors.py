@@ -83,7 +83,7 @@ def control_point_fields(source: Tensor, driven: Tensor) -> Tensor:
     )
     (x, y), (u, v) = driven.unbind(2), (source - driven).unbind(2)
     terms = torch.stack([x**0, x, y, x * x, x * y, y * y, u, v, x * u, x * v, y * u, y * v], 1)
-    sums = (members[:, None] * terms[:, None]).flatten(1, 2) @ _weights(_offsets(driven))
+    sums = (members[:, None] * terms[:, None]).flatten(1, 2) @ _weights(driven)
     total, rest = sums.unflatten(1, (len(LAYERS), -1)).split((1, 11), 2)
     x, y, xx, xy, yy, shift, along_x, along_y = (rest / total).split((1, 1, 1, 1, 1, 2, 2, 2), 2)
     xx, xy, yy = xx - x * x + _REGULARISER, xy - x * y, yy - y * y + _REGULARISER
@@ -100,27 +100,36 @@ def geometry_maps(control_points: Tensor) -> Tensor:
 
     They give the side of each outline that a cell is on, and its offset from each of `TIPS`.
     """
-    offsets = _offsets(control_points)
-    weights, maps = _weights(offsets), []
-    for curve in _CURVES:
-        part = slice(curve.start, curve.stop)
-        across = torch.gradient(control_points[:, part], dim=1)[0].flip(2)
-        across = across / (torch.hypot(*across.split(1, 2)) + 1e-6)
-        sides = offsets[:, part, 0] * across[..., :1] - offsets[:, part, 1] * across[..., 1:]
-        total = weights[:, part].sum(1)
-        side, fading = (weights[:, part] * sides).sum(1) / total, total / (total + 600)
-        maps += [(side / 0.03).tanh() * fading, (side / 0.12).tanh() * fading]
-    to_tips = torch.stack([offsets[:, tip] for tip in TIPS], 1) / 0.07
-    near = (-0.5 * to_tips.square().sum(2, keepdim=True)).exp()
-    tip_maps = torch.cat([near, near * to_tips], 2).flatten(1, 2)
-    return torch.cat([torch.stack(maps, 1), tip_maps], 1).unflatten(-1, (FIELD_SIZE, FIELD_SIZE))
+    x, y = grid_coordinates(FIELD_SIZE, FIELD_SIZE, control_points).flatten(1)
+    # Each point's distance across its outline is affine in the cell, so its terms are averaged.
+    tangents = torch.cat(
+        [
+            torch.gradient(control_points[:, curve.start : curve.stop], dim=1)[0]
+            for curve in _CURVES
+        ],
+        1,
+    )
+    dx, dy = (tangents / (torch.hypot(*tangents.split(1, 2)) + 1e-6)).unbind(2)
+    on_curves = control_points[:, : _CURVES[-1].stop]
+    terms = torch.stack([dx**0, dy, -dx, on_curves[..., 1] * dx - on_curves[..., 0] * dy], 1)
+    weights = _weights(on_curves)
+    parts = (slice(curve.start, curve.stop) for curve in _CURVES)
+    sums = torch.stack([terms[..., part] @ weights[:, part] for part in parts], 1)
+    total, along_x, along_y, constant = sums.unbind(2)
+    side, fading = (along_x * x + along_y * y + constant) / total, total / (total + 600)
+    outlines = torch.stack([(side / width).tanh() * fading for width in (0.03, 0.12)], 2)
+    to_tips = _axis_offsets(control_points[:, TIPS], FIELD_SIZE) / 0.07
+    near_x, near_y = _gaussian(to_tips, 2).unbind(2)
+    to_x, to_y = to_tips.unbind(2)
+    columns = torch.stack([near_x, near_x * to_x, near_x], 2).flatten(1, 2)
+    rows = torch.stack([near_y, near_y, near_y * to_y], 2).flatten(1, 2)
+    outlines = outlines.flatten(1, 2).unflatten(-1, (FIELD_SIZE, FIELD_SIZE))
+    return torch.cat([outlines, rows[..., None] * columns[..., None, :]], 1)
 
 
 def layer_priors(control_points: Tensor, geometry: Tensor) -> Tensor:
     """Return (n, layers, FIELD_SIZE, FIELD_SIZE): the prior probability of each cell's layer."""
-    scores = _tables(control_points.device)[0] @ _weights(
-        _offsets(_with_extra_points(control_points))
-    )
+    scores = _tables(control_points.device)[0] @ _weights(_with_extra_points(control_points))
     scores = scores.unflatten(-1, (FIELD_SIZE, FIELD_SIZE))
     over_tongue, over_palate, behind_wall = ((1 + geometry[:, :OUTLINE_CHANNELS:2]) / 2).unbind(1)
     scores[:, LAYERS.index("tongue")] *= (1 - over_tongue) ** 4
@@ -130,8 +139,14 @@ def layer_priors(control_points: Tensor, geometry: Tensor) -> Tensor:
 
 def squared_distances(points: Tensor, cells: int = FIELD_SIZE) -> Tensor:
     """Return (n, points, cells, cells): the squared distance from each point to each cell."""
-    x, y = (grid_coordinates(1, cells, points)[0, 0] - points[..., None]).square().unbind(-2)
+    x, y = _axis_offsets(points, cells).square().unbind(-2)
     return x[..., None, :] + y[..., :, None]
+
+
+def heatmaps(points: Tensor, spread: float) -> Tensor:
+    """Return (n, points, FIELD_SIZE, FIELD_SIZE): exp(-squared distance / spread)."""
+    x, y = _gaussian(_axis_offsets(points, FIELD_SIZE), spread).unbind(-2)
+    return x[..., None, :] * y[..., :, None]
 
 
 def _with_extra_points(control_points: Tensor) -> Tensor:
@@ -146,12 +161,20 @@ def _with_extra_points(control_points: Tensor) -> Tensor:
     )
 
 
-def _offsets(points: Tensor) -> Tensor:
-    return grid_coordinates(FIELD_SIZE, FIELD_SIZE, points).flatten(1) - points[..., None]
+def _axis_offsets(points: Tensor, cells: int) -> Tensor:
+    """Return (n, points, 2, cells): from each point to each column and to each row."""
+    return grid_coordinates(1, cells, points)[0, 0] - points[..., None]
 
 
-def _weights(offsets: Tensor) -> Tensor:
-    return (offsets[:, :, 0].square() + offsets[:, :, 1].square() + _NEAR).square().reciprocal()
+def _gaussian(offsets: Tensor, spread: float) -> Tensor:
+    # The floor keeps products of these from becoming subnormal numbers, which are slow.
+    return (offsets.square() / -spread).clamp(min=-30).exp()
+
+
+def _weights(points: Tensor) -> Tensor:
+    """Return (n, points, cells): each point's weight in each cell, by inverse distance."""
+    x, y = _axis_offsets(points, FIELD_SIZE).square().unbind(-2)
+    return ((x + _NEAR)[..., None, :] + y[..., :, None]).flatten(2).pow_(-2)
 
 
 @cache

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from core.media.picture import Picture
+from core.networks.hourglass import fold_batch_norms
 from core.networks.motion.model import MotionTransfer
 from core.networks.weights import load_weights, set_weights, unpack_tensors
 from core.render.style import RendererSettings
@@ -28,7 +29,12 @@ def load_motion(renderer: RendererSettings) -> MotionTransfer:
     return model.eval().to(choose_device(renderer.device))
 
 
-shared_motion = lru_cache(maxsize=2)(load_motion)
+@lru_cache(maxsize=2)
+def shared_motion(renderer: RendererSettings) -> MotionTransfer:
+    """Return the networks for drawing alone, which all rigs with these settings share."""
+    model = load_motion(renderer)
+    fold_batch_norms(model)
+    return model
 
 
 def batch_of(values: NDArray[np.generic], model: MotionTransfer) -> Tensor:

@@ -19,6 +19,7 @@ from core.render.style import Style
 from core.rigging.layers import PARTS
 from core.rigging.metric_image import MetricImage
 from core.rigging.network_square import SIDE, cut_square, in_square, square_over
+from core.runtime.device import one_core
 from core.tract.anatomy import box_corners
 from core.tract.control_points import control_points_of, posed_control_points
 from core.tract.driving_clip import DrivingClip, driving_frame_of
@@ -59,7 +60,7 @@ class LearnedRig(Rig):
         )
 
     def _draw_parts(self, pose: Pose) -> Picture:
-        with torch.inference_mode():
+        with torch.inference_mode(), one_core():
             output = self._model(self._source, *self._driving_points(pose))
         fields, shares, light = (part[0].cpu().numpy() for part in output)
         picture = self._compositor.compose(fields, shares, 255 * light)

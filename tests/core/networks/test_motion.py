@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 import torch
 
+from core.networks.hourglass import fold_batch_norms
 from core.networks.motion.learned_keypoints import KEYPOINT_COUNT, keypoint_fields
 from core.networks.motion.model import MotionTransfer, compose_frames
 from core.networks.motion.priors import FIELD_SIZE, LAYERS, control_point_fields, geometry_maps
 from core.networks.warp import grid_coordinates
 from core.render.learned.compositor import Compositor
+from core.render.learned.network import load_motion
+from core.render.style import RendererSettings
 from core.rigging.network_square import in_square, square_over
 from core.tract.anatomy import reference_anatomy
 from core.tract.control_points import HARD_PALATE, TONGUE, control_points_of
@@ -52,6 +55,20 @@ def test_a_keypoint_s_field_is_its_affine_map():
     masks[:, :, 3] = 1
     field = torch.complex(*keypoint_fields(source, driven, masks)[0, 0])
     assert (coordinates + field - wanted).abs().max() < 1e-5
+
+
+def test_folding_the_batch_norms_changes_no_output(control_points):
+    model = load_motion(RendererSettings(device="cpu"))
+    pictures = torch.nn.functional.interpolate(torch.rand(1, 3, 12, 12), 256, mode="bilinear")
+
+    @torch.no_grad()
+    def output():
+        return model(model.encode_source(pictures, control_points), raise_tongue(control_points))
+
+    before = output()
+    fold_batch_norms(model)
+    for wanted, found in zip(before, output(), strict=True):
+        assert (wanted - found).abs().max() < 1e-3
 
 
 def test_the_compositor_draws_what_training_sees(control_points):

@@ -1,7 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 
-from core.runtime.device import choose_device, device_name, run_with_cpu_fallback
+from core.runtime.device import choose_device, device_name, one_core, run_with_cpu_fallback
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 
@@ -38,3 +40,11 @@ def test_other_failures_are_not_hidden(has_cuda):
     has_cuda(True)
     with pytest.raises(RuntimeError, match="size"):
         run_with_cpu_fallback(lambda _: torch.ones(2) @ torch.ones(3), "auto", Progress())
+
+
+def test_one_core_limits_only_its_own_thread_and_only_meanwhile():
+    before = torch.get_num_threads()
+    with one_core(), ThreadPoolExecutor(1) as pool:
+        assert torch.get_num_threads() == 1
+        assert pool.submit(torch.get_num_threads).result() == before
+    assert torch.get_num_threads() == before
