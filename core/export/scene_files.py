@@ -1,9 +1,8 @@
 """Draw scenes and encode them as one video, one GIF or one folder of frames."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from core.export.endings import FILM_ENDINGS, FOLDER

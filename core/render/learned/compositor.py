@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import accumulate, compress, pairwise
-from operator import iadd
+from operator import iadd, ior
 from typing import Any
 
 import cv2
@@ -75,7 +75,7 @@ class Compositor:
 
     def _batches(self, masks: list[Values]) -> Iterator[tuple[list[bool], TileNumbers]]:
         """Yield batches of tiles that lie in the same masks, and which masks those are."""
-        kinds = np.sum([mask.view(np.uint8) << bit for bit, mask in enumerate(masks)], axis=0)
+        kinds = reduce(ior, (mask * np.uint8(1 << bit) for bit, mask in enumerate(masks)))
         step = max(1, _BATCH_PIXELS // self._tiles.side**2)
         for kind in np.flatnonzero(np.bincount(kinds)):
             tiles = np.flatnonzero(kinds == kind)

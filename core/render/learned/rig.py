@@ -49,9 +49,10 @@ class LearnedRig(Rig):
         to_frame = self._square.place.inverse().then(self._place)
         page = picture_bounds(size_of(style.picture), view, size)
         self.moving = bounds_around(to_frame(box_corners(np.zeros(2), np.full(2, SIDE))), page)
-        # A frame coarser than the square is drawn larger and then shrunk, as in training.
-        box, zoom = Box.between(*self.moving), math.ceil(0.9 / to_frame.scale)
-        to_work, work = Affine.resizing(zoom, box[:2]), (box.width * zoom, box.height * zoom)
+        box = Box.between(*self.moving)
+        zoom = _working_zoom(to_frame.scale, 1 if style.redraw else view.scale)
+        work = math.ceil(box.width * zoom), math.ceil(box.height * zoom)
+        to_work = Affine.resizing(1, box[:2]).then(Affine.stretching(np.divide(work, box.size)))
         layers = LayerView(self.layers.stack, self.layers.view.then(to_work), work)
         self._compositor = Compositor(
             layers.picture(PARTS),
@@ -84,3 +85,14 @@ class LearnedRig(Rig):
             if registration
             else None
         )
+
+
+def _working_zoom(cell: float, pixel: float) -> float:
+    """Return the multiple of the frame's size at which it is drawn, before it is resized.
+
+    A cell of the square and a pixel of the style's picture span `cell` and `pixel` frame pixels.
+    """
+    if cell < 0.9:  # a frame coarser than the square is drawn larger, as in training
+        return math.ceil(0.9 / cell)
+    # A small picture, such as a scan, holds no detail that a finer drawing would show.
+    return min(1, max(1.5 / cell, 2.5 / pixel))
