@@ -83,7 +83,7 @@ class ExportBatch:
         )
 
     @cached_property
-    def _cache(self) -> ResultCache:
+    def cache(self) -> ResultCache:
         return open_item_cache()
 
     def each(self, make: Callable[[Item], Made]) -> Iterator[tuple[NumberedItem, Made]]:
@@ -107,7 +107,7 @@ class ExportBatch:
             self._report(self._task, 1)
             return finished
 
-        with closing(ItemFinisher(recipe, self._cache, folder, self.progress)) as finisher:
+        with closing(ItemFinisher(recipe, self.cache, folder, self.progress)) as finisher:
             try:
                 for entry, start in self._made(lambda it: finisher.prepare(self.lesson, it.number)):
                     waiting.append((entry, start()))
@@ -125,7 +125,7 @@ class ExportBatch:
         self, entry: NumberedItem, recipe: Recipe[Made], kind: type[Made], folder: Path
     ) -> Made:
         """One more cached result for an item, made on this thread by way of `folder`."""
-        maker, alone = ItemMaker(recipe, self._cache), with_item_alone(self.lesson, entry.item)
+        maker, alone = ItemMaker(recipe, self.cache), with_item_alone(self.lesson, entry.item)
         if not maker.restore(key := maker.key(alone, Fingerprints()), folder):
             maker.prepare(alone, folder, self.progress)()
             maker.keep(key, folder)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -112,9 +113,11 @@ def tongues_differ(first: Pose, second: Pose) -> bool:
 
 def _with_pale_air(picture: Picture) -> Picture:
     """In grey, the built-in styles' blue air would be as dark as the flesh round it."""
-    blue, green, red = np.moveaxis(picture[..., :3].astype(np.float32), -1, 0)
-    airiness = smoothstep(0, 14, blue - red) * smoothstep(150, 200, green)
-    return np.asarray(picture + (255 - picture) * 0.8 * airiness[..., None], np.uint8)
+    blue, green, red, _ = cv2.split(picture)
+    levels = np.arange(256)
+    blueness = cv2.LUT(cv2.subtract(blue, red), smoothstep(0, 14, levels).astype("f4"))
+    paling = 0.8 * blueness * cv2.LUT(green, smoothstep(150, 200, levels).astype("f4"))
+    return np.asarray(cv2.blendLinear(np.full_like(picture, 255), picture, paling, 1 - paling))
 
 
 def _gaps(tongue: Points, other: Points) -> Points:

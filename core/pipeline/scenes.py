@@ -19,6 +19,7 @@ from core.pipeline.drills import build_up, hold_phone, key_phone
 from core.pipeline.guides import key_sounds
 from core.pipeline.overlays import badge_size, paint_badge, title_card
 from core.pipeline.performance import Performance
+from core.pipeline.shared_views import SharedViews
 from core.pipeline.show_how import how_take
 from core.pipeline.takes import Take, join_takes, still_scene
 from core.pipeline.utterances import perform, perform_pair, timeline_of
@@ -47,7 +48,8 @@ def item_take(
     lesson = lesson.shown_for(item)
     look = look_of(lesson.appearance)
     size = stage_for(lesson).size if look.bare else size or look.size
-    maker = _TakeMaker(lesson, item, replace(look, size=size), sound, progress)
+    views = SharedViews(lesson.appearance.fps)
+    maker = _TakeMaker(lesson, item, replace(look, size=size), sound, progress, views)
     steps = steps or _with_step_for_pins(item)
     if item.kind == "title":
         take = maker.title()
@@ -98,17 +100,15 @@ class _TakeMaker:
     look: Look
     sound: bool
     progress: Progress
+    views: SharedViews
 
     def join_steps(
         self, take_of: Callable[[PatternStep], Take], steps: tuple[PatternStep, ...]
     ) -> Take:
-        @cache
-        def made(step: PatternStep) -> Take:
-            if step == "pause":
-                return self._your_turn(made("normal").scene)
-            return self._how(take_of) if step == "how" else take_of(step)
-
-        return join_takes([made(step) for step in steps], self.lesson.appearance.fps)
+        made = cache(lambda step: self._how(take_of) if step == "how" else take_of(step))
+        pause = cache(lambda: self._your_turn(made("normal").scene))
+        takes = [pause() if step == "pause" else made(step) for step in steps]
+        return join_takes(takes, self.lesson.appearance.fps)
 
     def title(self) -> Take:
         heading, note = self.item.said.text, self.item.note
@@ -205,7 +205,8 @@ class _TakeMaker:
         if performance.pins and not item.key_sound:
             key = performance.pins[0].phone_in(timeline) or key
         moments = (time for time, phone in performance.keys if phone == key)
-        scene = performance.scene(stage, note, picture_of(item.picture))
+        shown = performance.composition(stage, note, picture_of(item.picture))
+        scene = self.views.scene(performance, shown)
         return Take(scene, next(moments, performance.duration / 2))
 
     def _your_turn(self, said: Scene) -> Take:

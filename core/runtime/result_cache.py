@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,6 +58,14 @@ class ResultCache:
                 self._added += size
         if self._added > LARGEST_BYTES:
             self.trim()
+
+    def text_of(self, work: "partial[str]") -> str:
+        """The result of a module's own function, which reads nothing but its arguments."""
+        data = self.read(key := self.key(work), Path.read_bytes)
+        if data is None:
+            data = work().encode()
+            self.write(key, len(data), partial(Path.write_bytes, data=data))
+        return data.decode()
 
     def trim(self) -> None:
         self._added = 0

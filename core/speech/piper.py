@@ -8,7 +8,7 @@ Arrays of frames are (channels, frames); a frame is `HOP` samples.
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +61,7 @@ class PiperModel:
     token_ids: dict[str, list[int]]
     stages: Stages
 
+    @lru_cache(maxsize=32)  # noqa: B019  A model is never closed. Each speed reads the same text.
     def encode(self, symbols: str) -> TokenPrior:
         """The prior of a text. Tokens 2i and 2i + 1 belong to `symbols[i]`; the last is a blank."""
         tokens = "^" + "".join("_" + symbol for symbol in symbols) + "_$"

@@ -22,8 +22,8 @@ from core.export.page.embedding import font_url, picture_url
 from core.export.page.guides import GuideBook, PageStep, prepare_steps
 from core.export.page.items import PageItem, prepare_item
 from core.export.page.theme import theme_of
+from core.languages.registry import inventory
 from core.lesson.lesson import Lesson
-from core.media.typeface import FONT_FILE
 from core.pipeline.appearance import look_of
 from core.render.look import colours_of
 from core.render.panels import INSETS
@@ -37,7 +37,7 @@ SCRIPTS = (
 )  # fmt: skip
 STYLES = ("base", "layout", "stage", "words", "controls", "result")
 FRAME_HEIGHT = 0.6  # as a share of its width, which leaves the side view square
-OWN_LETTERS = string.printable + "–’“”·…"
+OWN_LETTERS = string.printable + "–’“”·…ˈˌ"
 
 
 def write_page(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
@@ -51,6 +51,8 @@ def write_page_into(file: IO[bytes], batch: ExportBatch, folder: Path, lms: bool
     With `lms`, the page reports to the course that it is opened in.
     """
     book, letters = GuideBook(), set(OWN_LETTERS + title_of(batch))
+    # With all of the accent's sounds, one cached font usually outlasts a change of words.
+    letters.update(*(sound.printed for sound in inventory(batch.lesson.speech.accent)))
 
     def with_guides(finished: FinishedItem[PageItem]) -> PageItem:
         def steps_of(side: int) -> tuple[PageStep, ...]:
@@ -147,7 +149,7 @@ def _page(
         theme=theme_of(look),
         style="\n".join((WEB / f"{name}.css").read_text("utf-8") for name in STYLES),
         # This is called after the last item, when all letters are known.
-        font=lambda: font_url(FONT_FILE, letters),
+        font=lambda: batch.cache.text_of(partial(font_url, letters)),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Iterable
-from pathlib import Path
 
 import av
 import numpy as np
@@ -12,6 +11,7 @@ from PIL import Image
 from core.export.formats import at_most
 from core.media.audio import Audio, audio_frame, resample
 from core.media.picture import Picture, resize, size_of, to_rgba
+from core.media.typeface import FONT_FILE
 
 PICTURE_SIDE = 320
 SOUND_RATE, SOUND_BITS = 24_000, 56_000
@@ -51,14 +51,14 @@ def levels_of(audio: Audio | None) -> tuple[float, ...]:
     return tuple((peaks / max(peaks.max(), 1e-6)).round(2).tolist())
 
 
-def font_url(path: Path, letters: Iterable[str]) -> str:
-    """The font with only these letters."""
+def font_url(letters: Iterable[str]) -> str:
+    """Our font with only these letters."""
     from fontTools import subset
 
     features = ["ccmp", "mark", "mkmk", "kern"]
     choices = subset.Options(flavor="woff", layout_features=features, name_IDs=["*"])
     encoded = io.BytesIO()
-    with subset.load_font(str(path), choices) as typeface:
+    with subset.load_font(str(FONT_FILE), choices) as typeface:
         subsetter = subset.Subsetter(choices)
         subsetter.populate(text="".join(letters))
         subsetter.subset(typeface)

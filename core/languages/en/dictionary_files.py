@@ -10,6 +10,9 @@ from bisect import bisect_left
 from functools import cache
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core.languages.accent import AccentCode
 from core.languages.en.arpabet import parse_arpabet
 from core.languages.en.ipa import parse_ipa
@@ -97,9 +100,23 @@ def _entries_starting(file: _File, prefix: str) -> list[str]:
 
 @cache
 def _index(file: _File, initial: bytes) -> list[bytes]:
-    data, mark = _contents(file), file.separator + initial
-    start, end = data.find(mark), data.find(file.separator, data.rfind(mark) + 1)
-    return sorted(data[start:end].split(file.separator)) if start >= 0 else []
+    starts, initials = _starts(file)
+    found = np.flatnonzero(initials == int.from_bytes(initial))
+    if not len(found):
+        return []
+    data = _contents(file)
+    end = data.find(file.separator, starts[found[-1]] + 1)
+    return sorted(data[starts[found[0]] : end].split(file.separator))
+
+
+@cache
+def _starts(file: _File) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+    """Where each entry's separator is, and the entry's first byte."""
+    data, length = np.frombuffer(_contents(file), np.uint8), len(file.separator)
+    starts = np.flatnonzero(data[:-length] == file.separator[0])
+    for offset, byte in enumerate(file.separator[1:], 1):
+        starts = starts[data[starts + offset] == byte]
+    return starts, data[starts + length]
 
 
 @cache
