@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.inputs import BenchmarkInputs
 from benchmarks.parts import PARTS, run_part
+from core.runtime.result_cache import FOLDER_VARIABLE, OFF
 
 
 def main() -> None:
@@ -28,6 +29,7 @@ def main() -> None:
     failed = []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TONGUETIP_DATA"] = folder
+        os.environ[FOLDER_VARIABLE] = OFF  # Only a part that times the cache of items turns it on.
         inputs = BenchmarkInputs(Path(folder), args.scale, args.seed, args.face)
         for name in args.parts or PARTS:
             # Each part has its own process, so that it inherits no caches, memory or Qt

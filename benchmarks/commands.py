@@ -99,8 +99,12 @@ def lessons(inputs: BenchmarkInputs) -> Iterator[TableRow]:
         )
 
     yield scaling_row("`new`", inputs.items, "words", new)
-    for name in ("a.pptx", "a.html", "a.pdf", "a.png", "a.srt", "a.mp4", "items/"):
-        # `films` already measures full-size frames, which would double this part's time.
-        options = SMALL_FRAMES if name in ("a.mp4", "items/") else ()
+    # `films` already measures full-size frames, which would double this part's time.
+    for *options, name in (
+        *([name] for name in ("a.pptx", "a.html", "a.pdf", "a.png", "a.svg", "a.srt")),
+        ["--cards", "a.pdf"],
+        *([*SMALL_FRAMES, name] for name in ("a.mp4", "a.mov", "items/")),
+        [*SMALL_FRAMES, "--layers", "layers/"],
+    ):
         title = f"`export {' '.join((*options, '-o', name))}`"
-        yield scaling_row(title, inputs.items, "words", partial(export, name, options))
+        yield scaling_row(title, inputs.items, "words", partial(export, name, tuple(options)))

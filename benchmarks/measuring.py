@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from typing import NamedTuple
 
 import psutil
@@ -33,14 +34,18 @@ def measure_time(work: Callable[[], object]) -> Measurement:
 
 
 def measure_time_and_memory(work: Callable[[], object], pid: int | None = None) -> Measurement:
-    """Also sample the memory of process `pid`, or of this one, at 50 Hz and record its peak."""
+    """Also sample the memory of process `pid`, or of this one, with its children, at 50 Hz."""
     process, sizes, done = psutil.Process(pid), [0], threading.Event()
 
     def watch() -> None:
-        with suppress(psutil.Error):  # The process has ended.
-            sizes.append(process.memory_info().rss)
-            while not done.wait(0.02):
-                sizes.append(process.memory_info().rss)
+        family = [process]
+        for tick in count():
+            with suppress(psutil.Error):  # A process has ended.
+                if tick % 10 == 9:  # Finding children is slow.
+                    family = [process, *process.children(recursive=True)]
+                sizes.append(sum(each.memory_info().rss for each in family))
+            if done.wait(0.02):
+                return
 
     watcher = threading.Thread(target=watch)
     watcher.start()

@@ -15,9 +15,11 @@ PARTS = {
     "encoder": ("MP4 against the encoder alone", "encoder:rows"),
     "films": ("Films", "commands:films"),
     "lessons": ("Lessons", "commands:lessons"),
+    "changes": ("A lesson and a change to it, by command", "lesson_changes:by_command"),
     "lipsync": ("Lip sync", "lipsync:rows"),
     "answers": ("The window's answers", "window_latency:rows"),
     "window": ("Lessons in the window", "window_jobs:lessons"),
+    "window-changes": ("A lesson and a change to it, in the window", "lesson_changes:in_window"),
     "drops": ("Files dropped on the window", "window_jobs:files"),
 }
 

@@ -8,6 +8,7 @@ from benchmarks.inputs import BenchmarkInputs
 from benchmarks.measuring import Measurement, TableRow, measure_time_and_memory, scaling_row
 from benchmarks.window_driver import open_window, run_event_loop, wait_until_idle
 from core.export.formats import export_lesson
+from core.export.options import DEFAULT_OPTIONS
 from core.lesson.lesson import Item, Lesson, Utterance
 from studio.exporting import run_export
 from studio.window import MainWindow
@@ -34,6 +35,12 @@ def _measure_until_idle(window: MainWindow, request: Callable[[], object]) -> Me
     run_event_loop(0.4)  # Let the delayed audio request start, so that it is not measured.
     wait_until_idle(window)
     return measure_time_and_memory(work)
+
+
+def measure_export(window: MainWindow, out: Path) -> Measurement:
+    lesson = window.document.lesson
+    work = partial(export_lesson, lesson, out, DEFAULT_OPTIONS)
+    return _measure_until_idle(window, partial(run_export, window.context, out, work))
 
 
 def _measure_drop(window: MainWindow, workspace: str, *paths: Path) -> Measurement:
@@ -64,9 +71,7 @@ def _lessons(window: MainWindow, inputs: BenchmarkInputs) -> Iterator[TableRow]:
 
     def export(size: int) -> Measurement:
         start(inputs.scale * size)
-        out = inputs.folder / "window.mp4"
-        work = lambda progress: export_lesson(document.lesson, out, progress=progress)  # noqa: E731
-        return _measure_until_idle(window, partial(run_export, window.context, out, work))
+        return measure_export(window, inputs.folder / "window.mp4")
 
     read(1)  # Warm up: load the voice.
     yield scaling_row("Read a word list", word_count, "words", read)

@@ -94,7 +94,9 @@ def _run_command(name: str, words: Sequence[str], terminal: Terminal) -> None:
     # Collecting garbage as the process ends would only keep the user waiting.
     atexit.register(gc.freeze)
     with interruptible(terminal.progress) as progress:
+        gc.disable()  # imports make many objects and no garbage
         command = import_module(f"studio.commands.{name}")
+        gc.enable()
         parser = _Parser(prog=f"tonguetip {name}", description=f"{COMMANDS[name].capitalize()}.")
         command.add_arguments(parser)
         args = parser.parse_args(_as_text(words) if name in READ_TEXT else words)
