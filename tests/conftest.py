@@ -31,6 +31,7 @@ def pytest_collection_modifyitems(config, items):
 def own_cache(tmp_path_factory):
     """Tests neither read nor fill the user's cache, except for those in tests/real."""
     os.environ["TONGUETIP_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["TONGUETIP_ITEM_CACHE"] = "off"  # for fixtures that several tests share
 
 
 @pytest.fixture(autouse=True)

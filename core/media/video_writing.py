@@ -103,10 +103,15 @@ def write_video(
         for _ in range(_BUFFERS)
     ]
 
-    def converted() -> Iterator[tuple[Scene | None, av.VideoFrame]]:
-        for buffer, (scene, number, frame) in zip(cycle(buffers), chain([first], frames)):
-            buffer.show(frame)
-            yield scene if number == 0 else None, buffer.video
+    def converted() -> Iterator[tuple[Scene | None, av.VideoFrame | None]]:
+        before, in_turn = None, cycle(buffers)
+        for scene, number, frame in chain([first], frames):
+            video = None
+            # Each frame of ProRes stands alone, so a held one is a copy of the last.
+            if video_format is not PRORES or frame.changes_since(before):
+                (buffer := next(in_turn)).show(frame)
+                before, video = frame, buffer.video
+            yield scene if number == 0 else None, video
 
     with av.open(f"file:{path}", "w", video_format.container, container_options=options) as file:
         encoder = _Encoder(file, video_format, buffers[0].video, fps, sound)
@@ -208,13 +213,20 @@ class _Encoder:
         # With frame threads, the ProRes encoder would still be reading the frame that is reused.
         video.thread_type = "SLICE" if video_format is PRORES else "FRAME"
         self._video, self._tracks = video, _Tracks(file, video_format, fps, sound)
+        self._last: list[av.Packet] = []
 
-    def add(self, begun: Scene | None, frame: av.VideoFrame) -> None:
-        """`begun` is the scene that starts with this frame, if any."""
+    def add(self, begun: Scene | None, frame: av.VideoFrame | None) -> None:
+        """`begun` is the scene that starts with this frame, if any. None repeats the last frame."""
         if begun:
             self._tracks.begin(begun.title, begun.audio)
-        frame.pts, frame.time_base = self._tracks.frames, 1 / self._tracks.rate
-        self._tracks.add(self._video.encode(frame))
+        number, unit = self._tracks.frames, 1 / self._tracks.rate
+        if frame:
+            frame.pts, frame.time_base = number, unit
+            self._last = self._video.encode(frame)
+        else:
+            (held,) = self._last
+            held.time_base, held.pts, held.dts, held.duration = unit, number, number, 1
+        self._tracks.add(self._last)
 
     def finish(self) -> None:
         self._tracks.finish(self._video.encode(None))

@@ -15,6 +15,7 @@ from core.export.item_jobs import ItemMaker
 from core.languages.personal import remember
 from core.lesson.lesson import Item, Utterance
 from core.lesson.media import Media
+from core.pipeline.scenes import item_take
 from core.runtime import installation, result_cache
 from core.runtime.downloads import Offline
 from core.runtime.fingerprint import Fingerprints
@@ -197,6 +198,16 @@ def test_a_child_process_gives_the_same_film_and_omissions(lesson_of, export, ma
     monkeypatch.setattr("core.export.finished_items.children_for", lambda lesson, items: 1)
     monkeypatch.setattr(item_processes.ItemProcesses, "start", start_and_wait)
     assert export(lesson) == alone and alone[1] and "see" not in made
+
+
+def test_a_slow_step_reuses_the_views_that_it_would_draw(lesson_of):
+    lesson = lesson_of("wine", fps=10)
+    both, slow = (item_take(lesson, *lesson.items, steps=it).scene for it in (None, ("slow",)))
+    frames = [both.frame(time) for time in both.prepared_times(10)]
+    own = [slow.frame(time) for time in slow.prepared_times(10)]
+    assert len({id(frame.patches[0]) for frame in frames}) <= len(own)
+    for shared, drawn in zip(frames[-len(own) :], own, strict=True):
+        assert abs(shared.picture().astype(int) - drawn.picture()).mean() < 0.01
 
 
 def test_joined_steps_and_items_show_each_frame_at_its_time(lesson_of, export, tmp_path):

@@ -16,10 +16,14 @@ from core.runtime.downloads import Offline
 from tests.humming import hum
 
 
+def no_url(letters):
+    return ""
+
+
 @pytest.fixture(autouse=True)
 def no_font(monkeypatch):
     """Cutting the font down is most of a small page's cost."""
-    monkeypatch.setattr("core.export.page.document.font_url", lambda path, letters: "")
+    monkeypatch.setattr("core.export.page.document.font_url", no_url)
 
 
 def items_of(path):
