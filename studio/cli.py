@@ -9,12 +9,12 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
 from core.runtime.device import preferred_device
 from core.runtime.errors import Cancelled, InputError
+from core.runtime.importing import import_quickly
 from studio.commands.interruption import interruptible
 from studio.commands.terminal import Terminal
 
@@ -94,9 +94,7 @@ def _run_command(name: str, words: Sequence[str], terminal: Terminal) -> None:
     # Collecting garbage as the process ends would only keep the user waiting.
     atexit.register(gc.freeze)
     with interruptible(terminal.progress) as progress:
-        gc.disable()  # imports make many objects and no garbage
-        command = import_module(f"studio.commands.{name}")
-        gc.enable()
+        command = import_quickly(f"studio.commands.{name}")
         parser = _Parser(prog=f"tonguetip {name}", description=f"{COMMANDS[name].capitalize()}.")
         command.add_arguments(parser)
         args = parser.parse_args(_as_text(words) if name in READ_TEXT else words)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.runtime.errors import InputError
+from core.runtime.importing import import_quickly
 from studio.system_libraries import missing_for_window
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ def open_window(project: Path | None = None) -> int:
     """Run the main window, and return the exit status once it has closed."""
     if problem := missing_for_window():
         raise InputError(problem)
+    import_quickly("studio.window")
     from studio.problems.hooks import ErrorHooks
     from studio.problems.log import log_crashes
     from studio.window import MainWindow

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from pathvalidate import sanitize_filename
-
 from core.runtime.errors import InputError
 
 FIELD = re.compile(r"\{([^{}]*)\}")
@@ -24,6 +22,8 @@ class FileNamer:
         self._taken: set[str] = set()
 
     def name(self, values: Mapping[str, str]) -> str:
+        from pathvalidate import sanitize_filename  # slow to import, and one film needs no name
+
         filled = FIELD.sub(lambda field: values[field.group(1)], self._pattern)
         plain = "".join(c for c in filled if unicodedata.category(c) not in ("Cc", "Cf"))
         safe = sanitize_filename(plain, " ", platform="universal", max_len=LONGEST_BYTES)

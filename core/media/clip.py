@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from PIL import ImageSequence
-
-from core.media import raster, svg
+from core.media import svg
 from core.media.limits import check_seconds, read_file
 from core.media.picture import Picture, Size, size_of
 from core.media.picture_reading import read_picture
 from core.media.scans.reading import ASSUMED_FPS, is_scan, read_scan
-from core.media.signatures import START_BYTES, TIFF_SIGNATURES, scan_format
+from core.media.signatures import HEIC_BRANDS, START_BYTES, TIFF_SIGNATURES, scan_format
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
@@ -84,13 +82,17 @@ def read_clip(path: Path | str, progress: Progress = QUIET) -> Iterator[ClipFram
 
 def is_picture_file(path: Path) -> bool:
     start = read_file(path, START_BYTES)
-    branded = start[4:12] in (*raster.HEIC_BRANDS, b"ftypavif") or start[8:12] == b"WEBP"
+    branded = start[4:12] in (*HEIC_BRANDS, b"ftypavif") or start[8:12] == b"WEBP"
     is_picture = branded or start.startswith(SIGNATURES) or svg.is_svg(start)
     return is_picture and not scan_format(start)  # a DICOM file may start as a TIFF
 
 
 def _delays(path: Path) -> list[float]:
     """Return how many seconds each frame of a picture file is shown."""
+    from PIL import ImageSequence
+
+    from core.media import raster
+
     data = read_file(path)
     if svg.is_svg(data):
         return [1 / ASSUMED_FPS]
@@ -114,6 +116,8 @@ def _scan_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
 
 
 def _picture_frames(path: Path) -> Iterator[tuple[float, Picture, float]]:
+    from core.media import raster  # Pillow is slow to import, and a built-in style needs none
+
     delays = _delays(path)
     if len(delays) == 1:
         yield 0.0, read_picture(path), 0.0

@@ -14,12 +14,11 @@ from PIL import Image, ImageOps
 
 from core.media.limits import MAX_PIXELS, OverLimit, check_pixels
 from core.media.picture import Picture, from_array
-from core.media.signatures import refuse_scan
+from core.media.signatures import HEIC_BRANDS, refuse_scan
 from core.runtime.errors import InputError
 
 # Pillow reads more formats, but EPS runs a program and the rest are little used or tested.
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "AVIF")
-HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 PSD_SIGNATURE = b"8BPS"
 # What decoders raise on a damaged file.
 DECODER_ERRORS = (

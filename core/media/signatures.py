@@ -8,6 +8,7 @@ from core.runtime.errors import InputError
 GZIP = b"\x1f\x8b"
 START_BYTES = 4096
 TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 # Where each medical format has its signature.
 SCANS = {
     (128, b"DICM"): "DICOM",

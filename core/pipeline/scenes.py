@@ -26,6 +26,7 @@ from core.pipeline.utterances import perform, perform_pair, timeline_of
 from core.render.layout import clear_area
 from core.render.look import Look, colours_of
 from core.render.qt import open_painter
+from core.render.stage import Stage
 from core.runtime.errors import InputError
 from core.runtime.progress import QUIET, Progress
 
@@ -120,6 +121,7 @@ class _TakeMaker:
         said, speech = self.item.said, self.lesson.speech
 
         def take(step: PatternStep) -> Take:
+            self._stage()  # first, because the voice may still be opening on another thread
             if step in ("normal", "slow"):
                 return self._take(self._perform(said, step))
             timeline = timeline_of(self.lesson, said, self.progress)
@@ -195,9 +197,11 @@ class _TakeMaker:
     def _perform(self, utterance: Utterance, step: PatternStep) -> Performance:
         return perform(self.lesson, utterance, self._speed(step), self.sound, self.progress)
 
+    def _stage(self) -> Stage:
+        return stage_for(self.lesson, None if self.look.bare else self.look.size)
+
     def _take(self, performance: Performance) -> Take:
         item, timeline = self.item, performance.timeline
-        stage = stage_for(self.lesson, None if self.look.bare else self.look.size)
         # A clip with no words has its heading for a caption.
         heading = item.said.text if self.look.captions and not timeline.words else ""
         note = "\n".join(filter(None, (heading, item.note)))
@@ -205,7 +209,7 @@ class _TakeMaker:
         if performance.pins and not item.key_sound:
             key = performance.pins[0].phone_in(timeline) or key
         moments = (time for time, phone in performance.keys if phone == key)
-        shown = performance.composition(stage, note, picture_of(item.picture))
+        shown = performance.composition(self._stage(), note, picture_of(item.picture))
         scene = self.views.scene(performance, shown)
         return Take(scene, next(moments, performance.duration / 2))
 

@@ -1,6 +1,7 @@
 """Give a timeline the lesson's synthetic voice."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -48,6 +49,15 @@ def synthesise(
     own = _speak(timeline, voice, progress.within(0, 0.9))
     rough = resample(speak_chart(timeline, progress.within(0.9, 1), voice.pitch), own.rate)
     return Audio((own.samples + with_length(rough, len(own.samples)).samples).clip(-1, 1), own.rate)
+
+
+def prepare_voice(speech: SpeechSettings) -> None:
+    """Start to open the lesson's voice. Any fault in it is left for `synthesise` to report."""
+    if speech.voice != SILENT:
+        from core.speech.preloading import preload_voice
+
+        with suppress(InputError):
+            preload_voice(choose_voice(speech.voice, speech.accent))
 
 
 def sounds_without_audio(timeline: Timeline) -> list[Phone]:

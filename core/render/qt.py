@@ -1,5 +1,6 @@
 """What Qt needs before it draws, with or without a window."""
 
+import builtins
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,10 @@ from shiboken6 import VoidPtr
 
 from core.media.picture import Picture, as_qimage
 from core.tract.curves import Points
+
+# PySide wraps every later import to read that module's source, in search of its `__feature__`
+# option. Nothing here uses the option, and the search adds a tenth to PyTorch's import.
+builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def ensure_qt() -> None:

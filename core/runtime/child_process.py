@@ -1,14 +1,15 @@
 """Run work that holds the interpreter lock in a process of its own, so that other threads go on."""
 
-import multiprocessing
 import signal
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from core.runtime.progress import Progress
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Result = TypeVar("Result")
 POLL_SECONDS = 0.05
@@ -19,6 +20,8 @@ def in_child_process(work: Callable[[Progress], Result], task: str, progress: Pr
 
     The child is spawned, so `work` and its result are pickled, and it has no context variables.
     """
+    import multiprocessing
+
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     child = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -49,7 +52,7 @@ def in_child_process(work: Callable[[Progress], Result], task: str, progress: Pr
             child.join()
 
 
-def _serve(parent: Connection) -> None:
+def _serve(parent: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
     progress = Progress(
         lambda task, done: parent.send(("report", task, done)),

@@ -29,7 +29,7 @@ STYLE_ROW = 60  # a voice has a style for each length of text; this is that of a
 HARMONICS, HARMONIC_SIZE, VOICED_NOISE, UNVOICED_NOISE = 9, 0.1, 0.003, 0.033  # as it was trained
 UNVOICED = 10  # a pitch below this many hertz means none
 
-_STAGES = ("encoder", "contours", "body", "statistics", "generator")
+STAGES = ("encoder", "contours", "body", "statistics", "generator")
 _GENERATOR = "/decoder/decoder/generator/"
 
 
@@ -108,7 +108,7 @@ def load_kokoro(voice: Voice, progress: Progress = QUIET) -> KokoroModel:
         # The small files come first, so that a missing one costs no long download.
         style = np.fromfile(voice_file(voice.style), np.float32).reshape(-1, 1, 256)[STYLE_ROW]
         token_ids = json.loads(voice_file(voice.settings).read_bytes())["model"]["vocab"]
-        stages = load_stages(voice.model, _STAGES, _cuts, progress)
+        stages = load_stages(voice.model, STAGES, _cuts, progress)
         _opened[path] = KokoroModel(stages, token_ids, style, path)
     return _opened[path]
 

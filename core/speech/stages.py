@@ -1,9 +1,11 @@
 """Cut a published ONNX model into stages, so that we can set the values that pass between them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from numpy.typing import NDArray
@@ -23,28 +25,48 @@ class Stages:
 
     model: Download
     sessions: dict[str, Any] = field(default_factory=dict)
+    _opening: Lock = field(default_factory=Lock)
 
     def run(self, stage: str, *inputs: Floats) -> list[Floats]:
-        if stage not in self.sessions:
-            self.sessions[stage] = _open(_stage_file(self.model, stage))
-        session = self.sessions[stage]
+        session = self.sessions.get(stage) or self.open(stage)
         names = (each.name for each in session.get_inputs())
         return session.run(None, dict(zip(names, inputs, strict=True)))
 
+    def open(self, stage: str) -> Any:
+        with self._opening:
+            if stage not in self.sessions:
+                self.sessions[stage] = _open(_stage_file(self.model, stage))
+        return self.sessions[stage]
+
 
 _opened: dict[Path, Stages] = {}
+_checking = Lock()
 
 
 def load_stages(
     model: Download, names: Sequence[str], cuts: Callable[[Any], Cuts], progress: Progress
 ) -> Stages:
     """The stages of those names. `cuts` finds them in the model's graph. Raises `Offline`."""
-    if model.path not in _opened:
-        # The download is read, and so checked, only when its stages have to be made.
-        if not all(is_intact(_stage_file(model, stage)) for stage in names):
-            _split(model, cuts, progress)
-        _opened[model.path] = Stages(model)
-    return _opened[model.path]
+    if stages := _prepared(model, names):
+        return stages
+    # The download is read, and so checked, only when its stages have to be made.
+    _split(model, cuts, progress)
+    return _opened.setdefault(model.path, Stages(model))
+
+
+def open_prepared_stages(model: Download, names: Sequence[str]) -> None:
+    """Open the stages ahead of their use, if they are all in the cache. It releases the GIL."""
+    with suppress(Exception):  # the thread that runs a stage meets the same error, and reports it
+        if stages := _prepared(model, names):
+            for stage in names:
+                stages.open(stage)
+
+
+def _prepared(model: Download, names: Sequence[str]) -> Stages | None:
+    with _checking:
+        if model.path not in _opened and all(is_intact(_stage_file(model, n)) for n in names):
+            _opened[model.path] = Stages(model)
+        return _opened.get(model.path)
 
 
 def _split(model: Download, cuts: Callable[[Any], Cuts], progress: Progress) -> None:

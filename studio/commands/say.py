@@ -10,6 +10,7 @@ from core.export.timeline_file import write_timeline
 from core.lesson.lesson import Item, Lesson, Utterance
 from core.lesson.media import LinkedMedia
 from core.media.limits import check_seconds
+from core.pipeline.synthesis import prepare_voice
 from core.pipeline.utterances import timeline_of
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
@@ -36,6 +37,8 @@ def run(args: Namespace, progress: Progress) -> None:
     single_item.check_output(args)
     item = Item(said, note=args.note, pattern=("normal",))
     lesson = lesson_options.with_settings(Lesson(items=(item,)), args)
+    if not said.recording and single_item.has_sound(args):
+        prepare_voice(lesson.speech)
     if _VS.search(said.text):
         item = _as_comparison(item, lesson, args, progress)
         lesson = replace(lesson, items=(item,))

@@ -57,6 +57,10 @@ def output_ending(args: Namespace) -> str:
     return ending_of(args.out, (*FILM_ENDINGS, *_STILLS))
 
 
+def has_sound(args: Namespace) -> bool:
+    return _FORMATS[output_ending(args)].sound
+
+
 def check_output(args: Namespace) -> None:
     """Refuse, before any slow work, an output that could not be written."""
     if output_ending(args) != FOLDER and args.layers:

@@ -7,6 +7,7 @@ from core.languages.en.inventory import SOUNDS
 from core.runtime.errors import InputError
 from core.runtime.progress import Progress
 from core.speech import piper, stages
+from core.speech.preloading import preload_voice
 from core.speech.synthesis import speak
 from core.speech.voices import choose_voice, voices_for
 
@@ -128,6 +129,15 @@ def test_a_damaged_preparation_is_made_again(voice, pattern, kept):
     stages._opened.clear()
     assert np.array_equal(speak(timeline, voice).samples, before)
     assert prepared.read_bytes() != damaged
+
+
+def test_a_voice_that_is_being_preloaded_speaks_the_same(voice):
+    timeline = plan_timeline("see")
+    before = speak(timeline, voice).samples
+    piper._opened.clear()
+    stages._opened.clear()
+    preload_voice(voice)
+    assert np.array_equal(speak(timeline, voice).samples, before)
 
 
 @pytest.mark.parametrize("accent", ["us", "gb"])

@@ -211,6 +211,7 @@ def test_say_loads_nothing_heavy():
         "torch",
         "scipy",
         "librosa",
+        "PIL",
         "onnxruntime",
         "PySide6.QtWidgets",
         "PySide6.QtMultimedia",
