@@ -14,6 +14,7 @@ from core.lesson.media import Media
 from core.lesson.transcripts import Transcript
 from core.media.box import Box
 from core.render.options import LabelMode, RendererName
+from core.render.pointer_choice import PointerChoice
 from core.rigging.edits import Edit
 from core.rigging.selection import PixelPoint
 from core.tract.keypoints import Facing, Keypoints, Track
@@ -87,6 +88,7 @@ class UserStyle:
     edits: tuple[Edit, ...] = ()  # applied to the layers in order
     # Labels, by layer name, that are shown otherwise than the lesson's look says.
     label_modes: tuple[tuple[str, LabelMode], ...] = ()
+    pointers: Annotated[tuple[PointerChoice, ...], Meta(max_length=1000)] = ()
     reshapes: tuple[Reshape, ...] = ()
     renderer: RendererName = "auto"
     weights: Media | None = None  # the learned renderer's, fine-tuned, as safetensors

@@ -54,7 +54,7 @@ def _from_format_2(kind: str, content: Any) -> None:
         clip.update(pixel_size=None, transcript=None, gives_shapes=False, levels=levels)
     for style in _styles(kind, content):
         edits = [edit for stroke in style.pop("strokes") for edit in _edits_of_stroke(stroke)]
-        style.update(label_modes=[], cut=None, edits=edits)
+        style.update(label_modes=[], pointers=[], cut=None, edits=edits)
         for reshape in style["reshapes"]:
             reshape["pose"].update(uvula=0.0, epiglottis=0.0)
 

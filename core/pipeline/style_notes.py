@@ -1,4 +1,4 @@
-"""The notes in a layered file that Tonguetip wrote: a points document with two more fields."""
+"""The notes in a layered file that Tonguetip wrote: a points document with three more fields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ import numpy as np
 
 from core.media.picture import Size
 from core.render.options import LabelMode
+from core.render.pointer_choice import PointerChoice
 from core.render.style import Style
 from core.rigging.layers import PARTS, LayerStack
 from core.runtime.errors import InputError
@@ -24,12 +25,14 @@ class StyleNotes:
     keypoints: Keypoints
     facing: Facing
     label_modes: Mapping[str, LabelMode]
+    pointers: tuple[PointerChoice, ...]
     is_complete: bool  # whether the file still has every part that it was written with
 
 
 class _Extras(msgspec.Struct):
     parts: tuple[str, ...] = ()
     label_modes: dict[str, LabelMode] = {}
+    pointers: tuple[PointerChoice, ...] = ()
 
 
 def write_style_notes(style: Style) -> str:
@@ -39,6 +42,7 @@ def write_style_notes(style: Style) -> str:
     document["frames"][0] |= {"points": {**keypoints.points}, "contours": {**keypoints.contours}}
     document["parts"] = [name for name in PARTS if name in style.layers]
     document["label_modes"] = dict(style.label_modes)
+    document["pointers"] = style.pointers
     return msgspec.json.encode(document, enc_hook=np.ndarray.tolist).decode()
 
 
@@ -54,7 +58,10 @@ def read_style_notes(text: str, stack: LayerStack) -> StyleNotes | None:
     if keypoints is None or not _lie_on_their_parts(keypoints, stack):
         return None
     complete = bool(extras.parts) and all(name in stack for name in extras.parts)
-    return StyleNotes(keypoints, track.facing, extras.label_modes, complete)
+    pointers = tuple(
+        each.moved(Affine.resizing(stack.size[0] / track.width)) for each in extras.pointers
+    )
+    return StyleNotes(keypoints, track.facing, extras.label_modes, pointers, complete)
 
 
 def _resized(track: Track, size: Size) -> Keypoints | None:

@@ -109,11 +109,17 @@ def flip_facing(facing: Facing, flipped: bool) -> Facing:
 
 
 def with_notes(style: UserStyle) -> UserStyle:
-    """The style with the points and label modes that Tonguetip noted in its file, if any."""
+    """The style with the points and label choices that Tonguetip noted in its file, if any."""
     if not (notes := _original(style).notes):
         return style
     modes = tuple(notes.label_modes.items())
-    return replace(style, detected=notes.keypoints, facing=notes.facing, label_modes=modes)
+    return replace(
+        style,
+        detected=notes.keypoints,
+        facing=notes.facing,
+        label_modes=modes,
+        pointers=notes.pointers,
+    )
 
 
 def with_cut(style: UserStyle, even_if_soft: bool = False) -> UserStyle:
@@ -180,6 +186,7 @@ def uncut_style(style: UserStyle) -> Style:
         name="" if style.picture else style.name,
         renderer=renderer_of(style),
         label_modes=dict(style.label_modes),
+        pointers=tuple(each.moved(shown_transform(style)) for each in style.pointers),
     )
 
 

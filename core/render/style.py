@@ -6,6 +6,7 @@ from functools import cached_property
 
 from core.media.picture import Picture
 from core.render.options import LabelMode, RendererName
+from core.render.pointer_choice import PointerChoice
 from core.rigging.labels.grouping import holds_all_labels, split_labels
 from core.rigging.layered_files import complete_layers
 from core.rigging.layers import LayerStack
@@ -52,6 +53,7 @@ class Style:
     renderer: RendererSettings = field(default_factory=RendererSettings)
     # Labels, by layer name, that are shown otherwise than the look says.
     label_modes: Mapping[str, LabelMode] = field(default_factory=dict)
+    pointers: tuple[PointerChoice, ...] = ()
     vectors: VectorSource | None = None  # if the layers are drawn from it and nothing else
 
     @classmethod

@@ -82,7 +82,9 @@ class EditorCanvas(Viewport):
                 handle.shape == "bead"
             )
 
-        nearest = min(self.overlay.handles, key=distance, default=None)
+        nearest = min(
+            (it for it in self.overlay.handles if not it.is_fixed), key=distance, default=None
+        )
         return (
             nearest
             if nearest and distance(nearest) <= _GRAB_DISTANCE and not self.placing
@@ -99,12 +101,12 @@ class EditorCanvas(Viewport):
         if self.placing or (self.brush and event.modifiers() & Qt.KeyboardModifier.AltModifier):
             self._pointer = None
             self.clicked.emit(self._clamp(position))
-        elif self.brush or self.lasso:
-            self._stroke, self.modifiers = [position], event.modifiers()
         elif handle := self._handle_at(position):
             self._drag, self.selected = (handle.name, handle.position - position), handle.name
             self.picked.emit(handle.name)
             self.grabbed.emit(handle.name)
+        elif self.brush or self.lasso:
+            self._stroke, self.modifiers = [position], event.modifiers()
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

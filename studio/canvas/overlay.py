@@ -31,6 +31,7 @@ class Handle:
     colour: str = EDITED_COLOUR
     shape: HandleShape = "dot"  # Shapes differ so that colour is never the only cue.
     label: str = ""
+    is_fixed: bool = False  # It only marks a place, and cannot be dragged.
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,9 @@ import numpy as np
 
 from core.media.box import Box
 from core.media.picture import Picture, clamp_to_alpha, size_of
-from core.rigging.labels.grouping import marks_in
-from core.rigging.labels.marks import nearest_owners
+from core.rigging.labels.grouping import on_layer
+from core.rigging.labels.line_ends import is_in_chart, line_ends
+from core.rigging.labels.reading import read_labels
 from core.rigging.labels.strokes import Stroke
 from core.rigging.layers import Layer
 from core.rigging.masks import Mask, mask_above
@@ -20,23 +21,21 @@ _OTHER_INK = 75
 
 def without_scraps(labels: Picture, bare: Picture, density: float) -> Picture:
     """Each pointer gets the same cross-section all along its shaft, and one ink at its ends."""
-    marks, to_picture = marks_in(Layer(0, 0, labels), density)
-    owners = cv2.warpAffine(
-        nearest_owners(marks.owners)[0].astype(np.float32),
-        to_picture.matrix,
-        size_of(labels),
-        flags=cv2.INTER_NEAREST,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    clean = labels.copy()
-    for number, pointer in marks.pointers().items():
-        stroke, end = marks.strokes[number], density * (_ARROWHEAD if pointer.has_head else _END)
-        width = stroke.width * to_picture.scale
-        shaft = _centred(Stroke(to_picture(stroke.start), to_picture(stroke.end), width), labels)
+    layer, clean = Layer(0, 0, labels), labels.copy()
+    reading = read_labels(layer, density)
+    to_picture = reading.to_canvas
+    owners = on_layer(reading.nearest.astype(np.float32), to_picture, layer)
+    all_ends = line_ends(reading)
+    for number, (first, last) in all_ends.items():
+        if is_in_chart(number, all_ends):
+            continue
+        line, end = last.line, density * (_ARROWHEAD if first.has_head or last.has_head else _END)
+        width = line.width * to_picture.scale
+        shaft = _centred(Stroke(to_picture(line.path[0]), to_picture(line.path[-1]), width), labels)
         ends = np.array([shaft.start, shaft.end])
         box = Box.between(*ends.min(axis=0), *ends.max(axis=0)).inset(-width - 10 * density)
         box = box.within(Box(0, 0, *size_of(labels)))
-        others = np.isin(owners[box.area], list(marks.strokes)) & (owners[box.area] != number)
+        others = np.isin(owners[box.area], list(reading.lines)) & (owners[box.area] != number)
         shaft = Stroke(shaft.start - box[:2], shaft.end - box[:2], width)
         _even_out(clean[box.area], bare[box.area], shaft, owners[box.area] == number, others, end)
     return clamp_to_alpha(clean)

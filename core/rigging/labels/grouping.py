@@ -1,23 +1,20 @@
 """Split a layer that holds many labels into a layer for each."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations, count, product
+from itertools import count
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from core.media.picture import size_of
-from core.rigging.labels.marks import Marks, Owners, nearest_owners, read_marks
+from core.rigging.labels.line_ends import line_ends, start_and_tip
+from core.rigging.labels.marks import Owners, nearest_owners
+from core.rigging.labels.reading import read_labels
 from core.rigging.layers import LABEL_PREFIX, Layer, LayerStack
-from core.rigging.masks import mask_above
-from core.rigging.metric_image import downscale
 from core.tract.mapping import Affine
-
-_DENSITY = 4.0  # the most pixels to a millimetre at which a layer is read
-_JOINT = 6.0  # millimetres between the ends of two strokes of one curve
-_STRAIGHT_ON = 0.75  # the cosine of the angle between them
 
 
 def holds_all_labels(name: str) -> bool:
@@ -57,34 +54,33 @@ def split_like(stack: LayerStack, model: LayerStack) -> LayerStack:
 
 def separate_labels(layer: Layer, density: float) -> list[Layer]:
     """Each block of words with its pointers, from the top down."""
-    marks = marks_in(layer, density)[0]
-    groups = np.arange(marks.owners.max() + 1, dtype=np.int32)
-    for number, pointer in marks.pointers().items():
-        groups[number] = groups[pointer.source or number]
-    for first, second in _continuations(marks, _JOINT * min(density, _DENSITY)):
-        groups[groups == groups[second]] = groups[first]
-    labels = list(split_layer(layer, groups[nearest_owners(marks.owners)[0]]).values())
-    return sorted(labels, key=lambda label: (label.y, label.x))
-
-
-def _continuations(marks: Marks, gap: float) -> Iterator[tuple[int, int]]:
-    """The pairs of strokes of which one runs on from the other, as the pieces of a curve do."""
-    lines = {number: pointer.stroke for number, pointer in marks.pointers().items()}
-    for (first, one), (second, other) in combinations(lines.items(), 2):
-        for a, b in product((one, one.reversed()), (other, other.reversed())):
-            if np.hypot(*(a.end - b.start)) < gap and a.axes[0] @ b.axes[0] > _STRAIGHT_ON:
-                yield first, second
+    reading = read_labels(layer, density)
+    centre = np.divide(size_of(reading.owners), 2)
+    ends = {n: start_and_tip(e, centre, reading.density) for n, e in line_ends(reading).items()}
+    groups = np.arange(max([0, *reading.lines, *reading.blocks]) + 1, dtype=np.int32)
+    second_legs = {tip.meets for _, tip in ends.values() if not tip.has_head}
+    for number, (start, tip) in ends.items():
+        is_second = start.meets and number in second_legs
+        source = start.meets if is_second else start.words or start.meets
+        for other in filter(None, (source, 0 if tip.has_head else tip.meets)):
+            groups[groups == groups[number]] = groups[other]
+    owners = groups[reading.nearest].astype(np.float32)
+    labels = split_layer(layer, on_layer(owners, reading.to_canvas, layer).astype(np.int32))
+    return sorted(labels.values(), key=lambda label: (label.y, label.x))
 
 
 _kept_labels = lru_cache(maxsize=4)(separate_labels)
 
 
-def marks_in(layer: Layer, density: float) -> tuple[Marks, Affine]:
-    """A layer's marks, and the map from their pixels to those of the layer's canvas."""
-    alpha, to_small = downscale(cv2.extractChannel(layer.pixels, 3), min(1, _DENSITY / density))
-    mask = mask_above(alpha, np.maximum(cv2.dilate(alpha, np.ones((3, 3))) // 5 * 2, 24))
-    to_canvas = to_small.inverse().then(Affine.zoom(1, (layer.x, layer.y)))
-    return read_marks(mask, density * to_small.scale), to_canvas
+def on_layer(values: NDArray[Any], to_canvas: Affine, layer: Layer) -> NDArray[Any]:
+    """The nearest of a map's values for each pixel of a layer."""
+    return cv2.warpAffine(
+        values,
+        to_canvas.then(Affine.zoom(1, (-layer.x, -layer.y))).matrix,
+        layer.box.size,
+        flags=cv2.INTER_NEAREST,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
 
 
 def split_layer(layer: Layer, owners: Owners) -> dict[int, Layer]:

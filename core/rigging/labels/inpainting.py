@@ -21,6 +21,7 @@ _SPAN_COST = 7.0  # of each millimetre that is bridged
 _LINE_BONUS = 1.3  # for each grey level of a line that runs on at both ends
 _SOFTNESS = 8.0  # a direction that costs this much more has 1/e of the weight
 _MIN_RANGE = 60  # grey levels: a channel that can change by less says little about alpha
+_INK_REACH = 3  # pixels of the mask within which the strongest colour is a stroke's ink
 _ROW = 1024  # OpenCV samples only maps whose sides are below 32,768
 
 
@@ -62,6 +63,14 @@ def extract_labels(
         smoothstep(0.2, 0.45, predicted_alpha),
         smoothstep(0.6, 0.95, predicted_alpha),
     )
+    # The rest of a thin stroke's width is its background, which must not go with it.
+    strength = colour_difference(picture, bare)
+    span = np.ones((2 * round(_INK_REACH * size[0] / mask.shape[1]) + 1,) * 2)
+    cores = mask_above(
+        strength, np.maximum(cv2.dilate(strength, span) // 5 * 4, 3 * COLOUR_TOLERANCE)
+    )
+    apart = colour_difference(picture, fill_from_nearest(picture, cores))[where][:, None]
+    solid *= smoothstep(5 * COLOUR_TOLERANCE, 2 * COLOUR_TOLERANCE, apart.astype(np.float32))
     alpha = np.maximum((np.abs(change) / colour_range).max(axis=1, keepdims=True), solid)
     label = (original - (1 - alpha) * behind).clip(0, 255).round()
     labels[where] = np.minimum(label, label[:, 3:]) * ((greatest > COLOUR_TOLERANCE) | (solid > 0))

@@ -98,7 +98,7 @@ class Marks:
 
 def read_marks(mask: Mask, density: float) -> Marks:
     """`density` is in pixels per millimetre."""
-    letter = _letter_height(mask, density)
+    letter = letter_height(mask, density)
     strokes = dict(
         enumerate((s for s in find_strokes(mask, letter) if s.width < _WIDEST * density), 1)
     )
@@ -111,28 +111,35 @@ def read_marks(mask: Mask, density: float) -> Marks:
     nearest, apart = nearest_owners(owners)
     joined = np.bincount(pieces[apart < 1.5], minlength=count) > 0
     side = stats[:, 2:4].max(axis=1)
-    beside = _grown(rest * (~joined & (side > letter / 2))[pieces], 0.9 * letter, 0.7 * letter)
+    beside = grown(rest * (~joined & (side > letter / 2))[pieces], 0.9 * letter, 0.7 * letter)
     in_word = np.bincount(pieces[beside > 0], minlength=count) > 0
     width = np.median([stroke.width for stroke in strokes.values()] or [0])
     is_line = stats[:, 4] < 2.2 * side * width  # a bend in a pointer
     fitting = joined & ~in_word & ((side < _LARGEST_HEAD * letter) | is_line)
     fittings = fitting[pieces] & (rest > 0)
     owners[fittings] = nearest[fittings]
-    words = rest * ~fittings
     # Words that stand on their underline are no fittings of it.
     for number, stroke in list(strokes.items()):
         attached = np.count_nonzero(fittings & (owners == number))
         if abs(stroke.axes[0, 1]) < 0.1 and attached > 0.3 * letter * stroke.length:
-            words[owners == number] = 255
+            owners[owners == number] = 0
             del strokes[number]
-    blocks = connected_components(_grown(words, _WORD_GAP * letter, _LINE_GAP * letter))[1]
-    numbers = blocks[words > 0] + owners.max()
+    owners, blocks = word_blocks(mask, owners, letter, max(strokes, default=0))
+    return Marks(owners, strokes, blocks, letter)
+
+
+def word_blocks(
+    mask: Mask, lines: Owners, letter: float, last: int
+) -> tuple[Owners, tuple[int, ...]]:
+    """The owners with the rest of the mask as blocks of words, which are numbered after `last`."""
+    words, owners = mask * (lines == 0), lines.copy()
+    blocks = connected_components(grown(words, _WORD_GAP * letter, _LINE_GAP * letter))[1]
+    numbers = blocks[words > 0] + last
     # A speck is no word, and goes with the mark nearest to it.
     is_word = np.bincount(numbers) > (0.25 * letter) ** 2 + 2
     owners[words > 0] = numbers * is_word[numbers]
     nearest, apart = nearest_owners(owners)
-    owners = nearest * ((mask > 0) & (apart < letter))
-    return Marks(owners, strokes, tuple(np.flatnonzero(is_word).tolist()), letter)
+    return nearest * ((mask > 0) & (apart < letter)), tuple(np.flatnonzero(is_word).tolist())
 
 
 def nearest_owners(owners: Owners) -> tuple[Owners, NDArray[np.float32]]:
@@ -145,11 +152,11 @@ def nearest_owners(owners: Owners) -> tuple[Owners, NDArray[np.float32]]:
     return owners[owners > 0][np.asarray(nearest, np.int32) - 1], np.asarray(apart, np.float32)
 
 
-def _grown(mask: Mask, across: float, down: float) -> Mask:
+def grown(mask: Mask, across: float, down: float) -> Mask:
     return cv2.dilate(mask, np.ones((round(down) | 1, round(across) | 1), np.uint8))
 
 
-def _letter_height(mask: Mask, density: float) -> float:
+def letter_height(mask: Mask, density: float) -> float:
     stats = cv2.connectedComponentsWithStats(mask)[2][1:]
     short, long = np.sort(stats[:, 2:4], axis=1).T
     letters = (stats[:, 4] > 0.2 * short * long) & (short > 1.2 * density)

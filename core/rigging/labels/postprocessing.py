@@ -41,6 +41,7 @@ from core.rigging.labels.strokes import Stroke, followed
 from core.rigging.masks import (
     Mask,
     connected_components,
+    connected_to,
     fill_from_nearest,
     mask_above,
     mask_below,
@@ -50,6 +51,7 @@ from core.rigging.matting import colour_difference
 _FAINTEST_INK, _OTHER_INK = 24, 70  # grey levels
 # Lengths are in millimetres.
 _EDGE = 1.5  # of the picture, which the network takes for a ruled line
+_SHORTEST_BORDER = 30.0
 _ARROWHEAD = 4.0  # wide
 
 
@@ -103,7 +105,17 @@ def label_mask(
     found = without_specks(inked, found)
     grown = grow_labels(inked, found, found & whole)
     words = whole & cv2.dilate(surely, disc(6, density))
-    return grown & ~(_head_lines(inked, grown, middles) & ~words), middles & found
+    grown &= ~(_head_lines(inked, grown, middles) & ~words)
+    return grown & ~_page_border(grown, ink, density), middles & found
+
+
+def _page_border(found: Mask, ink: Mask, density: float) -> Mask:
+    """The marks that run far along the bounds of all that is drawn, as a frame does."""
+    rim = np.full_like(ink, 255)
+    rim[Box(*cv2.boundingRect(ink)).inset(2 * _EDGE * density).area] = 0
+    side = round(_SHORTEST_BORDER * density)
+    runs: list[Mask] = [cv2.erode(found & rim, np.ones(shape)) for shape in ((1, side), (side, 1))]
+    return connected_to(cv2.dilate(found, np.ones((3, 3))), runs[0] | runs[1])
 
 
 def _head_lines(page: InkedPage, found: Mask, middles: Mask) -> Mask:

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
+from core.render.pointer_choice import FollowedPart, PointerChoice
 from core.rigging.layers import PARTS
 from studio.shell.chips import ChipRow, chip
 from studio.shell.controls import PANEL_MARGINS, button, column, label, pane, row
-from studio.shell.fields import CheckBox, ColourButton, Slider
+from studio.shell.fields import CheckBox, ColourButton, ComboBox, Slider
 from studio.shell.icons import icon
 from studio.style.parts.layer_list import LABEL_MODES, LayerList, title_of
 
-Mode = Literal["select", "brush", "edge", "paint", "clone", "erase", "underside"]
+Mode = Literal["select", "brush", "edge", "paint", "clone", "erase", "underside", "pointer"]
 SELECTING = ("select", "brush")
 # Each mode's name, icon and hint.
 _MODES: dict[Mode, tuple[str, str, str]] = {
@@ -29,6 +30,14 @@ _MODES: dict[Mode, tuple[str, str, str]] = {
     "clone": ("Clone", "stamp", "Paint a copy on “{}”. Alt-click chooses where to copy from."),
     "erase": ("Erase", "eraser", "Rub out from “{}”, to show what lies behind it."),
     "underside": ("Tongue", "spline", "Drag the dots to shape the underside of the tongue."),
+    "pointer": (
+        "Pointer",
+        "move-up-left",
+        "Drag a pointer’s tip, or choose its part. If it has no mark, draw along it to its tip.",
+    ),
+}
+_FOLLOWED = {None: "What its tip is on", "head": "Nothing: it keeps still"} | {
+    part: title_of(part) for part in get_args(FollowedPart)[1:]
 }
 _SELECTED_HINT = "Move the selection to the part that it belongs to, or make it a label."
 _LEARNED = "The learned renderer moves this picture as a whole."
@@ -43,6 +52,7 @@ class PartsPanel(QWidget):
     removal_requested = Signal()
     layers_wanted = Signal()
     label_mode_chosen = Signal(str)
+    followed_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +76,10 @@ class PartsPanel(QWidget):
         self.remove = button("Remove", self.removal_requested.emit, "bandage")
         self.remove.setToolTip("Take the mark out, and fill in from round it (Delete)")
         self._actions = pane(row(self.move_to, self.make_label, self.remove))
+        self.followed = ComboBox(_FOLLOWED, self.followed_chosen.emit)
+        self.followed.setAccessibleName("The pointer follows")
+        self._followed_row = pane(row(label("Follows", wrap=False), self.followed, spacing=10))
+        self._followed_row.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.layers = LayerList()
         self.alone = CheckBox("Show only the selected", lambda _: self.changed.emit())
         self.label_modes = ChipRow(lambda at: self.label_mode_chosen.emit(list(LABEL_MODES)[at]))
@@ -85,6 +99,7 @@ class PartsPanel(QWidget):
                 self.same_colour,
                 self.inside,
                 self._actions,
+                self._followed_row,
                 row(label("Layers", "hint", wrap=False), None, self.alone, margins=(0, 6, 0, 0)),
                 self.layers,
                 self._label_row,
@@ -106,7 +121,7 @@ class PartsPanel(QWidget):
         elif self.mode == "clone" and not has_clone_source:
             hint = _CLONE_SOURCE_HINT
         self._hint.setText(hint.format(title_of(layer)))
-        self._brush.setVisible(self.mode not in ("select", "edge", "underside"))
+        self._brush.setVisible(self.mode not in ("select", "edge", "underside", "pointer"))
         self.same_colour.setVisible(self.mode == "select")
         self.colour.setVisible(self.mode == "paint")
         self.inside.setVisible(self.mode == "paint")
@@ -117,6 +132,11 @@ class PartsPanel(QWidget):
         shown = {labels[layer]} if layer in labels else set(labels.values())
         checked = [*map(str, LABEL_MODES)].index(shown.pop()) if len(shown) == 1 else -1
         self.label_modes.set_chips(list(LABEL_MODES.values()), checked)
+
+    def show_pointer(self, selected: PointerChoice | None) -> None:
+        self._followed_row.setVisible(self.mode == "pointer")
+        self._followed_row.setEnabled(selected is not None)
+        self.followed.set_value(selected and selected.part)
 
     def show_renderer(self, is_learned: bool) -> None:
         self._renderer_notice.setVisible(is_learned)

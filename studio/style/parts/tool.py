@@ -31,6 +31,7 @@ from studio.style.parts import brushes
 from studio.style.parts.layer_list import listed_layers, title_of
 from studio.style.parts.panel import SELECTING, PartsPanel
 from studio.style.parts.piece import Piece, pick
+from studio.style.parts.pointers import PointerEditor
 from studio.style.parts.shown_layers import ShownLayers
 from studio.style.parts.sound_bar import SoundBar
 from studio.style.parts.underside import (
@@ -60,6 +61,7 @@ class PartsTool(StyleTool):
         # While the underside is dragged: the edits and tracing before it, and the new curve.
         self._drag_start: tuple[tuple[Edit, ...], Tracing] | None = None
         self._dragged_curve: Points | None = None
+        self.pointers = PointerEditor(editor, self._change)
         self.panel, self.sound_bar = PartsPanel(), SoundBar(self.document)
         panel, actions = self.panel, editor.context.actions
         self.cut_again = button("Cut Again", actions["cut_again"].trigger)
@@ -78,6 +80,7 @@ class PartsTool(StyleTool):
         panel.label_requested.connect(self._make_label)
         panel.removal_requested.connect(self.on_deleted)
         panel.label_mode_chosen.connect(self._set_label_mode)
+        panel.followed_chosen.connect(self.pointers.follow)
         panel.layers_wanted.connect(partial(self._change, "Use Layers", renderer="layers"))
         panel.layers.picked.connect(self.select_layer)
         panel.layers.eye_clicked.connect(self._toggle_layer)
@@ -94,10 +97,11 @@ class PartsTool(StyleTool):
         if self._view is None:
             self.canvas.set_picture(None, message="Cutting the picture into layers…")
         self.cut_again.setEnabled(style.picture is not None)
-        self.clear.setEnabled(bool(style.edits))
+        self.clear.setEnabled(bool(style.edits or style.pointers))
         tinted = self.layer if self.panel.mode in SELECTING and self.layer != "air" else ""
         bar = self.sound_bar
-        options = ViewOptions(self._hidden_layers(), tinted, bar.symbol, bar.amount)
+        pointing = self.panel.mode == "pointer"
+        options = ViewOptions(self._hidden_layers(), tinted, bar.symbol, bar.amount, pointing)
         if (wanted := (replace(lesson, items=()), options)) != self._requested:
             self._requested = wanted
             self.editor.jobs.submit_latest(
@@ -121,6 +125,8 @@ class PartsTool(StyleTool):
             self._set_selection(self._selected_mask() | self._shown.mask(self._stroke(points)))
         elif self.panel.mode == "edge":
             self._redraw_edge(points)
+        elif self.panel.mode == "pointer":
+            self._mark_pointer(points)
         elif self.panel.mode == "clone" and self._clone_source is None:
             self.on_clicked(points[0])
         else:
@@ -133,12 +139,19 @@ class PartsTool(StyleTool):
             self._clone_source = position
         self.refresh()
 
+    def on_picked(self, handle: str) -> None:
+        if self.panel.mode == "pointer":
+            self.pointers.select(handle)
+            self._show_state()
+
     def on_grabbed(self, handle: str) -> None:
         if self._view:
             self._drag_start = self.editor.style.edits, self._view.tracing
 
     def on_dragged(self, handle: str, target: Points) -> None:
-        if self._drag_start and self.panel.mode == "underside":
+        if self.panel.mode == "pointer":
+            self.pointers.drag(target)
+        elif self._drag_start and self.panel.mode == "underside":
             edits, tracing = self._drag_start
             self._dragged_curve = curve = drag_underside(underside_of(tracing), handle, target)
             edit = underside_edit(tracing, curve, shown_transform(self.editor.style).inverse())
@@ -148,11 +161,14 @@ class PartsTool(StyleTool):
         self._drag_start = self._dragged_curve = None
 
     def on_deleted(self) -> None:
-        if self.selection:
+        if self.panel.mode == "pointer":
+            self.pointers.reset()
+        elif self.selection:
             self._add_edit("Remove Mark", self.selection.removal(self._shown))
 
     def on_escaped(self) -> None:
         self.selection = None
+        self.pointers.select(None)
         if self.layer not in PARTS:
             self.layer = "tongue"
         self.refresh()
@@ -175,10 +191,12 @@ class PartsTool(StyleTool):
         panel.show_renderer(bool(self._view and self._view.is_learned))
         has_source = self._clone_source is not None
         panel.show_state(self.layer, modes, bool(self.selection), has_source)
+        self.pointers.show(self._view)
+        panel.show_pointer(self.pointers.selected)
         colours = {"brush": DOUBTFUL_COLOUR, "paint": panel.colour.value}
         colour = (colours | {"clone": EDITED_COLOUR, "erase": BEFORE_COLOUR}).get(panel.mode)
         self.canvas.brush = (panel.radius, colour) if colour else None
-        if panel.mode == "edge":
+        if panel.mode in ("edge", "pointer"):
             self.canvas.brush = _PEN, DOUBTFUL_COLOUR
         self.canvas.lasso = panel.mode == "select"
         self.canvas.set_overlay(self._overlay())
@@ -192,6 +210,10 @@ class PartsTool(StyleTool):
                 underside_of(shown.tracing) if self._dragged_curve is None else self._dragged_curve
             )
             return Overlay() if shown.posed else underside_overlay(curve)
+        if mode == "pointer":
+            overlay, self.canvas.selected = self.pointers.overlay()
+            self.canvas.labels_visible = True
+            return Overlay() if shown.posed else overlay
         lines = []
         if self.layer in shown.stack and shown.is_as_drawn(self.layer):
             outlines = shown.stack[self.layer].outlines(1)[:60]
@@ -200,7 +222,9 @@ class PartsTool(StyleTool):
             paths = self.selection.area.paths
             lines += [Polyline(np.array(path + path[:1]), DOUBTFUL_COLOUR) for path in paths]
         source = self._clone_source if mode == "clone" else None
-        handles = () if source is None else (Handle("source", source, shape="diamond"),)
+        handles = (
+            () if source is None else (Handle("source", source, shape="diamond", is_fixed=True),)
+        )
         return Overlay(handles, tuple(lines))
 
     @property
@@ -276,6 +300,16 @@ class PartsTool(StyleTool):
                 + (", at As Drawn if that part moves." if self.sound_bar.amount else ".")
             )
 
+    def _mark_pointer(self, points: Points) -> None:
+        if self.sound_bar.amount:
+            self.sound_bar.set_amount(0)
+        elif np.ptp(points, axis=0).max() * self.canvas.scale <= _CLICK:
+            self.on_escaped()
+        elif not self.pointers.mark(points):
+            self.editor.context.messages.inform(
+                "No label has a line there. If it is on a part, select it and choose Make Label."
+            )
+
     def _move(self, target: str) -> None:
         if self.selection:
             edit = self.selection.move(self._shown, self.layer, target)
@@ -307,11 +341,12 @@ class PartsTool(StyleTool):
     def _on_panel_changed(self) -> None:
         if self.panel.mode == "underside":
             self.layer = "tongue"
+        if self.panel.mode in ("underside", "pointer"):
             self.sound_bar.set_amount(0)
         self.refresh()
 
     def _clear(self) -> None:
-        self._change("Clear Corrections", edits=())
+        self._change("Clear Corrections", edits=(), pointers=())
 
     def _add_edit(self, name: str, edit: Edit) -> None:
         self.selection = None

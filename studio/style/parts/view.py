@@ -12,6 +12,7 @@ from core.media.picture import Picture, Size, blank, lay_over
 from core.pipeline.clip_sets import clip_set_of
 from core.pipeline.styles import build_style, current_style, style_of, with_cut
 from core.render.framing import frame_style
+from core.render.label_motion import LabelPointer, label_motion
 from core.render.labelled import LabelledRig
 from core.render.layered import LayeredRig
 from core.render.options import LabelMode
@@ -36,6 +37,7 @@ class ViewOptions:
     tinted: str = ""
     symbol: str = "k"
     amount: float = 0.0  # how far the mouth has moved into the sound; 0 is the picture as drawn
+    with_pointers: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class PartsView:
     tracing: Tracing
     picture: Picture
     is_learned: bool  # whether the lesson shows the learned renderer's frames instead
+    pointers: tuple[LabelPointer, ...]  # of the labels that are shown, if they were asked for
 
 
 def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> PartsView:
@@ -59,7 +62,11 @@ def render_view(lesson: Lesson, options: ViewOptions, progress: Progress) -> Par
         layers = _shown_layers(style, options.hidden, options.tinted).composite()
     picture = _page(layers.shape[1::-1]).copy()
     lay_over(picture, layers)
-    return PartsView(stored.cut, style, style.tracing, picture, style_of(lesson).is_learned)
+    named = [n for n in style.layers.labels if options.with_pointers and n not in options.hidden]
+    pointers = tuple(it for name in named for it in label_motion(style, name).pointers.values())
+    return PartsView(
+        stored.cut, style, style.tracing, picture, style_of(lesson).is_learned, pointers
+    )
 
 
 def _shown_layers(style: Style, hidden: frozenset[str], tinted: str) -> LayerStack:

@@ -7,13 +7,15 @@ import pytest
 from core.animation.built_in import built_in_clip
 from core.media.box import Box
 from core.render.framing import frame_style
+from core.render.label_motion import label_motion
 from core.render.look import Look
+from core.render.pointer_choice import PointerChoice
 from core.render.rig_factory import build_rig
 from core.render.stage import Stage
 from core.render.style import RendererSettings
 from core.rigging.layers import LayerStack
 from core.tract.curves import spline
-from tests.labelled_drawings import ink, plain, with_labels
+from tests.labelled_drawings import ink, plain, whole, with_labels
 
 GREEN = (0, 255, 0)
 OPEN, VELAR, NASAL = (built_in_clip(sound).pose for sound in "ɑkm")
@@ -152,3 +154,42 @@ def test_a_curved_pointer_does_not_tear_where_it_passes_over_a_moving_part():
     shown = np.zeros(rig.still.shape[:2], np.uint8)
     shown[tuple(green(rig.draw(OPEN)).T[::-1])] = 1
     assert cv2.connectedComponents(cv2.dilate(shown[:, 100:], np.ones((3, 3))))[0] == 2
+
+
+def tips_of(frame, start):
+    """The ends of the two lines that fork at `start`, the upper one first."""
+    line = green(frame)[green(frame)[:, 0] > start[0] + 30]
+    arms = line[line[:, 1] < start[1]], line[line[:, 1] > start[1]]
+    return [arm[np.hypot(*(arm - start).T).argmax()] for arm in arms]
+
+
+def test_each_arm_of_a_narrow_fork_follows_its_own_lip():
+    style = plain()
+    start = style.keypoints.points["lower_lip"].round().astype(int) + (-90, -8)
+    words = ink(style, "lips", start + (-55, 8), colour=GREEN)
+    for lip in ("upper_lip", "lower_lip"):
+        cv2.line(words, start, whole(style.keypoints.points[lip]), (*GREEN, 255), 1, cv2.LINE_AA)
+    rig = build_rig(with_labels(style, words))
+    for tip, lip in zip(tips_of(rig.draw(OPEN), start), ("upper_lip", "lower_lip"), strict=True):
+        assert np.hypot(*(tip - spot(rig, OPEN, lip))) < 6
+
+
+def test_a_number_beside_a_lip_goes_with_it():
+    style = plain()
+    number = ink(style, "8", style.keypoints.points["lower_lip"] + (-34, 30), colour=GREEN)
+    rig = build_rig(with_labels(style, number))
+    assert green(rig.draw(OPEN)).mean(axis=0)[1] > green(rig.still).mean(axis=0)[1] + 8
+
+
+def test_an_artist_overrules_what_a_pointer_follows_and_where_it_points():
+    drawn, start = pointing_at("chin"), np.array((125, 410))
+    (pointer,) = label_motion(drawn, "label 1").pointers.values()
+    choice = PointerChoice.between(pointer.start, pointer.end)
+    still = build_rig(replace(drawn, pointers=(replace(choice, part="head"),)))
+    assert np.array_equal(green(still.draw(OPEN)), green(drawn.picture))
+    lip = whole(drawn.keypoints.points["lower_lip"])
+    rig = build_rig(replace(drawn, pointers=(replace(choice, tip=lip),)))
+    line = green(rig.draw(OPEN))[green(rig.draw(OPEN))[:, 0] > 122]
+    assert (
+        np.hypot(*(line[np.hypot(*(line - start).T).argmax()] - spot(rig, OPEN, "lower_lip"))) < 6
+    )

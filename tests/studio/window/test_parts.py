@@ -10,6 +10,7 @@ from core.lesson.media import Media
 from core.media.picture import blank, encode_png, resize
 from core.media.picture_reading import read_picture
 from core.pipeline.styles import build_style, keypoints_of, layers_of, style_of
+from core.render.label_motion import label_motion
 from core.render.style import built_in_styles
 from core.rigging.edits import Paint
 from core.rigging.selection import Selection
@@ -209,3 +210,27 @@ def test_another_style_opens_as_drawn_with_the_tongue_selected(user, parts):
     user.window.document.edit("Choose Style", replace(user.lesson, style=built_in_styles()[1]))
     user.wait_until_idle()
     assert (parts.layer, parts.sound_bar.amount) == ("tongue", 0)
+
+
+def test_a_pointer_is_marked_aimed_given_a_part_and_reset(user, parts):
+    def pointer():
+        (found,) = label_motion(style_of(user.lesson), "label 1").pointers.values()
+        return found
+
+    points, canvas = style_of(user.lesson).keypoints.points, parts.canvas
+    start, end = points["chin"] + (-120, 30), in_tongue(user)
+    line = Paint(Selection.of_stroke(np.array([start, end]), 2), "label 1", "#00a000")
+    parts.editor.change("Mark", edits=(line,))
+    user.click(parts.panel.modes["pointer"])
+    assert [handle.label for handle in canvas.overlay.handles] == ["Tongue"]
+    stroke(user, start + (0, 150), end + (0, 150))
+    assert "No label has a line" in user.message
+    stroke(user, end + 0.12 * (start - end), start + 5)
+    assert np.hypot(*(pointer().tip - start)) < 15
+    user.press("Delete", canvas)
+    stroke(user, pointer().tip, points["lower_lip"] + (0, 20))
+    assert pointer().anchor.part == "lower_lip"
+    user.choose(parts.panel.followed, "Nothing: it keeps still")
+    assert pointer().anchor is None and len(parts.editor.style.pointers) == 1
+    user.press("Delete", canvas)
+    assert pointer().anchor.part == "tongue" and not parts.editor.style.pointers
