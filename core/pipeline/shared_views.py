@@ -32,8 +32,9 @@ class SharedViews:
         first = self._first = self._first or (performance, shown)
         is_first = first[1] is shown
         if first[1].panels is shown.panels:
+            patch = self._kept_patch if is_first else self._reused_patch
             panels = (
-                replace(panel, patch=partial(self._patch, number, panel))
+                replace(panel, patch=partial(patch, number, panel))
                 for number, panel in enumerate(shown.panels)
             )
             shown = replace(shown, panels=tuple(panels))
@@ -57,15 +58,16 @@ class SharedViews:
         earlier = self._first[1].state_at(round(round(number) / self.fps, 9))
         return earlier if _look_alike(earlier, state) else state
 
-    def _patch(self, number: int, panel: FramePanel, state: PanelState) -> Patch:
-        kept = self._kept.get(state)
-        if kept and number in kept:
-            return kept[number]
-        patch = panel.patch(state)
-        if kept is not None and self._bytes < KEPT_BYTES:
+    def _kept_patch(self, number: int, panel: FramePanel, state: PanelState) -> Patch:
+        patch, kept = panel.patch(state), self._kept.get(state)
+        if kept is not None and number not in kept and self._bytes < KEPT_BYTES:
             kept[number] = patch
             self._bytes += patch.picture.nbytes
         return patch
+
+    def _reused_patch(self, number: int, panel: FramePanel, state: PanelState) -> Patch:
+        """A view is let go once it is reused, since a take may outlast its frames."""
+        return self._kept.get(state, {}).pop(number, None) or panel.patch(state)
 
 
 def _look_alike(first: PanelState, second: PanelState) -> bool:

@@ -205,7 +205,7 @@ def test_a_slow_step_reuses_the_views_that_it_would_draw(lesson_of):
     both, slow = (item_take(lesson, *lesson.items, steps=it).scene for it in (None, ("slow",)))
     frames = [both.frame(time) for time in both.prepared_times(10)]
     own = [slow.frame(time) for time in slow.prepared_times(10)]
-    assert len({id(frame.patches[0]) for frame in frames}) <= len(own)
+    assert len({id(frame.patches[0]) for frame in frames}) <= len(own) + 2 < len(frames)
     for shared, drawn in zip(frames[-len(own) :], own, strict=True):
         assert abs(shared.picture().astype(int) - drawn.picture()).mean() < 0.01
 
