@@ -38,12 +38,18 @@ class LabelledRig(Rig):
         box = reduce(Box.union, reaches, inner).within(Box(0, 0, *self.size))
         self.moving = box.x, box.y, box.right, box.bottom
         self._inner = inner.moved(-box.x, -box.y)
-        self._around = None if box == inner else parts.still[box.area]
+        self._around = None if box == inner else parts.surround[box.area]
 
     @cached_property
     def still(self) -> Picture:
-        picture = self.parts.still.copy()
-        self._draw_labels(picture, (0, 0), None)
+        return self._with_still_labels(self.parts.still)
+
+    @cached_property
+    def surround(self) -> Picture:
+        return self._with_still_labels(self.parts.surround)
+
+    def _with_still_labels(self, picture: Picture) -> Picture:
+        self._draw_labels(picture := picture.copy(), (0, 0), None)
         return picture
 
     def draw(self, pose: Pose, *, labelled: bool = True) -> Picture:

@@ -11,14 +11,16 @@ from core.render.mouth_opening import MouthOpening, has_sharp_opening
 from core.render.moving_parts import DeformablePart, WarpedPart
 from core.render.part_warp import PartWarp
 from core.render.qt import open_painter
-from core.render.resampling import LayerView, PixelBounds, bounds_around, picture_bounds
+from core.render.resampling import LayerView, PixelBounds, bounds_around, on_blank, picture_bounds
 from core.render.rig import Rig
 from core.render.style import Style
-from core.rigging.layers import ON_JAW, PARTS
+from core.rigging.layers import ON_JAW, PARTS, Layer
+from core.runtime.value_cache import cached_by_value
 from core.tract import reference
 from core.tract.anatomy import box_corners, moving_bounds
 from core.tract.curves import Points
 from core.tract.head import Posture
+from core.tract.jaw import Jaw, JawMotion
 from core.tract.mapping import Affine
 from core.tract.pose import Pose
 
@@ -120,15 +122,17 @@ class LayeredRig(Rig):
     def _build_moving_parts(self, layers: LayerView) -> None:
         head, place, anatomy = self._head, self._work_place, self._head.anatomy
         blur = 2 * anatomy.blur_margin
-        self._tongue = DeformablePart(
-            layers.picture(["tongue"]),
+        self._tongue = _deformable_part(
+            layers.layer(["tongue"]),
+            layers.size,
             place,
             head.tongue.edge,
             head.tongue.base.points,
             anatomy.line_width + blur,
         )
-        self._velum = DeformablePart(
-            layers.picture(["soft_palate"]),
+        self._velum = _deformable_part(
+            layers.layer(["soft_palate"]),
+            layers.size,
             place,
             head.velum.drawn,
             head.velum.skirt,
@@ -136,14 +140,11 @@ class LayeredRig(Rig):
         )
         sharp = has_sharp_opening(layers, place, head)
         self._opening = MouthOpening(layers, place, head) if sharp else None
-        motions = [head.jaw.jaw_motion(pose) for pose in _EXTREMES]
-        motions = [head.jaw.push_root(m, root) for m in motions for root in _ROOT_EXTREMES]
         groups = {"jaw": ON_JAW, "upper_lip": ["upper_lip"], "lower_lip": ["lower_lip"]}
-        pictures = {name: layers.picture(names) for name, names in groups.items()}
         self._warped = {
-            name: WarpedPart(picture, place, head.jaw, name, motions)
-            for name, picture in pictures.items()
-            if picture[..., 3].any()
+            name: _warped_part(layer, layers.size, place, head.jaw, name)
+            for name, names in groups.items()
+            if (layer := layers.layer(names)) and layer.pixels[..., 3].any()
         }
 
     def _moving_bounds(self) -> PixelBounds:
@@ -198,3 +199,24 @@ class LayeredRig(Rig):
             for edge, start in zip(box, self._origin * 2, strict=True)
         )
         return left, top, right, bottom
+
+
+# After an edit, a new rig takes over from the old one each part that is unchanged.
+
+
+@cached_by_value(0)
+def _deformable_part(
+    layer: Layer | None, size: Size, place: Affine, free: Points, joined: Points, line_width: float
+) -> DeformablePart:
+    return DeformablePart(on_blank(layer, size), place, free, joined, line_width)
+
+
+@cached_by_value(0)
+def _warped_part(layer: Layer, size: Size, place: Affine, jaw: Jaw, name: str) -> WarpedPart:
+    return WarpedPart(on_blank(layer, size), place, jaw, name, _extreme_motions(jaw))
+
+
+@cached_by_value(1)
+def _extreme_motions(jaw: Jaw) -> list[JawMotion]:
+    motions = [jaw.jaw_motion(pose) for pose in _EXTREMES]
+    return [jaw.push_root(motion, root) for motion in motions for root in _ROOT_EXTREMES]

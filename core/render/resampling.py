@@ -1,8 +1,8 @@
 """Resample a style's picture into a frame."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
+from dataclasses import dataclass, field
+from functools import partial, reduce
 from typing import Any
 
 import cv2
@@ -13,11 +13,13 @@ from core.media.box import Box
 from core.media.picture import Picture, Size, blank, clamp_to_alpha, is_opaque, size_of
 from core.rigging.layers import Layer, LayerStack
 from core.rigging.metric_image import downscale
+from core.runtime.value_cache import cached_by_value
 from core.tract.curves import Points
 from core.tract.mapping import Affine
 
 PixelBounds = tuple[int, int, int, int]  # left, top, right, bottom
 _ALIASED = 0.7  # below this scale, sampling alone would skip pixels
+_MARGIN = 3  # transparent pixels round a layer, for its edge to blend with
 
 
 def bounds_around(points: Points, within: PixelBounds) -> PixelBounds:
@@ -63,31 +65,42 @@ class LayerView:
     stack: LayerStack
     view: Affine  # from the stack's pixels to the frame's
     size: Size
+    # Holding these keeps them cached for the view that replaces this one after an edit.
+    _resampled: set[Layer | None] = field(default_factory=set, init=False, repr=False)
 
     def layer(self, names: Collection[str]) -> Layer | None:
         """The named layers as one, in the frame's pixels. None if none of them is in the frame."""
-        layers = tuple((name, self.stack[name]) for name in self.stack.names if name in names)
-        return _view_layers(layers, self.stack.size, tuple(self.view.matrix.flat), self.size)
+        self._resampled.add(layer := _view_layers(self.stack.only(names), self.view, self.size))
+        return layer
 
     def picture(self, names: Collection[str]) -> Picture:
         """The named layers as one picture of the frame's size."""
-        picture = blank(self.size)
-        if layer := self.layer(names):
-            picture[layer.box.area] = layer.pixels
-        return picture
+        return on_blank(self.layer(names), self.size)
+
+    def reaching_outside(self, names: Collection[str], box: PixelBounds) -> list[str]:
+        """Those of the named layers that may colour a pixel of the frame outside the box."""
+        inside = Box.between(*box).inset(2 * _MARGIN * max(self.view.scale, 1))
+        corners = np.array([inside[:2], (inside.right, inside.bottom)], float)
+        inside = Box.between(*self.view.inverse()(corners).ravel())
+        boxes = {name: layer.box for name, layer in self.stack.only(names).layers.items()}
+        return [name for name, own in boxes.items() if own.within(inside) != own]
 
 
-@lru_cache(maxsize=12)
-def _view_layers(
-    layers: tuple[tuple[str, Layer], ...], canvas: Size, matrix: tuple[float, ...], size: Size
-) -> Layer | None:
+def on_blank(layer: Layer | None, size: Size) -> Picture:
+    picture = blank(size)
+    if layer:
+        picture[layer.box.area] = layer.pixels
+    return picture
+
+
+@cached_by_value(12)
+def _view_layers(stack: LayerStack, view: Affine, size: Size) -> Layer | None:
     """Cached, so that after an edit only the layers that it changed are resampled."""
-    if not layers:
+    if not stack.layers:
         return None
-    stack, view = LayerStack(canvas, dict(layers)), Affine(np.reshape(matrix, (2, 3)))
-    margin = 3 / min(view.scale, 1)  # transparent pixels for the edge to blend with
+    margin = _MARGIN / min(view.scale, 1)
     seen = Box.between(*view.inverse()(np.array([(0, 0), size], float)).ravel()).inset(-margin)
-    source = reduce(Box.union, (layer.box for _, layer in layers)).within(seen)
+    source = reduce(Box.union, (layer.box for layer in stack.layers.values())).within(seen)
     if not min(source.size):
         return None
     source = source.inset(-margin).within(stack.box)

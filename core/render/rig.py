@@ -29,6 +29,11 @@ class Rig(ABC):
         """The whole frame as it was drawn."""
         return self.layers.picture(PARTS)
 
+    @cached_property
+    def surround(self) -> Picture:
+        """`still` outside the box `moving`. It outlasts an edit to a part that lies inside."""
+        return self.layers.picture(self.layers.reaching_outside(PARTS, self.moving))
+
     def draw(self, pose: Pose, *, labelled: bool = True) -> Picture:
         """Draw a whole frame.
 
@@ -36,7 +41,7 @@ class Rig(ABC):
         Only a `LabelledRig` draws labels.
         """
         left, top, right, bottom = self.moving
-        picture = self.still.copy()
+        picture = self.surround.copy()
         picture[top:bottom, left:right] = self.draw_moving(pose)
         return picture
 

@@ -13,6 +13,7 @@ from core.rigging.layers import LayerStack
 from core.rigging.sharpness import has_clean_parts
 from core.rigging.tracing import Tracing, trace_keypoints, trace_layers
 from core.runtime.folders import RESOURCES
+from core.runtime.value_cache import cached_by_value
 from core.tract.anatomy import align_head
 from core.tract.head import Head
 from core.tract.keypoints import Facing, Keypoints
@@ -106,7 +107,10 @@ class Style:
 
     @cached_property
     def head(self) -> Head:
-        return Head(self.tracing.anatomy)
+        return _head_of(self.tracing.anatomy)
+
+
+_head_of = cached_by_value(0)(Head)
 
 
 def built_in_styles() -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core.media.box import Box
 from core.media.picture import Picture, Size, blank, lay_over, size_of
 from core.rigging.outlines import find_outlines
+from core.runtime.value_cache import KeyedByIdentity
 from core.tract.curves import Points
 
 # From the back to the front. `air` is all that lies behind the head: the page and the airway.
@@ -31,7 +32,7 @@ LABEL_PREFIX = "label"  # a layer whose name starts with this is a label, in fro
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class Layer(KeyedByIdentity):
     """The part of a layer that is not transparent, and where its top left pixel lies."""
 
     x: int
@@ -101,6 +102,10 @@ class LayerStack:
         """The stack with these layers added or replaced, or removed where they are None."""
         merged = {**self.layers, **layers}
         return LayerStack(self.size, {name: layer for name, layer in merged.items() if layer})
+
+    def only(self, names: Collection[str]) -> "LayerStack":
+        """The stack with no layers but these."""
+        return LayerStack(self.size, {name: self[name] for name in self.names if name in names})
 
     def composite(self, names: Collection[str] | None = None, box: Box | None = None) -> Picture:
         """A new picture of the named layers, or all of them, within a box or on the canvas."""

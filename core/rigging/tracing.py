@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from core.rigging.edges import LineStyle, Sampler, has_ink, measure_line, snap_to_edge
-from core.rigging.layers import ON_JAW, PARTS, LayerStack
+from core.rigging.layers import ON_JAW, PARTS, Layer, LayerStack
 from core.rigging.matting import COLOUR_TOLERANCE
 from core.rigging.outlines import (
     between,
@@ -20,6 +21,7 @@ from core.rigging.outlines import (
     to_millimetres,
 )
 from core.runtime.errors import InputError
+from core.runtime.value_cache import cached_by_value
 from core.tract.anatomy import Anatomy, align_head, estimate_anatomy
 from core.tract.curves import (
     Points,
@@ -52,6 +54,7 @@ class Tracing:
     anatomy: Anatomy
 
 
+@cached_by_value(4)
 def trace_keypoints(keypoints: Keypoints, facing: Facing) -> Tracing:
     """The tracing that the keypoints alone give."""
     to_head = align_head(keypoints, facing)
@@ -82,10 +85,7 @@ class PlacedLayers:
     place: Affine
 
     def outlines(self, name: str) -> list[Points]:
-        if name not in self.stack:
-            return []
-        zoom = 2.0 ** round(math.log2(_DENSITY / self.place.scale))
-        return [to_millimetres(o, self.place, _STEP) for o in self.stack[name].outlines(zoom)[:4]]
+        return _outlines(self.stack[name], self.place) if name in self.stack else []
 
     def outline(self, name: str, near: Points) -> Points | None:
         """The layer's outline that passes nearest to a point. Larger ones count as nearer."""
@@ -103,16 +103,35 @@ class PlacedLayers:
         return self.opacity(names, outline + offset * outward_normals(outline)) > 0.5
 
     def snap(self, names: tuple[str, ...], curve: Points) -> Points:
-        snapped = snap_to_edge(lambda at: self.opacity(names, at), curve, _REACH)
-        return resample_by_step(snapped, 1)
+        return _snap(replace(self, stack=self.stack.only(names)), names, curve)
 
     def colours(self, names: tuple[str, ...]) -> Sampler:
         return lambda points: self.stack.colours_at(names, self.place(points))
 
     def line(self, names: tuple[str, ...], edge: Points) -> LineStyle:
-        return measure_line(self.colours(names), edge[::3], normals(edge)[::3])
+        return _line(replace(self, stack=self.stack.only(names)), names, edge)
 
 
+# These are the slow steps. Each is given only what it reads, so that most outlast an edit.
+
+
+@cached_by_value(12)
+def _outlines(layer: Layer, place: Affine) -> list[Points]:
+    zoom = 2.0 ** round(math.log2(_DENSITY / place.scale))
+    return [to_millimetres(outline, place, _STEP) for outline in layer.outlines(zoom)[:4]]
+
+
+@cached_by_value(8)
+def _snap(layers: PlacedLayers, names: tuple[str, ...], curve: Points) -> Points:
+    return resample_by_step(snap_to_edge(partial(layers.opacity, names), curve, _REACH), 1)
+
+
+@cached_by_value(8)
+def _line(layers: PlacedLayers, names: tuple[str, ...], edge: Points) -> LineStyle:
+    return measure_line(layers.colours(names), edge[::3], normals(edge)[::3])
+
+
+@cached_by_value(12)
 def _centre_line(edge: Points, width: float) -> Points:
     """The middle of a line of this width that lies just inside the edge."""
     edge = resample_by_step(edge, _STEP)
@@ -230,7 +249,7 @@ def _trace_roof(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     beside = wall[(wall[:, 1] > anatomy.velum[0, 1]) & (wall[:, 1] < anatomy.tongue[-1, 1])]
     if len(beside) < 8 or layers.opacity(("head",), beside - normals(beside)).mean() < 0.5:
         return _with_upper_wall(layers, anatomy)
-    wall = _centre_line(wall, layers.line(("head",), beside).width)[::-1]
+    wall = _centre_line(wall, layers.line(("head",), beside).width)[::-1].copy()
     wall[:, 1] = np.maximum.accumulate(wall[:, 1])
     return replace(anatomy, wall=resample_by_step(wall, 1), has_wall=True)
 
