@@ -102,6 +102,11 @@ def cut_part(
     depth = (line.width or 0.7) + 0.3 + pixel + _DEEP * is_broad
     for outline in outlines:
         part = clone_edge(
-            MetricImage(part, picture.place), outline.points, outline.hidden, outline.intact, depth
+            MetricImage(part, picture.place),
+            outline.points,
+            outline.hidden,
+            outline.intact,
+            depth,
+            line.width > 0,
         )
     return part

@@ -7,18 +7,21 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from core.media.box import Box
 from core.media.picture import Picture, is_opaque, resize, size_of
 from core.rigging.masks import Mask, blend, mask_above
 from core.rigging.matting import COLOUR_TOLERANCE, colour_difference, is_mix
 from core.rigging.metric_image import MetricImage
 from core.tract.anatomy import Anatomy
-from core.tract.curves import Points, spline
+from core.tract.curves import Points, resample, smoothstep, spline
 
 _DENSITY = 2.0  # pixels to a millimetre at which colours are spread
 _MARK = 2.2  # millimetres: a mark thinner than this is not spread into what is painted in
 _OBJECT = 8.0  # nor is a thing that differs from the air within about this distance
 _BORDER = 4.0
-_FADE = 1.5  # millimetres over which the page fades into the airway between the lips
+_FLAT = 6  # of 255: colours that differ by less belong to one flat fill
+_LEAST_SHARE, _FLAT_SHARE = 0.12, 0.65  # of flatly coloured air: that of each fill, and of all
+_PALETTE_SAMPLES = 300
 _GRAIN_PATCH = 3.0  # millimetres
 _GRAIN_SAMPLES = 150
 _FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
@@ -34,8 +37,11 @@ class AirColours(NamedTuple):
     airway: Picture
 
 
-def spread_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> AirColours:
-    """The air's colours everywhere, without its marks and grain, from where it is `visible`."""
+def spread_air(picture: MetricImage, visible: Mask, content: Box, anatomy: Anatomy) -> AirColours:
+    """The air's colours everywhere, without its marks and grain, from where it is `visible`.
+
+    What lies round the `content` may be a frame, so it counts only where nothing else is seen.
+    """
     scale = min(1, _DENSITY / picture.place.scale)
     size = tuple(max(1, round(side * scale)) for side in size_of(picture.pixels))
     weights = cv2.resize(visible, size, interpolation=cv2.INTER_AREA) / np.float32(255)
@@ -43,6 +49,9 @@ def spread_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> AirColo
     colours = cv2.resize(seen, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     colours /= np.maximum(weights, 1e-3)[..., None]
     weights *= weights > 0.2
+    in_content = picture.grid.blank()
+    in_content[content.area] = 255
+    weights *= np.where(cv2.resize(in_content, size) > 127, 1, np.float32(3e-3))
     density = scale * picture.place.scale
 
     def zone(mask: Mask) -> Colours:
@@ -51,15 +60,18 @@ def spread_air(picture: MetricImage, visible: Mask, anatomy: Anatomy) -> AirColo
         return cv2.blur(small, (round(2 * _BORDER * density) | 1,) * 2)
 
     inside, above = zone(_airway(picture, anatomy)), zone(_above_palate(picture, anatomy))
+    in_mouth = (inside > 0.98) & (above < 0.3) & (zone(_under_tongue(picture, anatomy)) < 0.5)
+    # The air above the tongue may be a thin strip, but it is what a moving tongue uncovers most.
+    oral = zone(picture.grid.polygon(np.vstack([anatomy.palate, anatomy.tongue[::-1]]))) > 0.1
     page, mouth, nose = (
-        _spread(colours, _without_objects(colours, weights * (sure + np.float32(1e-4)), density))
-        for sure in (
-            inside < 0.02,
-            (inside > 0.98) & (above < 0.3),
-            (inside > 0.98) & (above > 0.9),
+        _fill(colours, weights * (sure + np.float32(1e-4)), density, areas)
+        for sure, areas in (
+            (inside < 0.02, [True]),
+            (in_mouth, [oral, ~oral]),
+            ((inside > 0.98) & (above > 0.9), [True]),
         )
     )
-    airway = mouth + above[..., None] * (nose - mouth) * anatomy.has_nose
+    airway = mouth + smoothstep(0.4, 0.6, above)[..., None] * (nose - mouth) * anatomy.has_nose
     window = round(2 * _MARK * density) | 1
     medians = (cv2.medianBlur(_to_bytes(each), max(window, 3)) for each in (page, airway))
     return AirColours(*(resize(each, size_of(picture.pixels)) for each in medians))
@@ -93,9 +105,9 @@ def air_at_lips(picture: MetricImage, air: AirColours, anatomy: Anatomy) -> Mask
 
 
 def blend_at_lips(painted: MetricImage, air: AirColours, anatomy: Anatomy) -> Picture:
-    """Fade the page into the airway along one line, which no moving lip shows a step in."""
+    """Part the page from the airway along one line, which no moving lip shows a step in."""
     repainted = air_at_lips(painted, air, anatomy)
-    inside = cv2.blur(_airway(painted, anatomy), (round(_FADE * painted.place.scale) | 1,) * 2)
+    inside = cv2.blur(_airway(painted, anatomy), (3, 3))
     soft = cv2.blur(repainted, (round(painted.place.scale) | 1,) * 2) & repainted
     return blend(painted.pixels, blend(*air, inside), soft)
 
@@ -136,10 +148,53 @@ def _airway(picture: MetricImage, anatomy: Anatomy) -> Mask:
 
 def _above_palate(picture: MetricImage, anatomy: Anatomy) -> Mask:
     """The nose, which may have another colour than the mouth."""
-    soft = anatomy.velum_back[len(anatomy.velum_back) // 2 :][::-1]
-    border = np.vstack([anatomy.palate[8:] - (0, 4), soft + (0, 1)])
+    soft = (resample(anatomy.velum, 20) + resample(anatomy.velum_back[::-1], 20))[:10] / 2
+    border = np.vstack([anatomy.palate[8:] - (0, 4), soft])
     corners = (300, border[-1, 1]), (300, -300), (-100, -300), (-100, border[0, 1])
     return picture.grid.polygon(np.vstack([border, corners]))
+
+
+def _under_tongue(picture: MetricImage, anatomy: Anatomy) -> Mask:
+    """The floor of the mouth, where a gum or a shadow is easily taken for air."""
+    lower = [anatomy.points[name] for name in ("lower_teeth", "chin", "jaw_base")]
+    return picture.grid.polygon(np.vstack([*lower, anatomy.tongue[::-1] + (-3, 4)]))
+
+
+def _fill(colours: Colours, weights: Colours, density: float, areas: list[Any]) -> Colours:
+    """If the air is flat in all `areas`, its colours are carried on and meet at an edge.
+
+    Otherwise they are spread smoothly.
+    """
+    seen = weights > 0.5 * weights.max()
+    found = [_flat_colours(colours[seen & area]) for area in areas if (seen & area).any()]
+    weights = _without_objects(colours, weights, density)
+    if not found or not all(found):
+        return _spread(colours, weights)
+    palette = [each for some in found for each in some]
+    palette = [
+        a for n, a in enumerate(palette) if all(np.abs(a - b).max() > 3 for b in palette[:n])
+    ]
+    members = np.dstack([np.abs(colours - each).max(axis=2) < _FLAT for each in palette])
+    fills = [_spread(colours, weights * member) for member in members.transpose(2, 0, 1)]
+    filled = fills[0]
+    if len(fills) > 1:
+        shares = _spread(members.astype(np.float32), weights * members.any(axis=2))
+        filled = np.choose(shares.argmax(axis=2)[..., None], fills)
+    return np.asarray(filled + (colours - filled) * (weights > 0.9)[..., None], np.float32)
+
+
+def _flat_colours(seen: Colours) -> list[Colours]:
+    """The few distinct colours that cover most of the air, or none if it is shaded."""
+    seen = seen[:: len(seen) // _PALETTE_SAMPLES + 1]
+    apart = np.abs(seen[:, None] - seen).max(axis=2)
+    alike, free = apart < _FLAT, np.ones(len(seen), bool)
+    palette, covered = [], 0.0
+    while free.any() and (shares := alike.mean(axis=1) * free).max() > _LEAST_SHARE:
+        best = shares.argmax()
+        palette.append(np.median(seen[alike[best]], axis=0))
+        covered += shares[best]
+        free &= apart[best] > 2 * COLOUR_TOLERANCE
+    return palette if covered > _FLAT_SHARE else []
 
 
 def _spread(colours: Colours, weights: Colours) -> Colours:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.rigging import segmentation
-from core.rigging.layers import PARTS
+from core.rigging.fills import join_scraps
+from core.rigging.layers import ON_JAW, PARTS
 from core.rigging.masks import Mask, connected_components, connected_to, mask_equal
 from core.rigging.metric_image import MetricGrid, MetricImage
 from core.tract.anatomy import Anatomy, box_corners
@@ -26,6 +27,8 @@ _ONE_PIECE = {
 }
 _ROUND = ("tongue", "soft_palate", "upper_lip", "lower_lip")  # these have no holes or spurs
 _THINNEST = 2.0  # millimetres
+_THREAD = 1.0
+_FRONT = np.array([(-3.0, -12.0), (20.0, 8.0)])  # the front of the mouth, from the upper teeth
 _SPECK = 8.0  # square millimetres: of the other parts, smaller pieces are removed
 _NEAR = 25.0  # millimetres
 _DEEPEST_POCKET = 16.0  # under the tongue, below the lower teeth
@@ -56,25 +59,30 @@ class PartScores:
         """Each pixel's index in `PARTS`."""
         return MetricImage(self.scores.argmax(axis=0).astype(np.uint8), self.grid.place)
 
-    def part_map(self, marks: Mask) -> MetricImage:
-        """The likeliest parts, without islands. `marks` is all that differs from the air."""
+    def part_map(self, marks: Mask, edges: Mask, paler: Mask) -> MetricImage:
+        """The likeliest parts, without islands.
+
+        `marks` is all that differs from the air, and `paler` what is much paler than it.
+        """
         parts, scores = self.likeliest().pixels, np.maximum(self.scores, 1)
         gaps = self._narrow_gaps(parts, marks)
         parts[gaps > 0] = AIR
         scores[AIR][(marks & self.grid.grow(gaps, 2.5)) > 0] = 0
         # What is shut in by tissue is air only if it has the air's colour.
         air = mask_equal(parts, AIR)
-        painted = (air & ~connected_to(air, self.grid.grow(air, -_NARROW)) & marks) > 0
+        shut_in = ~connected_to(air, self.grid.grow(air, -_NARROW)) | self._clefts(parts, _NARROW)
+        # A wide cleft may be shaded, but one that is mostly paler than the air is a gum.
+        count, clefts = connected_components(air & self._clefts(parts, 2 * _NARROW), 4)
+        gums = np.bincount(clefts[paler > 0], minlength=count) > 0.6 * np.bincount(clefts.ravel())
+        shut_in |= np.uint8(255) * (gums[clefts] & (clefts > 0))
+        painted = (air & shut_in & marks) > 0
         scores[AIR][painted] = 0
         parts[painted] = scores[:, painted].argmax(axis=0)
-        for name in _ROUND:
-            own = mask_equal(parts, PARTS.index(name))
-            spurs = (own & ~self.grid.grow(self.grid.grow(own, -_THINNEST / 2), _THINNEST / 2)) > 0
-            scores[PARTS.index(name)][spurs] = 0
-            parts[spurs] = scores[:, spurs].argmax(axis=0)
-        for _ in range(2):  # an island that goes to the next likeliest part may be one of that too
+        parts = join_scraps(parts, edges, self.grid)
+        parts[_under_lip(parts, edges) > 0] = PARTS.index("upper_lip")
+        for _ in range(3):  # an island that goes to the next likeliest part may be one of that too
             for index, name in enumerate(PARTS):
-                stray = self._stray_pieces(parts == index, name)
+                stray = self._stray_pieces(parts, name)
                 scores[index][stray] = 0
                 parts[stray] = scores[:, stray].argmax(axis=0)
         for name in _ROUND:
@@ -86,6 +94,11 @@ class PartScores:
         parts[self._jawbone(parts) > 0] = PARTS.index("jaw")
         self._smooth_floor(parts)
         return MetricImage(parts, self.grid.place)
+
+    def _clefts(self, parts: Mask, radius: float) -> Mask:
+        """The lower half of the mouth, with the clefts under the tongue's tip and at its root."""
+        lower = _mask_of(parts, "tongue", *ON_JAW)
+        return self.grid.grow(self.grid.grow(lower, radius), -radius)
 
     def _jawbone(self, parts: Mask) -> Mask:
         """What was taken for broad air, but lies deep in the chin."""
@@ -127,9 +140,21 @@ class PartScores:
         gaps = ((walls > 0.6 * rims) & (wide == 0)) | (unseen > 0.4 * rims)
         return np.uint8(255) * gaps[pieces]
 
-    def _stray_pieces(self, mask: NDArray[np.bool_], name: str) -> NDArray[np.bool_]:
-        count, components = connected_components(mask.view(np.uint8), 4)
-        pieces = components[mask]
+    def _stray_pieces(self, parts: Mask, name: str) -> NDArray[np.bool_]:
+        """A part's islands, and its spurs if it is a round one."""
+        mask = whole = mask_equal(parts, PARTS.index(name))
+        if name in _ROUND:
+            mask = self.grid.grow(self.grid.grow(mask, -_THINNEST / 2), _THINNEST / 2)
+        elif name in ("head", "upper_teeth"):  # neither hangs free, or by a thread, in the mouth
+            upper = _mask_of(parts, "head", "upper_teeth", "upper_lip", "soft_palate")
+            upper = self.grid.grow(self.grid.grow(upper, -_THREAD / 2), _THREAD / 2)
+            mouth = self.grid.polygon(box_corners(*self.anatomy.points["upper_teeth"] + _FRONT))
+            mask = mask & (self.grid.grow(connected_to(upper, ~mouth), _THREAD / 2) | ~mouth)
+        elif name == "larynx":  # a cartilage may stand free, but is no mere line
+            jaw = self.grid.grow(mask_equal(parts, PARTS.index("jaw")), 1)
+            mask = connected_to(mask, jaw | self.grid.grow(mask, -_THINNEST / 2 - 0.5))
+        count, components = connected_components(mask, 4)
+        pieces = components[mask > 0]
         if name not in _ONE_PIECE:
             kept = np.bincount(pieces, minlength=count) > _SPECK * DENSITY**2
         elif count > 2:
@@ -137,8 +162,21 @@ class PartScores:
             nearness = np.bincount(pieces, np.exp(-np.hypot(*offsets.T) / _NEAR))
             kept = np.arange(count) == nearness.argmax()
         else:
-            return np.zeros_like(mask)
-        return mask & ~kept[components]
+            kept = np.arange(count) > 0
+        return (whole > 0) & ~kept[components]
+
+
+def _mask_of(parts: Mask, *names: str) -> Mask:
+    return np.uint8(255) * np.isin(parts, [PARTS.index(name) for name in names])
+
+
+def _under_lip(parts: Mask, edges: Mask) -> Mask:
+    """What was taken for teeth, but hangs straight below the upper lip with no edge between."""
+    rows = np.arange(len(parts))[:, None]
+    passable = (parts == PARTS.index("upper_teeth")) & (edges == 0)
+    above = np.maximum.accumulate(np.where(passable, 0, rows))
+    from_lip = np.take_along_axis(_mask_of(parts, "upper_lip") & ~edges, above, axis=0)
+    return from_lip * passable
 
 
 def _filled(mask: Mask) -> Mask:

@@ -48,7 +48,12 @@ _JOINED = {
 _UPPER = ("head", "soft_palate", "upper_lip", "upper_teeth")
 _LOWER = ("tongue", "jaw", "larynx", "lower_lip", "lower_teeth")
 _RIGID = ("upper_teeth", "lower_teeth", "jaw", "larynx")
-_SULCI = ({"upper_lip", "upper_teeth"}, {"lower_lip", "lower_teeth"})
+_CLEFTS = (
+    {"upper_lip", "upper_teeth"},
+    {"lower_lip", "lower_teeth"},
+    {"tongue", "larynx"},
+    {"tongue", "jaw"},
+)
 _SHORT_CONTACT = 3.0
 Flags = NDArray[np.bool_]
 
@@ -190,10 +195,13 @@ def _snap_contacts(outline: PartOutline, picture: MetricImage) -> PartOutline:
         chosen = np.arange(len(run)), best_path(score, steps)
         has_line = inked[chosen] > 3 * COLOUR_TOLERANCE
         offsets[run] = steps[chosen[1]] + line.width / 2 * has_line.mean()
+        if outline.part in _RIGID:  # it keeps the pixels, which must not be its neighbour's line
+            offsets[run] = np.minimum(offsets[run], line.width / 2)
         joined[run] = (score[chosen] < 0.25) & np.isin(outline.neighbours[run], bone)
-        pair = {outline.part, PARTS[outline.neighbours[run[len(run) // 2]]]}
         ends_joint = outline.joined[[run[0] - 1, (run[-1] + 1) % len(joined)]].any()
-        if pair in _SULCI and ends_joint and len(run) * STEP < _SHORT_CONTACT + 2 * line.width:
+        # The closed end of a cleft never opens, so it keeps the artist's pixels.
+        pair = {outline.part, PARTS[outline.neighbours[run[len(run) // 2]]]}
+        if pair in _CLEFTS and ends_joint and len(run) * STEP < _SHORT_CONTACT + 2 * line.width:
             joined[run], offsets[run] = True, 0
         # A small, rigid part keeps the artist's pixels, and so does the head where its line shows.
         hidden[run] = outline.part not in _RIGID and not (

@@ -5,7 +5,9 @@ import numpy as np
 
 from core.media.box import Box
 from core.media.picture import Picture, size_of
+from core.rigging.back_teeth import back_teeth
 from core.rigging.cutting import complete_outline, cut_part, own_pixels
+from core.rigging.fills import edges_of
 from core.rigging.inpainting import (
     AirColours,
     air_at_lips,
@@ -31,6 +33,7 @@ from core.rigging.mending import mend_outline
 from core.rigging.metric_image import MetricImage
 from core.rigging.part_map import DENSITY, PartScores
 from core.rigging.part_outlines import PartOutline, outline_parts
+from core.rigging.remnants import remnants_in
 from core.rigging.segmentation import segment
 from core.rigging.tracing import trace_keypoints
 from core.rigging.windpipe import join_windpipe
@@ -43,6 +46,7 @@ _FRINGE = 0.5  # millimetres outside an outline, and a pixel more, that belong t
 _STRAY = 2.5  # a mark in the air that lies wholly this near a part is a piece of its line
 _OPEN_AIR = 2.2  # air that is this far from any tissue is no mere pocket
 _RINGING = 1.0  # millimetres, and three pixels more, round an edge that compression disturbs
+_PALER = 40  # of 255, in any channel: more than the air's own shading
 _MOVING = tuple(part for part in PARTS[2:] if part != "upper_teeth")
 _MARGIN = 4.0  # millimetres round a part's outline that hold all of its pixels
 
@@ -52,33 +56,41 @@ def propose_layers(
 ) -> LayerStack:
     """The layers do not depend on the picture's blank margin, which all goes to the air."""
     framed, content, corner = with_standard_margin(picture)
-    stack = _cut(framed, keypoints.moved(lambda at: at - corner), facing, find_labels)
-    stack = stack.cropped(content.moved(*(-corner).tolist()))
+    inner, moved = content.moved(*(-corner).tolist()), keypoints.moved(lambda at: at - corner)
+    stack = _cut(framed, inner, moved, facing, find_labels).cropped(inner)
     air = picture.copy()
     air[content.area] = stack.composite(["air"])
     stack = stack.cropped(Box(-content.x, -content.y, *size_of(picture)))
     return stack.changed({"air": Layer.trimmed(air)})
 
 
-def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bool) -> LayerStack:
+def _cut(
+    picture: Picture, content: Box, keypoints: Keypoints, facing: Facing, find_labels: bool
+) -> LayerStack:
     tracing = trace_keypoints(keypoints, facing)
     anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
     bare, labels = lift_labels(picture, keypoints, facing) if find_labels else (picture, {})
     image = _within(MetricImage(bare, tracing.place), box)
+    content = content.within(box).moved(-box.x, -box.y)
+    scores = PartScores.of(segment(bare, keypoints, facing), anatomy)
+    outlines, image, smooth = _outlines(scores, image, content)
     changed = mask_above(colour_difference(picture[box.area], image.pixels), COLOUR_TOLERANCE)
     repainted = MetricImage(image.grid.grow(changed, 1), image.place)
-    outlines, smooth = _outlines(PartScores.of(segment(bare, keypoints, facing), anatomy), image)
     outlines = [mend_outline(outline, image, repainted, anatomy) for outline in outlines]
-    parts, colours, smooth = _cut_parts(outlines, image, smooth, anatomy)
-    parts = _with_windpipe(parts, image, repainted.pixels, anatomy)
+    parts, colours, smooth = _cut_parts(outlines, image, content, smooth, anatomy)
+    parts = _with_still_pixels(parts, image, repainted.pixels)
+    drawn = MetricImage(blend(image.pixels, parts.composite(), repainted.pixels), image.place)
+    parts = join_windpipe(parts, drawn, smooth, anatomy)
     air = blend_at_lips(MetricImage(parts.composite(["air"]), image.place), colours, anatomy)
+    plain = blend_at_lips(MetricImage(smooth, image.place), colours, anatomy)
     del colours
     if labels:
         air, leftovers = lift_leftovers(MetricImage(air, image.place), smooth, anatomy)
         lifted = Layer.trimmed(leftovers, box.x, box.y)
         labels = named_labels([*labels.values(), *([lifted] if lifted else [])])
-    parts = parts.changed({"air": Layer.trimmed(air)})
+    remnants = remnants_in(MetricImage(air, image.place), plain, parts, anatomy)
+    parts = parts.changed({"air": Layer.trimmed(blend(air, plain, remnants))})
     # Nothing moves outside the box, so all that lies there stays with the head.
     head = bare.copy()
     head[box.area] = parts.composite(["head"])
@@ -86,22 +98,36 @@ def _cut(picture: Picture, keypoints: Keypoints, facing: Facing, find_labels: bo
     return placed.changed({"head": Layer.trimmed(head), **labels})
 
 
-def _outlines(scores: PartScores, image: MetricImage) -> tuple[list[PartOutline], Picture]:
-    """The parts' outlines, and a first estimate of the air, from which they are told apart."""
+def _outlines(
+    scores: PartScores, image: MetricImage, content: Box
+) -> tuple[list[PartOutline], MetricImage, Picture]:
+    """The parts' outlines, the image without back teeth, and a first estimate of the air."""
     anatomy, owners = scores.anatomy, scores.likeliest().on(image.grid, cv2.INTER_NEAREST)
-    colours = spread_air(image, _visible_air(owners, image, 1), anatomy)
+    colours = spread_air(image, _visible_air(owners, image, 1), content, anatomy)
     smooth = smooth_air(image, colours, mask_above(owners, 0), anatomy)
     marks = MetricImage(marks_on(image.pixels, smooth), image.place).downsample(2 * DENSITY)
-    parts = scores.part_map(mask_above(marks.on(scores.grid), 60))
-    return outline_parts(parts, image, MetricImage(smooth, image.place), anatomy), smooth
+    air = MetricImage(smooth, image.place)
+    seen, behind = (each.downsample(DENSITY).on(scores.grid) for each in (image, air))
+    rise = cv2.subtract(seen, behind)[..., :3].max(axis=2)
+    parts = scores.part_map(
+        mask_above(marks.on(scores.grid), 60), edges_of(seen), mask_above(rise, _PALER)
+    )
+    if (teeth := back_teeth(parts, mask_above(rise, 2 * _PALER), anatomy)).any():
+        hidden = mask_above(MetricImage(teeth, parts.place).on(image.grid), 60)
+        image = MetricImage(blend(image.pixels, smooth, hidden), image.place)
+    return outline_parts(parts, image, air, anatomy), image, smooth
 
 
 def _cut_parts(
-    outlines: list[PartOutline], image: MetricImage, rough_air: Picture, anatomy: Anatomy
+    outlines: list[PartOutline],
+    image: MetricImage,
+    content: Box,
+    rough_air: Picture,
+    anatomy: Anatomy,
 ) -> tuple[LayerStack, AirColours, Picture]:
     """The layers on the image's grid, the air's colours, and the air without its marks."""
     owners, visible, tissue = _assign_pixels(outlines, image, rough_air)
-    colours = spread_air(image, visible, anatomy)
+    colours = spread_air(image, visible, content, anatomy)
     smooth = smooth_air(image, colours, tissue, anatomy)
     ringing = image.grid.grow(tissue, _RINGING + 3 / image.place.scale)
     ringing &= ~image.grid.grow(marks_on(image.pixels, smooth) & visible, 1)
@@ -112,26 +138,16 @@ def _cut_parts(
     return stack, colours, smooth
 
 
-def _with_windpipe(
-    parts: LayerStack, image: MetricImage, repainted: Mask, anatomy: Anatomy
-) -> LayerStack:
-    """Also gives the air and the head the artist's pixels wherever no part or label lay near."""
+def _with_still_pixels(parts: LayerStack, image: MetricImage, repainted: Mask) -> LayerStack:
+    """Give the air and the head the artist's pixels wherever no moving part or label lay near."""
     moving = cv2.extractChannel(parts.composite(_MOVING), 3)
     near = image.grid.grow(mask_above(moving, 0), _STRAY) | repainted
-    drawn = parts.composite()
-    wrong = mask_above(colour_difference(drawn, image.pixels), 2) & ~near
-    drawn = blend(image.pixels, drawn, repainted)
+    wrong = mask_above(colour_difference(parts.composite(), image.pixels), 2) & ~near
     head = parts.composite(["head"])
     in_head = mask_above(cv2.extractChannel(head, 3), 0)
     head = cv2.copyTo(image.pixels, wrong & in_head, head)
-    jaw = cv2.extractChannel(parts.composite(["jaw"]), 3)
-    head, larynx = join_windpipe(
-        MetricImage(drawn, image.place), head, jaw, parts.composite(["larynx"]), anatomy
-    )
     air = cv2.copyTo(image.pixels, wrong & ~in_head, parts.composite(["air"]))
-    return parts.changed(
-        {"air": Layer.trimmed(air), "head": Layer.trimmed(head), "larynx": Layer.trimmed(larynx)}
-    )
+    return parts.changed({"air": Layer.trimmed(air), "head": Layer.trimmed(head)})
 
 
 def _box_around(points: np.ndarray, place: Affine, margin: float, within: Box) -> Box:

@@ -17,6 +17,7 @@ from core.rigging.outlines import (
     between,
     nearest_index,
     outward_normals,
+    signed_area,
     smooth_outline,
     to_millimetres,
 )
@@ -197,7 +198,9 @@ def _trace_soft_palate(layers: PlacedLayers, anatomy: Anatomy) -> Anatomy:
     front, back = between(outline, uvula, oral), between(outline, nasal, uvula)
     if min(len(front), len(back)) < 12 or len(front) + len(back) > len(outline) + 2:
         return replace(anatomy, has_nose=False)
-    width = layers.line(("soft_palate",), front).width
+    # The whole of a thin soft palate can pass for one bold line.
+    thickness = 2 * signed_area(outline) / (len(outline) * _STEP)
+    width = min(layers.line(("soft_palate",), front).width, thickness / 3)
     whole = _centre_line(np.vstack([back, front[1:]]), width)[::-1]
     tip = int(np.clip(nearest_index(whole, outline[uvula]), 4, len(whole) - 4))
     return replace(

@@ -56,6 +56,10 @@ class Jaw:
                 *(self._neck_front, self.neck) + np.array([(0, 0), (0, 80)]),
             ]
         )
+        # The larynx slides along the wall, which may slant.
+        heights = points["tongue_root"][1] + np.array([0.0, _NECK_LENGTH])
+        slant = np.diff(np.interp(heights, *anatomy.wall.T[::-1]))[0] / _NECK_LENGTH
+        self._down_throat = np.array([np.clip(slant, -0.6, 0.6) * anatomy.has_wall, 1])
         self._epiglottis = anatomy.epiglottis
         to_wall = distances(self._epiglottis[None], anatomy.wall)[0]
         self._max_root_shift = max(to_wall - _MIN_PHARYNX_GAP - anatomy.line_width, 0)
@@ -106,9 +110,9 @@ class Jaw:
         """The jaw's motion for a pose, leaving the tongue at least `room` between the teeth."""
         tuck, zero = min(max(pose.lip_tuck, 0), 1), np.zeros(2)
         gape = self._gape(pose, tuck, room)
-        larynx = np.array([0, -pose.larynx])
+        larynx = -pose.larynx * self._down_throat
         tilt = np.array([pose.epiglottis * self._to_wall, 0])
-        for _ in range(3):  # the jaw makes up for what the lips cannot do
+        for step in range(8):  # the jaw makes up for what the lips cannot do
             back = tuck * self._back_in_tuck - _GLIDE * max(gape - reference.JAW, 0)
             jaw = JawMotion(
                 self._rotation(gape),
@@ -120,7 +124,7 @@ class Jaw:
                 tilt,
             )
             motion, lacking = self._lips.apply_pose(jaw, pose, tuck, self._spare)
-            if abs(lacking) < 0.05:
+            if abs(lacking) < 0.05 or (step >= 2 and lacking < 1):
                 break
             gape += 0.85 * min(max(lacking, -_JAW_HELP), _JAW_HELP)
         return motion
@@ -140,7 +144,9 @@ class Jaw:
 
     def _gape(self, pose: Pose, tuck: float, room: float) -> float:
         """The jaw's opening, reduced where the lips alone cannot close, until the teeth meet."""
-        lips, opening = self._lips, max(self._opening(pose.jaw), room + 2 * min(room, 1))
+        on_page = self.drawn + self._anatomy.chin_room - 1
+        room += min(2 * min(room, 1), max(on_page - room, 0))  # some more, if the page allows
+        lips, opening = self._lips, max(self._opening(pose.jaw), room)
         shut = max(tuck, smoothstep(2, 0, pose.lip_gap))
         reachable = self._lips_meet + max(pose.lip_gap, 0) + lips.reach - lips.press
         bite = self._first_gap - shut * (lips.teeth_apart + self._anatomy.line_width)

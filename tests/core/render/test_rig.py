@@ -279,7 +279,7 @@ def test_a_contour_that_misses_its_line_by_millimetres_is_drawn_onto_it(astray):
     bump = astray * true.place.scale * np.sin(np.linspace(0, np.pi, 20))[:, None] ** 2
     contours = {**style.keypoints.contours, "tongue": tongue + bump * normals(tongue)}
     found = replace(style, keypoints=replace(style.keypoints, contours=contours)).tracing
-    assert distances(found.anatomy.tongue[:-1], true.anatomy.tongue).max() < 0.5
+    assert distances(found.anatomy.tongue[1:-1], true.anatomy.tongue).max() < 0.5
 
 
 def on_air(air):

@@ -19,6 +19,6 @@ def test_a_hidden_edge_takes_the_line_that_is_drawn_elsewhere():
     spoilt[:40, 85:115][drawn[:40, 85:115, 3] > 0] = FILL
     outline = to_millimetres(find_outlines(drawn[..., 3].copy())[0], place, STEP)
     apart = np.hypot(*(outline - (20, 4)).T)
-    mended = clone_edge(MetricImage(spoilt, place), outline, apart < 4, apart > 6, 1.5)
+    mended = clone_edge(MetricImage(spoilt, place), outline, apart < 4, apart > 6, 1.5, lined=True)
     assert np.abs(mended[22, 85:115].astype(int) - INK).max() < 40
     assert np.array_equal(mended[45:], drawn[45:]) and not mended[:17].any()
