@@ -8,7 +8,7 @@ import numpy as np
 from core.render.anchors import Anchor, beside_anchor, part_anchor, tip_anchor, words_anchor
 from core.render.style import Style
 from core.rigging.labels.grouping import rounded_density
-from core.rigging.labels.line_ends import Ends, is_in_chart, is_pointer, line_ends, start_and_tip
+from core.rigging.labels.line_ends import Ends, is_pointer, line_ends, start_and_tip
 from core.rigging.labels.lines import Line
 from core.rigging.labels.reading import Reading, read_labels
 from core.rigging.layers import Layer
@@ -48,7 +48,7 @@ def label_motion(style: Style, name: str) -> LabelMotion:
         choice = near[reading.given[number]] if number in reading.given else None
         start, tip = start_and_tip(both, centre, reading.density) if choice is None else both
         if choice is not None or (
-            is_pointer(start, tip, reading.density) and not is_in_chart(number, ends)
+            is_pointer(start, tip, reading.density) and number not in reading.charted
         ):
             pointers[number] = _pointer(style, reading, number, tip.line, choice)
             sources.add(start.words)

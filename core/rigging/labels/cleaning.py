@@ -6,7 +6,7 @@ import numpy as np
 from core.media.box import Box
 from core.media.picture import Picture, clamp_to_alpha, size_of
 from core.rigging.labels.grouping import on_layer
-from core.rigging.labels.line_ends import is_in_chart, line_ends
+from core.rigging.labels.line_ends import line_ends
 from core.rigging.labels.reading import read_labels
 from core.rigging.labels.strokes import Stroke
 from core.rigging.layers import Layer
@@ -25,9 +25,8 @@ def without_scraps(labels: Picture, bare: Picture, density: float) -> Picture:
     reading = read_labels(layer, density)
     to_picture = reading.to_canvas
     owners = on_layer(reading.nearest.astype(np.float32), to_picture, layer)
-    all_ends = line_ends(reading)
-    for number, (first, last) in all_ends.items():
-        if is_in_chart(number, all_ends):
+    for number, (first, last) in line_ends(reading).items():
+        if number in reading.charted:
             continue
         line, end = last.line, density * (_ARROWHEAD if first.has_head or last.has_head else _END)
         width = line.width * to_picture.scale
@@ -77,6 +76,9 @@ def _even_out(
     along, aside = (places @ shaft.axes.T).transpose(2, 0, 1)
     on_shaft = (along >= 0) & (along < len(rows)) & (np.abs(aside) <= across[-1]) & ~others
     at = along[on_shaft].astype(int)
+    widths = shaft.sample(patch, rows, across)[~crosses, :, 3].sum(axis=1) / 510
+    if len(widths) and np.ptp(np.quantile(widths, (0.25, 0.9))) > _SOFT:
+        return  # it has an edge that shows only on some grounds
     # The usual section is read from the pixels themselves, since resampling would blur it.
     pixels, offsets = patch[on_shaft], aside[on_shaft]
     plain = ~crosses[at] if (~crosses).sum() > 8 else np.ones(len(at), bool)

@@ -58,6 +58,7 @@ def separate_labels(layer: Layer, density: float) -> list[Layer]:
     centre = np.divide(size_of(reading.owners), 2)
     ends = {n: start_and_tip(e, centre, reading.density) for n, e in line_ends(reading).items()}
     groups = np.arange(max([0, *reading.lines, *reading.blocks]) + 1, dtype=np.int32)
+    groups[list(reading.charted)] = min(reading.charted, default=0)
     second_legs = {tip.meets for _, tip in ends.values() if not tip.has_head}
     for number, (start, tip) in ends.items():
         is_second = start.meets and number in second_legs

@@ -43,20 +43,16 @@ def start_and_tip(ends: Ends, centre: Points, density: float) -> Ends:
     first, last = ends
     outer, inner = (np.hypot(*(end.line.path[-1] - centre)) for end in ends)
     inwards = (outer - inner) / max(first.line.length, _LONG * density)
-    tips = [end.has_head - 1.5 * end.nearness - 0.5 * bool(end.meets) for end in ends]
+    tips = [end.has_head - 2 * end.nearness - 0.5 * bool(end.meets) for end in ends]
     return (first, last) if tips[1] + inwards > tips[0] else (last, first)
-
-
-def is_in_chart(number: int, ends: dict[int, Ends]) -> bool:
-    """Whether a line runs into others at both ends, or several others end on it."""
-    on_it = sum(end.meets == number for both in ends.values() for end in both)
-    return on_it > 2 or all(end.meets for end in ends[number])
 
 
 def is_pointer(start: LineEnd, tip: LineEnd, density: float) -> bool:
     """Whether a line leads from something to a free tip, unlike a rule or a pointer's first leg."""
     is_long = tip.line.length > _LONGEST_DASH * density
     if tip.nearness > 0.8 and start.words == tip.words and not is_long:  # a stroke of a letter
+        return False
+    if start.meets and tip.meets and start.nearness < 0.5:  # a rung between two other lines
         return False
     leads = start.words or start.meets or is_long
     return tip.has_head or (bool(leads) and not tip.meets)

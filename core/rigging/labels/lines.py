@@ -65,7 +65,8 @@ def trace_lines(mask: Mask, letter: float, density: float) -> list[Line]:
     `letter` is a letter's height in pixels, and `density` the pixels to a millimetre.
     """
     # A broad line shows only at a letter's scale, and the arms of a narrow fork at a smaller one.
-    strokes = [each for size in (letter, _SHORTEST * density) for each in find_strokes(mask, size)]
+    sizes = letter, _SHORTEST * density
+    strokes = [each for size in sizes for each in find_strokes(mask, size, clear=0.25)]
     lines, taken = [], np.zeros_like(mask)
     soft = cv2.GaussianBlur(mask, (0, 0), 0.25 * density) / np.float32(255)
     for stroke in sorted(strokes, key=lambda each: -each.length):

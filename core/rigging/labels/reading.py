@@ -1,5 +1,6 @@
 """Read a layer of labels as blocks of words, and lines with their arrowheads or rings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,9 @@ _DENSITY, _MOST_ZOOM = 4.0, 2.0  # pixels to a millimetre at which a layer is re
 # Lengths are in millimetres.
 _MARGIN = 2.0
 _LARGEST_HEAD = 22.0  # of an arrow, or a ring round what it points at
+_BESIDE = 3.5  # the furthest that letters lie from their stem or underline
+_LONGEST_STEM = 12.0
+_CELL, _CELLS = 70.0, 3  # a chart has this many cells, of at least these square millimetres
 _HEAD = 9.0  # all that comes this near to a pointer's tip is its head
 _SCRAP = 1.5  # what reaches no further than this from a shaft is part of it
 _INTRICATE = 2.1  # the edges of a word are this many times as long as the way round it
@@ -44,6 +48,21 @@ class Reading:
     @cached_property
     def nearest(self) -> Owners:
         return nearest_owners(self.owners)[0]
+
+    @cached_property
+    def charted(self) -> frozenset[int]:
+        """The lines that enclose the cells of a chart or a table, and so point at nothing."""
+        ink = grown(mask_above(self.owners, 0), self.density, self.density)
+        outlines, family = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        cells = Counter(
+            family[0, number, 3]
+            for number, outline in enumerate(outlines)
+            if cv2.contourArea(outline) > _CELL * self.density**2
+        )
+        charts = np.zeros_like(ink)
+        for border in (outlines[n] for n, count in cells.items() if n >= 0 and count >= _CELLS):
+            cv2.fillPoly(charts, [border], (255,))
+        return frozenset(n for n, line in self.lines.items() if line.share_of(charts) > 0.9)
 
     def pixels(self, number: int) -> Points:
         places, numbers = self.inked
@@ -118,11 +137,13 @@ def _leading(lines: list[Line], mask: Mask, letter: float, density: float) -> li
     """The lines that are no stems or underlines of words, and no sides of a long line's ring."""
     pieces = connected_components(mask)[1]
     longest, kept = np.zeros(pieces.max() + 1), []
-    for line in (line for line in lines if line.length > 1.3 * letter):
+    for line in (
+        line for line in lines if line.length > min(1.3 * letter, _LONGEST_STEM * density)
+    ):
         x, y = np.clip(line.path.round().astype(int), 0, np.subtract(size_of(mask), 1)).T
         piece = np.bincount(pieces[y, x]).argmax()
         longest[piece] = max(longest[piece], line.length)
-        aside = line.width / 2 + np.arange(2.5, max(0.7 * letter, 3))
+        aside = line.width / 2 + np.arange(2.5, max(min(0.7 * letter, _BESIDE * density), 3))
         sides = [line.sample(mask, each) > 127 for each in (aside, -aside)]
         is_ring = line.length < min(_LARGEST_HEAD * density, longest[piece] / 2.5)
         if line.length < 2 * letter:

@@ -71,8 +71,11 @@ class Stroke:
         cv2.fillConvexPoly(image, np.round(16 * corners).astype(np.int32), (value,), cv2.LINE_8, 4)
 
 
-def find_strokes(mask: Mask, letter: float) -> list[Stroke]:
-    """The straight lines that stand clear of other marks, as no stem of a `letter` does."""
+def find_strokes(mask: Mask, letter: float, clear: float = 0.45) -> list[Stroke]:
+    """The straight lines that stand clear of other marks, as no stem of a `letter` does.
+
+    `clear` is the least share of a line that does so, at its usual width.
+    """
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, 3)
     middles = mask & cv2.compare(depth + 0.6, cv2.dilate(depth, np.ones((3, 3))), cv2.CMP_GT)
     found = cv2.HoughLinesP(middles, 1, np.pi / 360, round(0.7 * letter), None, 0.8 * letter, 2)
@@ -83,7 +86,7 @@ def find_strokes(mask: Mask, letter: float) -> list[Stroke]:
         return stroke.share_of(taken) < 0.59
 
     for guess in sorted(guesses, key=lambda stroke: -stroke.length):
-        if is_new(guess) and (stroke := _fit(guess, mask, letter)) and is_new(stroke):
+        if is_new(guess) and (stroke := _fit(guess, mask, letter, clear)) and is_new(stroke):
             stroke.paint(taken, 255, 1)
             strokes.append(stroke)
     return strokes
@@ -117,7 +120,7 @@ def followed(stroke: Stroke, picture: Picture, crossing: float) -> Stroke:
     return stroke
 
 
-def _fit(stroke: Stroke, mask: Mask, letter: float) -> Stroke | None:
+def _fit(stroke: Stroke, mask: Mask, letter: float, clear: float) -> Stroke | None:
     """Centre a guess on its line in the mask, and run it out to both ends of that line."""
     reach = round(max(0.55 * letter, 4) / _ACROSS)
     across = np.arange(-reach, reach + 1) * _ACROSS
@@ -146,4 +149,4 @@ def _fit(stroke: Stroke, mask: Mask, letter: float) -> Stroke | None:
     if width > 0.3 * letter and (inside.mean() < 0.92 * 255 or even.sum() < 0.55 * stroke.length):
         return None
     long = stroke.length > max(1.25 * letter, _SLENDER * width)
-    return stroke if long and alone.sum() > 0.45 * stroke.length else None
+    return stroke if long and alone.sum() > clear * stroke.length else None

@@ -146,7 +146,8 @@ class PartsPanel(QWidget):
         widget = chip(text, "", partial(self._set_mode, mode))
         widget.setIcon(icon(icon_name))
         widget.setIconSize(QSize(20, 20))
-        widget.setStyleSheet("QToolButton { padding-left: 0; padding-right: 0; }")
+        widget.setStyleSheet("QToolButton { padding-left: 0; padding-right: 0; border-width: 0; }")
+        widget.setMinimumWidth(widget.fontMetrics().horizontalAdvance(text) + 5)
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         return widget
