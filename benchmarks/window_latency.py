@@ -134,9 +134,7 @@ def _dragging(window: MainWindow) -> Iterator[TableRow]:
     wait_for(window.context.preview_jobs.idle)
     rebuilt = (workspace.speech_preview.performance_changed, workspace.speech_preview.preview.shown)
     latencies = [_measure_latency(move, *rebuilt) for move in moves[30:]]
-    yield _latency_row(
-        "Dragged point to the speaking preview, which is rigged anew", latencies, "50 ms"
-    )
+    yield _latency_row("Dragged point to the speaking preview", latencies, "50 ms")
     QTest.mouseRelease(canvas, left, pos=position)
     workspace.tabs.setCurrentIndex(2)
     workspace.parts.panel.modes["paint"].click()

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 from core.media.picture import Picture, Size
-from core.render.resampling import LayerView, PixelBounds
+from core.render.resampling import LayerView, PixelBounds, on_blank
 from core.render.style import Style
 from core.rigging.layers import PARTS
 from core.tract.curves import Points
@@ -32,7 +32,8 @@ class Rig(ABC):
     @cached_property
     def surround(self) -> Picture:
         """`still` outside the box `moving`. It outlasts an edit to a part that lies inside."""
-        return self.layers.picture(self.layers.reaching_outside(PARTS, self.moving))
+        layer = self.layers.layer(self.layers.reaching_outside(PARTS, self.moving))
+        return layer.pixels if layer and layer.box.size == self.size else on_blank(layer, self.size)
 
     def draw(self, pose: Pose, *, labelled: bool = True) -> Picture:
         """Draw a whole frame.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QObject, Qt, QTimer, Signal
 
 from core.media.audio import Audio
 from core.runtime.progress import Progress
@@ -15,6 +15,7 @@ from studio.shell.job_queue import JobQueue
 FPS = 30
 _TYPING_PAUSE_MS = 300  # Audio is requested after this delay, so that it does not slow down typing.
 _AUDIO_WAIT_MS = 2000  # How long Play waits for the audio before it starts without it.
+_REPLACEMENT_WAIT_MS = 100  # How long frames are skipped while a new source is being made.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,7 @@ class Player(QObject):
         self._clock: PlaybackClock | None = None
         self._pending_audio: tuple[PlaybackSource, float] | None = None
         self._can_play_audio = False
+        self._replacement_wait = QDeadlineTimer(0)
         self._frame_timer = QTimer(self, interval=1000 // FPS, timerType=Qt.TimerType.PreciseTimer)
         self._frame_timer.timeout.connect(self._advance)
         self._audio_request_timer = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -68,7 +70,7 @@ class Player(QObject):
 
         The audio is kept if the new source has the same `make_audio` as the old one."""
         same_audio = source and self.source and source.make_audio is self.source.make_audio
-        self.source = source
+        self.source, self._replacement_wait = source, QDeadlineTimer(0)
         if source is None:
             self.frame_jobs.cancel()
             self.unloaded.emit()
@@ -80,6 +82,10 @@ class Player(QObject):
         else:
             self.seek(self.time if time is None else time)
         self.changed.emit()
+
+    def expect_new_source(self) -> None:
+        """Skip frames until the next `load`, or briefly, so that they do not delay its making."""
+        self._replacement_wait = QDeadlineTimer(_REPLACEMENT_WAIT_MS)
 
     def play(self) -> None:
         if self.source is None:
@@ -169,6 +175,8 @@ class Player(QObject):
 
     def _advance(self) -> None:
         assert self._clock
+        if not self._replacement_wait.hasExpired():
+            return
         time = self._clock.read(self.output.position()) * self.speed
         if time < self.duration:
             self._show_frame(max(time, self.time))

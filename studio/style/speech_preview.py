@@ -134,6 +134,7 @@ class SpeechPreview(QWidget):
         side = min(view.fitted_size((1, 1))[0], 800)
         if (wanted := (lesson, utterance, (side, side), mode)) != self._requested:
             self._requested = wanted
+            self._context.player.expect_new_source()
             self._context.preview_jobs.submit_latest(
                 partial(_prepare_speech, *wanted), self._load_player, self._show_failure
             )

@@ -37,6 +37,14 @@ def test_a_word_plays_to_its_end_with_sound_but_no_audio_device(user):
     assert shown == sorted(shown) and shown[-1] == 0.3
 
 
+def test_playback_goes_on_if_an_expected_source_never_comes(user):
+    shown = []
+    user.player.load(PlaybackSource(0.2, lambda time: time, shown.append))
+    user.player.play()
+    user.player.expect_new_source()
+    user.wait_until(lambda: shown[-1:] == [0.2])
+
+
 def test_keys_step_by_frame_and_sound_and_hold_a_sound_without_editing(user):
     user.start_lesson("sit")
     timeline, player = user.workspace.timeline, user.player
