@@ -50,8 +50,8 @@ def write_psd(
         packet = XMP_PACKET.format(escape(notes)).encode()
         key = Resource.XMP_METADATA
         document.image_resources[key] = ImageResource(key=key, data=packet)
-    with atomic_write(path) as temporary:
-        document.save(temporary)
+    with atomic_write(path) as temporary, temporary.open("wb") as file:
+        document.low_level.write(file)  # `save` would merge the layers again, and slowly
 
 
 def read_notes(data: bytes, name: str = "The drawing") -> str:

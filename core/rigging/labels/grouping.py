@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.media.picture import size_of
-from core.rigging.labels.line_ends import line_ends, start_and_tip
 from core.rigging.labels.marks import Owners, nearest_owners
 from core.rigging.labels.reading import read_labels
 from core.rigging.layers import LABEL_PREFIX, Layer, LayerStack
@@ -54,6 +53,8 @@ def split_like(stack: LayerStack, model: LayerStack) -> LayerStack:
 
 def separate_labels(layer: Layer, density: float) -> list[Layer]:
     """Each block of words with its pointers, from the top down."""
+    from core.rigging.labels.line_ends import line_ends, start_and_tip  # SciPy is slow to import
+
     reading = read_labels(layer, density)
     centre = np.divide(size_of(reading.owners), 2)
     ends = {n: start_and_tip(e, centre, reading.density) for n, e in line_ends(reading).items()}
