@@ -28,7 +28,7 @@ _ONE_PIECE = {
 _ROUND = ("tongue", "soft_palate", "upper_lip", "lower_lip")  # these have no holes or spurs
 _THINNEST = 2.0  # millimetres
 _THREAD = 1.0
-_FRONT = np.array([(-3.0, -12.0), (20.0, 8.0)])  # the front of the mouth, from the upper teeth
+_FRONT = np.array([(-3.0, -22.0), (20.0, 8.0)])  # the front of the mouth, from the upper teeth
 _SPECK = 8.0  # square millimetres: of the other parts, smaller pieces are removed
 _NEAR = 25.0  # millimetres
 _DEEPEST_POCKET = 16.0  # under the tongue, below the lower teeth
@@ -149,7 +149,9 @@ class PartScores:
             upper = _mask_of(parts, "head", "upper_teeth", "upper_lip", "soft_palate")
             upper = self.grid.grow(self.grid.grow(upper, -_THREAD / 2), _THREAD / 2)
             mouth = self.grid.polygon(box_corners(*self.anatomy.points["upper_teeth"] + _FRONT))
-            mask = mask & (self.grid.grow(connected_to(upper, ~mouth), _THREAD / 2) | ~mouth)
+            solid = self.grid.grow(connected_to(upper, ~mouth), _THREAD / 2)
+            # A palate that is drawn as one line runs on out of the front of the mouth.
+            mask = mask & (solid | connected_to(mask & ~solid, ~mouth))
         elif name == "larynx":  # a cartilage may stand free, but is no mere line
             jaw = self.grid.grow(mask_equal(parts, PARTS.index("jaw")), 1)
             mask = connected_to(mask, jaw | self.grid.grow(mask, -_THINNEST / 2 - 0.5))

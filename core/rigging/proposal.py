@@ -144,8 +144,9 @@ def _with_still_pixels(parts: LayerStack, image: MetricImage, repainted: Mask) -
     near = image.grid.grow(mask_above(moving, 0), _STRAY) | repainted
     wrong = mask_above(colour_difference(parts.composite(), image.pixels), 2) & ~near
     head = parts.composite(["head"])
-    in_head = mask_above(cv2.extractChannel(head, 3), 0)
-    head = cv2.copyTo(image.pixels, wrong & in_head, head)
+    # What lies in the head's soft edge goes to the air, so that the head does not grow.
+    in_head = mask_above(cv2.extractChannel(head, 3), 127)
+    head = cv2.copyTo(cv2.copyTo(image.pixels, in_head), wrong, head)
     air = cv2.copyTo(image.pixels, wrong & ~in_head, parts.composite(["air"]))
     return parts.changed({"air": Layer.trimmed(air), "head": Layer.trimmed(head)})
 
