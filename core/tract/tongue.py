@@ -119,6 +119,9 @@ class Tongue:
         self._ends = jaw.skin(self.drawn[[0, -1]])
         leaving = complex(*(underside[1] - fixed[-1]))
         steepest = -1.3 - 0.3 * smoothstep(3.0, 8.0, float(len(fixed)))  # out of a deep cleft
+        # Far from the teeth there is room for a pocket already, so it leaves as it was drawn.
+        far = smoothstep(10.0, 16.0, float(np.hypot(*(gum[-1] - gum[0]))))
+        steepest += far * (-2.3 - steepest)
         self._rise = float(np.clip(np.angle(leaving * 1j) - np.pi / 2, steepest, 0))
         # The line runs on past the lips, since a tip beyond its end would be pinched.
         line = np.vstack([gum[0] + [(-36, 4), (-12, 4), (-1.5, 0)], gum, gum[-1] + (30, 8)])
