@@ -40,8 +40,10 @@ class Tiles:
 
     def sample(self, values: Values, positions: Values, tiles: TileNumbers) -> Values:
         """Sample `values` for each pixel of the tiles, between the (2, nodes) positions."""
-        x, y = positions.take(self.corners.take(tiles, 0), 1) @ self._bilinear
-        return cv2.remap(values, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        places = positions.take(self.corners.take(tiles, 0), 1) @ self._bilinear
+        x, y = places.reshape(2, self.side, -1)  # OpenCV is quicker on long rows
+        found = cv2.remap(values, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return found.reshape(*places.shape[1:], *values.shape[2:])
 
     def join(self, pixels: Values) -> Picture:
         """Return the picture that the pixels of all the tiles make."""
