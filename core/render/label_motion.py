@@ -16,7 +16,7 @@ from core.rigging.selection import PixelPoint
 from core.tract.curves import Points, unit
 
 _LONGEST_BRACKET = 40.0
-_SHORTEST_POINTER = 11.0  # a shorter one is too short to swing, so it takes its words along
+_SHORTEST_POINTER = 11.0  # a shorter one is too short to swing, so it takes a short word along
 _LARGEST_NUMBER = 14.0  # with its arrow
 
 
@@ -100,7 +100,7 @@ def _carried(
         anchor = words_anchor(style, pixels, 0.9) or beside_anchor(style, pixels, 0.6)
         if anchor and any(each.anchor and each.anchor.part != anchor.part for each in pointers):
             anchor = None
-    if len(pointers) == 1:
+    if len(pointers) == 1 and size < _LARGEST_NUMBER + _SHORTEST_POINTER:
         length = np.hypot(*(pointers[0].end - pointers[0].start)) / style.tracing.place.scale
         anchor = anchor or (pointers[0].anchor if length < _SHORTEST_POINTER else None)
     if not pointers and size < _LARGEST_NUMBER:

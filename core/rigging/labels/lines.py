@@ -87,11 +87,11 @@ def line_along(ends: Points, lines: list[Line], mask: Mask, density: float) -> L
     misses = [np.hypot(*(way.path[[0, -1]] - ends).T).max() for way in ways]
     if min(misses, default=np.inf) < _ASTRAY * density:
         return ways[int(np.argmin(misses))]
-    rough = Line.through(ends, 1)
-    if rough.length < _SHORTEST * density:
+    rough = Stroke(ends[0], ends[1], 1)
+    if not _SHORTEST * density < rough.length < np.hypot(*mask.shape) / _LEAST_INK:
         return None
     offsets, share = np.linspace(-1, 1, 21) * _ASTRAY * density, np.linspace(0, 1, 60)
-    shifts = np.array(list(product(offsets, repeat=2)))[..., None] * normals(rough.path)[0]
+    shifts = np.array(list(product(offsets, repeat=2)))[..., None] * rough.axes[1]
     tried = np.column_stack([1 - share, share]) @ (ends + shifts)
     soft = cv2.GaussianBlur(mask, (0, 0), 0.25 * density)
     line = Line.through(tried[_at(soft, tried).mean(axis=1).argmax()], 1)

@@ -79,7 +79,7 @@ class Reading:
         Where two lines cross, both have the crossing.
         """
         rest = mask_equal(self.owners, number) & ~self.shaft(number, 1)
-        tip, reach = np.zeros_like(rest), round(min(_HEAD * self.density, line.length / 2))
+        tip, reach = np.zeros_like(rest), round(min(_HEAD * self.density, line.length / 4))
         cv2.circle(tip, line.path[-1].round().astype(int).tolist(), reach, (255,), cv2.FILLED)
         count, pieces = connected_components(rest)
         is_far, is_head = (
