@@ -41,6 +41,7 @@ DATA_ONLY = {
 }
 UNUSED_MODULES = (
     *DATA_ONLY,
+    "setuptools",  # PyInstaller would import it at every start.
     *("nltk", "pip", "readline", "sklearn", "sounddevice", "tkinter"),
     *("PySide6.QtDBus", "PySide6.QtMultimediaWidgets", "PySide6.QtTest", "pyqtgraph.examples"),
 )
