@@ -11,7 +11,9 @@ def restore_environment() -> None:
     os.environ.pop("QT_PLUGIN_PATH", None)
     os.environ.pop("QML2_IMPORT_PATH", None)
     if sys.platform == "linux":
-        os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")
+        del os.environ["LD_LIBRARY_PATH"]
+        if users_own := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
+            os.environ["LD_LIBRARY_PATH"] = users_own
         # The app's own child processes must then set the path for themselves.
         os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 
