@@ -42,15 +42,15 @@ def freeze() -> None:
 def pack_linux(name: str, quick: bool) -> Path:
     folder, archive = APP / "tonguetip", ROOT / "dist" / f"{name}-linux-{platform.machine()}.tar.xz"
     shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
-    shutil.copytree(WORK / "licences", folder / "licences")
-    compress = f"--use-compress-program=xz -T0 -{0 if quick else 6}"
+    shutil.copytree(WORK / "licences", folder / "licences", dirs_exist_ok=True)
+    compress = f"--use-compress-program=xz -T0 --x86 --lzma2=preset={1 if quick else 6}"
     run("tar", "-cf", archive, compress, "--owner=0", "--group=0", "-C", APP, folder.name)
     return archive
 
 
 def pack_windows(name: str, quick: bool) -> Path:
     folder, setup = APP / "tonguetip", ROOT / "dist" / f"{name}-windows-setup.exe"
-    shutil.copytree(WORK / "licences", folder / "licences")
+    shutil.copytree(WORK / "licences", folder / "licences", dirs_exist_ok=True)
     values = {"VERSION": VERSION, "APP": folder, "ICON": WORK / "icon.ico", "SETUP": setup}
     defines = [f"-D{key}={value}" for key, value in values.items()]
     compress = f"-XSetCompressor {'zlib' if quick else '/SOLID lzma'}"
