@@ -1,12 +1,7 @@
-"""A PowerPoint deck: a title slide, then one item a slide, with its video filling the slide.
-
-python-pptx keeps every video in memory. So the deck is built with tiny placeholders, and each is
-swapped for its file as the deck is copied into place.
-"""
+"""A PowerPoint deck: a title slide, then one item a slide, with its video filling the slide."""
 
 import io
 import re
-import zipfile
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
@@ -22,10 +17,11 @@ from pptx.oxml.ns import qn
 from pptx.util import Emu, Pt
 from PySide6.QtGui import QColor
 
-from core.export.batch import ExportBatch
+from core.export.batch import ExportBatch, FinishedItem
 from core.export.item_jobs import ItemJob
 from core.export.options import ExportOptions
 from core.export.scene_files import write_take
+from core.export.slide_package import SlidePackage
 from core.lesson.lesson import Item, Lesson, Utterance
 from core.media.box import Box
 from core.media.picture import WHITE, Picture, encode_png, fit_size, flatten, size_of, to_rgba
@@ -49,14 +45,7 @@ NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
-    lesson, deck, files = batch.lesson, _empty_deck(batch), dict[bytes, Path]()
-
-    def placeholder(path: Path) -> io.BytesIO:
-        tiny = io.BytesIO()
-        Image.new("L", (1, 1)).save(tiny, "JPEG", comment=str(len(files)))
-        files[tiny.getvalue()] = path
-        return io.BytesIO(tiny.getvalue())
-
+    lesson, package = batch.lesson, SlidePackage(deck := _empty_deck(batch))
     look, title = look_of(lesson.appearance), lesson.title or batch.out.stem
     first = lesson.items[0]
     if first.kind != "title" or first.label.casefold() != title.casefold():
@@ -67,9 +56,8 @@ def write_slides(batch: ExportBatch, out: Path, options: ExportOptions) -> None:
                 if slide.item.kind == "title":
                     _add_title(deck, slide.item, look)
                 else:
-                    media = (placeholder(slide.folder / name) for name in (FILM, POSTER))
-                    _add_film(deck, slide.item, slide.value, *media)
-        _copy(deck, files, draft)
+                    _add_film(deck, package, slide)
+        package.save(draft)
 
 
 def _prepare_slide(job: ItemJob) -> Callable[[], str]:
@@ -148,13 +136,12 @@ def _drop_template_leftovers(deck: Any) -> None:
         owner.drop_rel(owner.relate_to(owner.part_related_by(kind), kind))
 
 
-def _add_film(deck: Any, item: Item, notes: str, film: io.BytesIO, poster: io.BytesIO) -> None:
+def _add_film(deck: Any, package: SlidePackage, finished: FinishedItem[str]) -> None:
     """The title lies under the video, for the outline view and for screen readers."""
     slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
-    slide.shapes.title.text = _xml_safe(item.label)
-    whole = 0, 0, deck.slide_width, deck.slide_height
-    slide.shapes.add_movie(film, *whole, poster, "video/mp4").name = _xml_safe(item.label)
-    slide.notes_slide.notes_text_frame.text = _xml_safe(notes)
+    slide.shapes.title.text = label = _xml_safe(finished.item.label)
+    slide.notes_slide.notes_text_frame.text = _xml_safe(finished.value)
+    package.finish_slide(slide, label, finished.folder / FILM, finished.folder / POSTER)
 
 
 def _add_title(deck: Any, item: Item, look: Look) -> None:
@@ -194,14 +181,3 @@ def _rgb(colour: QColor) -> RGBColor:
 
 def _xml_safe(text: str) -> str:
     return NOT_IN_XML.sub(" ", text)
-
-
-def _copy(deck: Any, files: dict[bytes, Path], path: Path) -> None:
-    outline = io.BytesIO()
-    deck.save(outline)
-    with zipfile.ZipFile(outline) as parts, zipfile.ZipFile(path, "w") as package:
-        for name in parts.namelist():
-            if (data := parts.read(name)) in files:
-                package.write(files[data], name)
-            else:
-                package.writestr(name, data, zipfile.ZIP_DEFLATED)
