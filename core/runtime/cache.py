@@ -4,15 +4,19 @@ A checksum is stored beside each, because a damaged file often loads without an 
 """
 
 import math
+import os
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from core.runtime.files import atomic_write
 
 BLOCK_BYTES = 1 << 18
+
+Loaded = TypeVar("Loaded")
 
 
 def cached_file(path: Path, write: Callable[[Path], object]) -> Path:
@@ -28,6 +32,16 @@ def is_intact(path: Path) -> bool:
         return _checksum_file(path).read_bytes() == _checksum(path)
     except OSError:
         return False
+
+
+def load_intact(path: Path, load: Callable[[Path], Loaded]) -> Loaded | None:
+    """None if the file is missing or damaged. Using it makes it the newest for `drop_oldest`."""
+    if is_intact(path):
+        with suppress(OSError):
+            os.utime(path)
+        with suppress(OSError):
+            return load(path)
+    return None
 
 
 def store(path: Path, write: Callable[[Path], object]) -> None:

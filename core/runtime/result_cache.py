@@ -8,9 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from core.runtime.cache import drop_oldest, is_intact, store
+from core.runtime.cache import Loaded, drop_oldest, load_intact, store
 from core.runtime.files import CannotWrite
 from core.runtime.fingerprint import Fingerprints
 from core.runtime.folders import cache_folder
@@ -20,8 +19,6 @@ FOLDER_VARIABLE, OFF = "TONGUETIP_ITEM_CACHE", "off"
 TOTAL_BYTES, LARGEST_BYTES = 500_000_000, 50_000_000
 UNUSED_SECONDS = 30 * 24 * 3600
 ENDING = ".cached"
-
-Loaded = TypeVar("Loaded")
 
 
 @dataclass
@@ -40,12 +37,7 @@ class ResultCache:
         return bool(self.folder and os.path.exists(self.folder / f"{key}{ENDING}"))  # noqa: PTH110
 
     def read(self, key: str, load: Callable[[Path], Loaded]) -> Loaded | None:
-        if self.folder and is_intact(path := self.folder / f"{key}{ENDING}"):
-            with suppress(OSError):
-                os.utime(path)
-            with suppress(OSError):
-                return load(path)
-        return None
+        return load_intact(self.folder / f"{key}{ENDING}", load) if self.folder else None
 
     def write(self, key: str, size: int, save: Callable[[Path], object]) -> None:
         """`save` writes about `size` bytes. The last of a disk's room is left to the user."""
