@@ -22,7 +22,7 @@ def open_item_cache() -> ResultCache:
 
 
 class ItemFinisher:
-    """Fills `folder/N` for item number N. Close it before the folder is removed."""
+    """Fills a folder within `folder` for each item. Close it before that is removed."""
 
     def __init__(
         self, recipe: Recipe[object], cache: ResultCache, folder: Path, progress: Progress
@@ -60,8 +60,10 @@ class ItemFinisher:
         self._maker.cache.trim()
 
     def _task(self, lesson: Lesson, number: int) -> tuple[Lesson, Path, str]:
+        """The folder's name holds the key, since the lesson may lose its voice part way."""
         alone = with_item_alone(lesson, lesson.items[number - 1])
-        return alone, self._folder / str(number), self._maker.key(alone, self._fingerprints)
+        key = self._maker.key(alone, self._fingerprints)
+        return alone, self._folder / f"{number}-{key[:8]}", key
 
     def _start_children(self, lesson: Lesson, first: int) -> None:
         numbers = range(first, len(lesson.items) + 1)
