@@ -14,7 +14,7 @@ from pathlib import Path
 
 from core.export.item_jobs import RECORD_NAME, ItemMaker
 from core.lesson.lesson import Lesson
-from core.pipeline.styles import current_style, is_set_to_learned
+from core.pipeline.styles import style_of
 from core.pipeline.synthesis import NoVoice
 from core.render.qt import ensure_qt
 from core.runtime.child_process import POLL_SECONDS, in_child_process
@@ -35,7 +35,7 @@ Task = tuple[Lesson, Path]
 def children_for(lesson: Lesson, items: int) -> int:
     """How many children would help with so many new items. A network uses every core itself."""
     count = min(CORES // CORES_A_PROCESS - 1, items // ITEMS_A_PROCESS - 1, MOST_CHILDREN)
-    has_network = is_set_to_learned(current_style(lesson)) or lesson.appearance.front == "portrait"
+    has_network = style_of(lesson).is_learned or lesson.appearance.front == "portrait"
     if count < 1 or has_network:
         return 0
     import psutil

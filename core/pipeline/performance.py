@@ -44,7 +44,9 @@ class Performance:
         picture: Picture | None = None,
         counterpart: "Counterpart | None" = None,
     ) -> Scene:
-        shown = self.composition(stage, note, picture, counterpart)
+        return self.scene_of(self.composition(stage, note, picture, counterpart), stage)
+
+    def scene_of(self, shown: "Composition", stage: "Stage") -> Scene:
         learned = stage.rig is not None and stage.style.is_learned
         return Scene(self.duration, shown.frame, self.audio, prepare=shown.prepare, learned=learned)
 

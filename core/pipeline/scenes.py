@@ -209,8 +209,8 @@ class _TakeMaker:
         if performance.pins and not item.key_sound:
             key = performance.pins[0].phone_in(timeline) or key
         moments = (time for time, phone in performance.keys if phone == key)
-        shown = performance.composition(self._stage(), note, picture_of(item.picture))
-        scene = self.views.scene(performance, shown)
+        shown = performance.composition(stage := self._stage(), note, picture_of(item.picture))
+        scene = self.views.scene(performance, shown, stage)
         return Take(scene, next(moments, performance.duration / 2))
 
     def _your_turn(self, said: Scene) -> Take:

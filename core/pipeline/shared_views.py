@@ -9,7 +9,7 @@ import numpy as np
 from core.media.scene import Patch, Scene
 from core.pipeline.performance import Performance
 from core.render.panels import FramePanel, PanelState
-from core.render.stage import Composition
+from core.render.stage import Composition, Stage
 
 KEPT_BYTES = 96_000_000  # of the first step's views
 UNSEEN = 0.01  # a difference between two poses, in millimetres or as a share
@@ -28,7 +28,7 @@ class SharedViews:
     _kept: dict[PanelState, dict[int, Patch]] = field(default_factory=dict)  # by panel
     _bytes: int = 0
 
-    def scene(self, performance: Performance, shown: Composition) -> Scene:
+    def scene(self, performance: Performance, shown: Composition, stage: Stage) -> Scene:
         first = self._first = self._first or (performance, shown)
         is_first = first[1] is shown
         if first[1].panels is shown.panels:
@@ -48,7 +48,7 @@ class SharedViews:
                 for time in times:
                     self._kept.setdefault(shown.state_at(time), {})
 
-        return Scene(performance.duration, shown.frame, performance.audio, prepare=prepare)
+        return replace(performance.scene_of(shown, stage), prepare=prepare)
 
     def _state(self, own: Callable[[float], PanelState], ratio: float, time: float) -> PanelState:
         assert self._first

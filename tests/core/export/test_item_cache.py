@@ -12,14 +12,16 @@ import pytest
 from core.export import item_processes
 from core.export.formats import export_lesson
 from core.export.item_jobs import ItemMaker
+from core.export.options import ExportOptions
 from core.languages.personal import remember
 from core.lesson.lesson import Item, Utterance
 from core.lesson.media import Media
+from core.pipeline.appearance import stage_for
 from core.pipeline.scenes import item_take
 from core.runtime import installation, result_cache
 from core.runtime.downloads import Offline
 from core.runtime.fingerprint import Fingerprints
-from core.runtime.progress import Progress
+from core.runtime.progress import QUIET, Progress
 from tests.humming import hum
 
 
@@ -198,6 +200,33 @@ def test_a_child_process_gives_the_same_film_and_omissions(lesson_of, export, ma
     monkeypatch.setattr("core.export.finished_items.children_for", lambda lesson, items: 1)
     monkeypatch.setattr(item_processes.ItemProcesses, "start", start_and_wait)
     assert export(lesson) == alone and alone[1] and "see" not in made
+
+
+def test_a_childs_voiced_item_is_not_kept_as_a_silent_one(lesson_of, tmp_path, monkeypatch):
+    def speak(timeline, voice, progress):
+        if timeline.words[0].text == "see":
+            raise Offline("No network.")
+        return hum(timeline, voice, progress)
+
+    def start(self, count, maker, tasks):
+        item_processes._finish_items(maker, tasks[-1:], "cpu", QUIET)
+
+    monkeypatch.setattr("core.speech.synthesis.speak", speak)
+    monkeypatch.setattr("core.export.finished_items.children_for", lambda lesson, items: 1)
+    monkeypatch.setattr(item_processes.ItemProcesses, "start", start)
+    silent, options = lesson_of("key\nsee\ntea", fps=1), ExportOptions("png")
+    export_lesson(speaking(silent), f"{tmp_path}/first/", options, Progress(warn=str))
+    export_lesson(silent, f"{tmp_path}/silent/", options)
+    assert not list(tmp_path.glob("silent/*/*.wav"))
+
+
+def test_a_take_says_when_networks_draw_it(lesson_of, monkeypatch):
+    lesson = lesson_of("key")
+    assert not item_take(lesson, *lesson.items).scene.learned
+    monkeypatch.setitem(vars(stage_for(lesson).style), "is_learned", True)
+    assert item_take(lesson, *lesson.items).scene.learned
+    monkeypatch.setattr(item_processes, "CORES", 16)
+    assert not item_processes.children_for(lesson, 100)
 
 
 def test_a_slow_step_reuses_the_views_that_it_would_draw(lesson_of):
