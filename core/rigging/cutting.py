@@ -80,13 +80,13 @@ def cut_part(
     grid, pixel = picture.grid, 1 / picture.place.scale
     shape = grid.soft_polygons([outline.points for outline in outlines])
     inside = mask_above(shape, 127)
-    solid = grid.grow(inside, -max(0.25, pixel))
+    solid = grid.grow(inside, -max(0.25, pixel, line.softness))
     seams = grid.stroke(
         [each for outline in outlines for each in outline.stretches(outline.joined)], 1 + 4 * pixel
     )
     edge = inside & ~grid.grow(solid, -0.5) & ~seams
     solid |= inside & seams
-    alpha = estimate_alpha(picture.pixels, air, edge, 0.2 / pixel)
+    alpha = estimate_alpha(picture.pixels, air, edge, max(0.2, line.softness) / pixel)
     alpha = cv2.max(
         alpha & grid.grow(connected_to(mask_above(alpha, 90) | solid, solid), pixel), solid
     )

@@ -15,6 +15,7 @@ from core.tract.curves import Points, gaussian_smooth, normals
 
 Sampler = Callable[[Points], NDArray[Any]]  # gives the values at points of any shape (..., 2)
 _PROFILE_OFFSETS = np.arange(-5, 1.55, 0.1)
+_SOFTEST = 0.7
 _SEARCH_STEPS = 15  # the offsets that are tried on each side of a curve
 
 
@@ -22,6 +23,7 @@ _SEARCH_STEPS = 15  # the offsets that are tried on each side of a curve
 class LineStyle:
     width: float = 0.0  # millimetres; 0 where the artist drew no outline
     colour: tuple[int, ...] = (0, 0, 0, 0)  # premultiplied BGRA
+    softness: float = 0.0  # millimetres over which an edge with no line fades into the air
 
 
 def offsets_to_edge(
@@ -85,7 +87,7 @@ def measure_line(colours: Sampler, edge: Points, outward: Points) -> LineStyle:
     air = profile[np.searchsorted(_PROFILE_OFFSETS, 0.9)]
     near = (_PROFILE_OFFSETS > -1.6) & (_PROFILE_OFFSETS < 0.5)
     # Ink is a colour that no blend of the air with the tissue further in can give.
-    best, strongest = LineStyle(), 1.4 * COLOUR_TOLERANCE
+    best, strongest = LineStyle(softness=_softness(profile)), 1.4 * COLOUR_TOLERANCE
     for depth in (-1.6, -2.6, -4.0):
         inner = profile[np.searchsorted(_PROFILE_OFFSETS, depth)]
         span = inner - air
@@ -97,6 +99,13 @@ def measure_line(colours: Sampler, edge: Points, outward: Points) -> LineStyle:
             width = _half_way(profile, peak, air, 1) - _half_way(profile, peak, inner, -1)
             best = LineStyle(width, tuple(int(value) for value in profile[peak].round()))
     return best
+
+
+def _softness(profile: NDArray[Any]) -> float:
+    """It is 0 for an edge too faint to be told from the shading beside it."""
+    near = profile[np.abs(_PROFILE_OFFSETS) < 1.25]
+    rise, steepest = np.ptp(near, axis=0).max(), np.abs(np.diff(near, axis=0)).max()
+    return min(0.1 * float(rise / steepest), _SOFTEST) if rise > 3 * COLOUR_TOLERANCE else 0
 
 
 def has_ink(colours: Sampler, edge: Points, outward: Points, line: LineStyle) -> NDArray[np.bool_]:

@@ -24,7 +24,7 @@ _LEAST_SHARE, _FLAT_SHARE = 0.12, 0.65  # of flatly coloured air: that of each f
 _PALETTE_SAMPLES = 300
 _GRAIN_PATCH = 3.0  # millimetres
 _GRAIN_SAMPLES = 150
-_FAINTEST_GRAIN = 2.5  # grey levels by which a grain must vary to be seen
+_FAINTEST_GRAIN = 3.2  # grey levels by which a grain must vary to be seen
 # From the upper lip: a line that the lips and chin cover however far the jaw is open.
 _LOWER_FACE = np.array([(2, -16), (2, 0), (7, 7), (10, 20), (16, 32), (28, 41)])
 Colours = NDArray[Any]  # float32

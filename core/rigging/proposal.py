@@ -22,6 +22,7 @@ from core.rigging.labels.separation import lift_labels, named_labels
 from core.rigging.layers import PARTS, Layer, LayerStack
 from core.rigging.masks import (
     Mask,
+    apply_mask,
     blend,
     connected_to,
     mask_above,
@@ -78,7 +79,7 @@ def _cut(
     changed = mask_above(colour_difference(picture[box.area], image.pixels), COLOUR_TOLERANCE)
     repainted = MetricImage(image.grid.grow(changed, 1), image.place)
     outlines = [mend_outline(outline, image, repainted, anatomy) for outline in outlines]
-    parts, colours, smooth = _cut_parts(outlines, image, content, smooth, anatomy)
+    parts, colours, smooth, owners = _cut_parts(outlines, image, content, smooth, anatomy)
     parts = _with_still_pixels(parts, image, repainted.pixels)
     drawn = MetricImage(blend(image.pixels, parts.composite(), repainted.pixels), image.place)
     parts = join_windpipe(parts, drawn, smooth, anatomy)
@@ -89,7 +90,7 @@ def _cut(
         air, leftovers = lift_leftovers(MetricImage(air, image.place), smooth, anatomy)
         lifted = Layer.trimmed(leftovers, box.x, box.y)
         labels = named_labels([*labels.values(), *([lifted] if lifted else [])])
-    remnants = remnants_in(MetricImage(air, image.place), plain, parts, anatomy)
+    remnants = remnants_in(MetricImage(air, image.place), plain, owners, anatomy)
     parts = parts.changed({"air": Layer.trimmed(blend(air, plain, remnants))})
     # Nothing moves outside the box, so all that lies there stays with the head.
     head = bare.copy()
@@ -124,10 +125,14 @@ def _cut_parts(
     content: Box,
     rough_air: Picture,
     anatomy: Anatomy,
-) -> tuple[LayerStack, AirColours, Picture]:
-    """The layers on the image's grid, the air's colours, and the air without its marks."""
+) -> tuple[LayerStack, AirColours, Picture, Mask]:
+    """The layers on the image's grid, the air's colours, the plain air and each pixel's part."""
     owners, visible, tissue = _assign_pixels(outlines, image, rough_air)
-    colours = spread_air(image, visible, content, anatomy)
+    seen = MetricImage(blend(rough_air, image.pixels, visible), image.place)
+    # Remnants would tint the air that is painted in round them.
+    colours = spread_air(
+        image, visible & ~remnants_in(seen, rough_air, owners, anatomy), content, anatomy
+    )
     smooth = smooth_air(image, colours, tissue, anatomy)
     ringing = image.grid.grow(tissue, _RINGING + 3 / image.place.scale)
     ringing &= ~image.grid.grow(marks_on(image.pixels, smooth) & visible, 1)
@@ -135,7 +140,18 @@ def _cut_parts(
     owners &= ~air_at_lips(image, colours, anatomy) | tissue
     layers = {part: _cut_layer(part, outlines, image, air, owners) for part in PARTS[1:]}
     stack = LayerStack(image.grid.size, {}).changed({"air": Layer.trimmed(air), **layers})
-    return stack, colours, smooth
+    return _uncovered_head(stack, outlines, image), colours, smooth, owners
+
+
+def _uncovered_head(
+    parts: LayerStack, outlines: list[PartOutline], image: MetricImage
+) -> LayerStack:
+    """Take from the head any of the tongue that it was given before that outline was mended."""
+    tongue = [outline for outline in outlines if outline.part == "tongue"]
+    if not tongue:
+        return parts
+    inside = image.grid.grow(image.grid.polygon(tongue[0].points), -tongue[0].line.width - _FRINGE)
+    return parts.changed({"head": Layer.trimmed(apply_mask(parts.composite(["head"]), ~inside))})
 
 
 def _with_still_pixels(parts: LayerStack, image: MetricImage, repainted: Mask) -> LayerStack:

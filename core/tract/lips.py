@@ -16,6 +16,8 @@ _OVER_TEETH = 6.0  # how much of the upper teeth the lower lip may cover
 _PROTRUSION = np.array([4.5, 5.0])  # how far the upper and the lower lip go forward when rounded
 _LONGEST_TUCK = 7.0  # how far back the lower lip can move on the jaw
 _BEHIND_TEETH = 7.0  # how much further back the lower lip is at a tuck of 2 than at 1
+_BARED = (1.2, 4.0)  # the least and the usual length of the upper teeth that shows in /f/
+_EASY_LIFT = (1.5, 3.5)  # of the upper lip for that; a lip that is lifted further crumples
 _FULL_LENGTH = 9.0  # a lip that stands this far out from its gum can move in full
 _UPPER_FRACTION = 0.35  # the upper lip's part of the movement that sets the lip gap
 _UPPER_RANGE, _LOWER_LIMIT = (-1.5, 4), -14  # limits of the upper and the lower lip's move in y
@@ -119,7 +121,9 @@ class LipPair:
         excess = -clearance(edges["upper_lip"] + upper, below, gap)
         upper[1] = min(max(_UPPER_FRACTION * excess, _UPPER_RANGE[0]), _UPPER_RANGE[1])
         # For /f/ the upper lip bares the teeth, and the lower one goes under their edge.
-        upper += tuck * (np.array([-1.0, min(-1.5, -4 - points["upper_lip"][1])]) - upper)
+        hang = points["upper_lip"][1]
+        lift = max(np.clip(hang + _BARED[1], *_EASY_LIFT), hang + _BARED[0])
+        upper += tuck * (np.array([-1.0, -lift]) - upper)
         lower[0] += tuck * (min(max(self._under_teeth - lip[0], -4), _LONGEST_TUCK) - lower[0])
         lower[0] += _BEHIND_TEETH * min(max(pose.lip_tuck - 1, 0), 1)
         return upper, lower
