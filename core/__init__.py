@@ -13,9 +13,6 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # PyTorch's idle threads spin too, which made the learned renderer ten times as slow under load.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
-# So do OpenCV's, which took an eighth of an export's processor time.
-os.environ.setdefault("OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER", "0")
-os.environ.setdefault("OPENCV_THREAD_POOL_ACTIVE_WAIT_MAIN", "0")
 if sys.platform == "win32":
     # PocketSphinx hands UTF-8 paths to the C library, which would not find a user called José.
     locale.setlocale(locale.LC_CTYPE, ".UTF8")
