@@ -135,6 +135,14 @@ def test_slides_embed_each_video_and_keep_text_as_text(lesson_of, tmp_path):
     assert len(films) == 2
 
 
+def test_a_title_card_between_films_keeps_its_place(lesson_of, tmp_path):
+    export_lesson(lesson_of("key\n# Next\na", fps=1), tmp_path / "a.pptx")
+    slides = Presentation(tmp_path / "a.pptx").slides
+    assert [slide.shapes.title.text for slide in slides] == ["Test", "key", "Next", "a"]
+    with zipfile.ZipFile(tmp_path / "a.pptx") as package:
+        assert len(package.namelist()) == len(set(package.namelist()))
+
+
 def test_the_page_holds_everything_and_keeps_text_as_text(lesson_of, tmp_path):
     tags, texts = [], []
     parser = HTMLParser()
