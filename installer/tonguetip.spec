@@ -1,5 +1,6 @@
 """PyInstaller's description of the app. `build.py` runs it."""
 
+import platform
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -51,7 +52,8 @@ if MACOS:
         bundle_identifier=IDENTIFIER,
         version=version("tonguetip"),
         info_plist={
-            "LSMinimumSystemVersion": "14.0",
+            # pip takes the newest wheels that the builder can run.
+            "LSMinimumSystemVersion": f"{platform.mac_ver()[0].partition('.')[0]}.0",
             "NSMicrophoneUsageDescription": "Tonguetip records your voice for a lesson.",
             "CFBundleDocumentTypes": [
                 {

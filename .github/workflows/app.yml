@@ -20,6 +20,7 @@ jobs:
             program: build/linux/app/tonguetip/tonguetip
           - runner: windows-2025
             program: build/win32/app/tonguetip/tonguetip.exe
+          # The app needs a macOS at least as new as this one.
           - runner: macos-15
             program: build/darwin/app/Tonguetip.app/Contents/MacOS/tonguetip
     runs-on: ${{ matrix.runner }}
