@@ -50,6 +50,7 @@ class RecordingActions:
         self._context, self._document, self._editor = context, context.document, editor
         self.caution = label(CAUTION, "remark", wrap=False)
         context.add_status(self.caution)
+        self.refresh()
         context.document.changed.connect(self.refresh)
         context.actions.connect_handlers(
             {
