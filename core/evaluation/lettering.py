@@ -1,4 +1,4 @@
-"""`evaluate lettering`: how well the label finder removes labels from unseen synthetic pages."""
+"""`evaluate lettering`: how well labels are found and painted out on unseen synthetic pages."""
 
 from pathlib import Path
 
@@ -33,9 +33,9 @@ def evaluate_lettering(_: Path | None, progress: Progress = QUIET) -> str:
             (255 * images[0]).round().byte().permute(1, 2, 0).numpy() for images in batch
         )
         picture = cv2.cvtColor(labelled, cv2.COLOR_BGR2BGRA)
-        findings, marks = detect_labels(picture, density)[:2]
+        inpainted, lifted = inpaint_labels(picture, *detect_labels(picture, density))
         truth = cover[..., 0] > 255 * LABEL_THRESHOLD
-        found, inpainted = marks > 0, inpaint_labels(picture, findings, marks, density)
+        found = lifted > 255 * LABEL_THRESHOLD
         near_found, near_truth = (
             cv2.dilate(m.view(np.uint8), neighbourhood) > 0 for m in (found, truth)
         )

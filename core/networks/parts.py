@@ -8,15 +8,15 @@ STRIDE = 16  # the sides of a picture must be multiples of this
 GUIDE_STRIDE = 4  # pixels of the picture to one cell of the guides
 
 
-def _block(before: int, after: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+def conv_block(before: int, after: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     convolution = nn.Conv2d(before, after, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.block = _block(width, width)
+        self.block = conv_block(width, width)
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.block(features)
@@ -30,14 +30,14 @@ class PartsNet(nn.Module):
 
     def __init__(self, guides: int, parts: int) -> None:
         super().__init__()
-        self.stem = nn.Sequential(_block(3, 32, 4, 2), _block(32, 32))
-        self.shrink = _block(32, 48, 2, 2)
-        self.guides = _block(guides, 48, 1)
+        self.stem = nn.Sequential(conv_block(3, 32, 4, 2), conv_block(32, 32))
+        self.shrink = conv_block(32, 48, 2, 2)
+        self.guides = conv_block(guides, 48, 1)
         self.encoders = nn.ModuleList(
             [
-                _block(48, 48),
-                nn.Sequential(_block(48, 64, 3, 2), _Residual(64)),
-                nn.Sequential(_block(64, 96, 3, 2), _Residual(96), _Residual(96), _Residual(96)),
+                conv_block(48, 48),
+                nn.Sequential(conv_block(48, 64, 3, 2), Residual(64)),
+                nn.Sequential(conv_block(64, 96, 3, 2), Residual(96), Residual(96), Residual(96)),
             ]
         )
         self.laterals = nn.ModuleList(
@@ -45,9 +45,9 @@ class PartsNet(nn.Module):
         )
         self.decoders = nn.ModuleList(
             [
-                nn.Sequential(_block(64, 64), _Residual(64)),
-                nn.Sequential(_block(48, 48), _Residual(48)),
-                _block(32, 32),
+                nn.Sequential(conv_block(64, 64), Residual(64)),
+                nn.Sequential(conv_block(48, 48), Residual(48)),
+                conv_block(32, 32),
             ]
         )
         self.logits = nn.Conv2d(32, 4 * parts, 1)

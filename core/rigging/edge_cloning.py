@@ -42,10 +42,10 @@ def clone_edge(
     mirrored = np.linalg.det(part.place.matrix[:, :2]) < 0
     for run in runs(hidden):
         pixels = part.place(outline[run])
+        if not ((pixels >= 0) & (pixels <= np.subtract(size_of(picture), 1))).all(axis=1).any():
+            continue
         box = Box.between(*pixels.min(axis=0), *pixels.max(axis=0))
         box = box.inset(-(depth + _FADE + 2) / pixel).within(Box(0, 0, *size_of(picture)))
-        if not min(box.size):
-            continue
         index, inward = edge_coordinates(box, [fine])
         inward *= -pixel if mirrored else pixel
         along = (index / finer - run[0] + count / 2 - len(run) / 2) % count

@@ -201,7 +201,8 @@ def _snap_contacts(outline: PartOutline, picture: MetricImage) -> PartOutline:
         ends_joint = outline.joined[[run[0] - 1, (run[-1] + 1) % len(joined)]].any()
         # The closed end of a cleft never opens, so it keeps the artist's pixels.
         pair = {outline.part, PARTS[outline.neighbours[run[len(run) // 2]]]}
-        if pair in _CLEFTS and ends_joint and len(run) * STEP < _SHORT_CONTACT + 2 * line.width:
+        span = np.hypot(*(outline.points[run[-1]] - outline.points[run[0]]))
+        if pair in _CLEFTS and ends_joint and span + STEP < _SHORT_CONTACT + 2 * line.width:
             joined[run], offsets[run] = True, 0
         # A small, rigid part keeps the artist's pixels, and so does the head where its line shows.
         hidden[run] = outline.part not in _RIGID and not (

@@ -15,6 +15,9 @@ JOBS = {
     "lettering": ModelJob(
         "core.training.label_finder.train:train_label_finder", ("steps", "device"), needs_data=False
     ),
+    "inpainter": ModelJob(
+        "core.training.inpainter.train:train_inpainter", ("steps", "device"), needs_data=False
+    ),
     "parts": ModelJob(
         "core.training.parts.train:train_parts", ("steps", "device"), needs_data=False
     ),

@@ -1,58 +1,99 @@
 """Paint the drawing in under its labels, and extract the labels, at the picture's own size."""
 
-from typing import Any
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from core.media.picture import Picture, resize, size_of
-from core.rigging.labels.network import LabelPrediction
-from core.rigging.masks import Mask, blend, fill_from_nearest, mask_above
+from core.media.box import Box
+from core.media.picture import Picture, clamp_to_alpha, flatten, is_opaque, resize, size_of
+from core.rigging.masks import Mask, blend, connected_to, fill_from_nearest, mask_above
 from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
 from core.rigging.metric_image import downscale
+from core.runtime.folders import RESOURCES
 from core.tract.curves import smoothstep
 
-_DIRECTIONS = 24
-_STEPS = 9  # in which a ray must leave what is hidden
-_BEYOND = 0.6  # millimetres between the places at which a ray is looked at once it has left
-# A direction's cost is in grey levels.
-_SPAN_COST = 7.0  # of each millimetre that is bridged
-_LINE_BONUS = 1.3  # for each grey level of a line that runs on at both ends
-_SOFTNESS = 8.0  # a direction that costs this much more has 1/e of the weight
+if TYPE_CHECKING:
+    from core.networks.inpainter import InpainterNet
+
+WEIGHTS = RESOURCES / "weights" / "inpainter.safetensors"
+REACH = 7  # pixels from the mask within which the inpainter answers
+_HALO, _TILE, _MARGIN = 3, 256, 24  # pixels
 _MIN_RANGE = 60  # grey levels: a channel that can change by less says little about alpha
-_INK_REACH = 3  # pixels of the mask within which the strongest colour is a stroke's ink
-_ROW = 1024  # OpenCV samples only maps whose sides are below 32,768
+_LEAST_COVER, _SURE_COVER, _DARK = 50, 110, 80  # of 255
+_FAINT = (14, 44)  # grey levels between which a change from the ground comes to count in full
+_INK_REACH = 0.7  # millimetres within which the strongest colour is a stroke's ink
 
 
-def inpaint_labels(
-    picture: Picture, prediction: LabelPrediction, mask: Mask, density: float
-) -> Picture:
-    """The picture with `mask` painted over. `density` is the mask's pixels per millimetre."""
-    original = resize(picture, size_of(mask))
-    background = background_of(fill_from_nearest(original, ~_dilate(mask, 2)), density)
-    contrast = colour_difference(original, background)
-    # A label's soft edge and the ringing round it go too, but not a line that passes close by.
-    lines = _dilate(mask_above(contrast, 3 * COLOUR_TOLERANCE) & ~_dilate(mask, 1), 1)
-    soft_edge = mask_above(resize(prediction.repaint, size_of(mask)), 0.5) & _dilate(mask, 2)
-    hidden = _dilate(mask, 1) | ((soft_edge | _dilate(mask, round(0.7 * density))) & ~lines)
-    painted = _bridge(original, contrast, hidden, density)
-    size = size_of(picture)
-    return blend(picture, _resize_to(painted, size), _resize_to(hidden, size))
+class BareDrawing(NamedTuple):
+    picture: Picture
+    cover: Mask  # how much of each pixel a label had covered
 
 
-def extract_labels(
-    bare: Picture, picture: Picture, prediction: LabelPrediction, mask: Mask
-) -> Picture:
-    """The layer that gives the picture when it is laid over the `bare` drawing.
+def inpaint_labels(picture: Picture, mask: Mask, possible: Mask) -> BareDrawing:
+    """Paint out the labels that `mask` roughly marks, and what it missed of them in `possible`.
+
+    The masks may have another size than the picture.
+    """
+    size = min(size_of(picture), size_of(mask))
+    small = resize(picture, size)
+    mask, possible = (mask_above(_resize_to(each, size), 80) for each in (mask, possible))
+    page, near = flatten(small), grow_by(mask, 1) | grow_by(mask, 2 * REACH) & grow_by(possible, 1)
+    # The first pass mends the mask, so that the second starts from a fill that no label has tinted.
+    mask |= mask_above(_paint(page, mask, near)[2], _SURE_COVER)
+    painted, repaint, cover = _paint(page, mask, near)
+    if not is_opaque(small):  # its alpha is painted in as a grey drawing of its own
+        grey = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(small, 3)), cv2.COLOR_GRAY2BGRA)
+        clear = cv2.extractChannel(_paint(grey, mask, near)[0], 1)
+        painted = clamp_to_alpha(cv2.subtract(painted, cv2.merge([clear] * 4)))
+    painted, repaint, cover = (
+        _resize_to(each, size_of(picture)) for each in (painted, repaint, cover)
+    )
+    return BareDrawing(blend(picture, painted, repaint), cover)
+
+
+def _paint(picture: Picture, mask: Mask, near: Mask) -> tuple[Picture, Mask, Mask]:
+    """An opaque picture's new colours, where they are used, and how much the labels cover."""
+    fill = rough_fill(picture, mask)
+    colours, repaint, cover = _predict(picture, mask, fill)
+    cover &= near & grow_by(mask, REACH)
+    painted = blend(picture, colours, repaint)
+    repaint = mask_above(repaint, 100) & grow_by(mask_above(cover, _LEAST_COVER), _HALO)
+    repaint = repaint & (near | grow_by(mask, _HALO)) | grow_by(mask, 1)
+    # On an even ground, the network's errors would show as a label's ghost. So a line is painted
+    # only if it is strong, and runs on outside what is repainted.
+    ground = _even_ground(picture, fill, repaint)
+    drawn = smoothstep(*_FAINT, colour_difference(painted, ground).astype(np.float32))
+    drawn = (255 * drawn).astype(np.uint8)
+    drawn &= grow_by(connected_to(mask_above(drawn, 200), ~grow_by(repaint, 1)), 2)
+    painted = blend(ground, painted, drawn)
+    erased = mask & mask_above(colour_difference(painted, picture), _FAINT[1])
+    return painted, repaint, cv2.max(cover, erased & _SURE_COVER)
+
+
+def _even_ground(picture: Picture, fill: Picture, repaint: Mask) -> Picture:
+    """The fill, without the tint that a blurred label's halo has given it."""
+    wider = rough_fill(picture, grow_by(repaint, 1))
+    return cv2.copyTo(wider, ~mask_above(colour_difference(wider, fill), _FAINT[1]), fill.copy())
+
+
+def rough_fill(picture: Picture, mask: Mask) -> Picture:
+    """The ground round the labels carried in under them, without the lines that are drawn on it."""
+    hidden: Mask = cv2.dilate(mask, np.ones((3, 3), np.uint8))
+    return cv2.medianBlur(fill_from_nearest(picture, ~hidden), 13)
+
+
+def extract_labels(drawing: BareDrawing, picture: Picture, density: float) -> Picture:
+    """The layer that gives the picture when it is laid over the bare drawing.
 
     A stroke's edge is made as transparent as it can be, so that it keeps no fringe of its old
     background.
     """
-    size, labels = size_of(picture), np.zeros_like(picture)
-    where = np.nonzero(_resize_to(_dilate(mask, 1), size) > 127)
-    covered = mask * resize(prediction.alpha, size_of(mask))
-    predicted_alpha = _resize_to(covered.astype(np.uint8), size)[where][:, None] / 255
+    (bare, cover), labels = drawing, np.zeros_like(picture)
+    where = np.nonzero(grow_by(mask_above(cover, _LEAST_COVER), 1))
+    predicted_alpha = cover[where][:, None] / 255
     original, behind = picture[where].astype(np.float32), bare[where].astype(np.float32)
     change = original - behind
     colour_range = np.maximum(np.where(change > 0, 255 - behind, behind), _MIN_RANGE)
@@ -65,7 +106,7 @@ def extract_labels(
     )
     # The rest of a thin stroke's width is its background, which must not go with it.
     strength = colour_difference(picture, bare)
-    span = np.ones((2 * round(_INK_REACH * size[0] / mask.shape[1]) + 1,) * 2)
+    span = np.ones((2 * max(round(_INK_REACH * density), 2) + 1,) * 2)
     cores = mask_above(
         strength, np.maximum(cv2.dilate(strength, span) // 5 * 4, 3 * COLOUR_TOLERANCE)
     )
@@ -82,50 +123,46 @@ def background_of(picture: Picture, density: float) -> Picture:
     return resize(cv2.medianBlur(downscale(picture, 1.5 / density)[0], 9), size_of(picture))
 
 
-def _bridge(picture: Picture, contrast: Mask, hidden: Mask, density: float) -> Picture:
-    """Fill each hidden pixel from both ends of the straight line through it that fits best.
+def _predict(picture: Picture, mask: Mask, fill: Picture) -> tuple[Picture, Mask, Mask]:
+    """The network's maps. It reads only the tiles that hold a label, each with a margin."""
+    import torch
 
-    A line fits if its ends are alike and near, and above all if they lie on a drawn line that
-    runs the same way. So lines and edges that a label crossed are joined up again.
-    """
-    if not hidden.any() or hidden.all():
-        return picture
-    pixels = np.argwhere(hidden)[:, ::-1]
-    places = np.resize(pixels, (-(-len(pixels) // _ROW), _ROW, 2)).astype(np.float32)
-    depth = cv2.distanceTransform(hidden, cv2.DIST_L2, 3)
-    known, strength = fill_from_nearest(picture, ~hidden), contrast & ~hidden
-    step = np.float32(max(1, _BEYOND * density))
+    from core.networks.inpainter import STRIDE
 
-    def look(ray: NDArray[np.float32]) -> tuple[Any, ...]:
-        """How far the ray is hidden, and beyond that its colour, unevenness and contrast."""
-        far = np.zeros(places.shape[:2], np.float32)
-        for _ in range(_STEPS):
-            far += (left := _at(depth, places + far[..., None] * ray, cv2.INTER_NEAREST))
-        spots = [places + (far[..., None] + n * step) * ray for n in range(3)]
-        first, *others = (_at(known, spot) for spot in spots)
-        uneven = sum(colour_difference(first, other) / np.float32(4) for other in others)
-        line = np.min([_at(strength, spot) for spot in spots], axis=0)
-        return far + np.float32(40 * density) * (left > 0), first, uneven, line
-
-    costs, fills = [], []
-    for angle in np.linspace(0, np.pi, _DIRECTIONS, endpoint=False):
-        ray = np.array([np.cos(angle), np.sin(angle)], np.float32)
-        far, colour, uneven, line = zip(look(ray), look(-ray), strict=True)
-        cost = colour_difference(*colour) + sum(uneven) + _SPAN_COST / density * sum(far)
-        costs.append(cost - np.float32(_LINE_BONUS) * np.minimum(*line))
-        fills.append(cv2.blendLinear(colour[0], colour[1], far[1], far[0]))
-    weights = np.exp((np.min(costs, axis=0) - costs) / _SOFTNESS).astype(np.float32)
-    fill = np.einsum("dyx,dyxc->yxc", weights / weights.sum(axis=0), np.array(fills))
-    painted = picture.copy()
-    painted[hidden > 0] = fill.reshape(-1, 4)[: len(pixels)].round()
-    return painted
+    # Most drawings that it learned from are on a pale page.
+    inversion = np.uint8(255 * (np.median(fill[::4, ::4, 1]) < _DARK))
+    planes = np.dstack([picture[..., :3] ^ inversion, mask, fill[..., :3] ^ inversion])
+    planes = np.pad(planes, ((_MARGIN, _MARGIN + STRIDE),) * 2 + ((0, 0),), "edge")
+    near, maps = grow_by(mask, REACH), np.zeros((*planes.shape[:2], 5), np.uint8)
+    for top, left in product(*(range(0, side, _TILE) for side in mask.shape)):
+        x, y, width, height = cv2.boundingRect(near[top : top + _TILE, left : left + _TILE])
+        if width:
+            box = Box(left + x, top + y, width, height)
+            read = Box(*box[:2], *(side + -side % STRIDE + 2 * _MARGIN for side in box.size))
+            inputs = torch.from_numpy(planes[read.area][None]).permute(0, 3, 1, 2) / 255
+            with torch.inference_mode():
+                out = _network()(*inputs.split([3, 1, 3], 1))
+                found = torch.cat([out.colours, out.repaint.sigmoid(), out.cover.sigmoid()], 1)[
+                    0
+                ].permute(1, 2, 0)
+                found = (255 * found[_MARGIN:, _MARGIN:][:height, :width]).clamp(0, 255).round()
+            maps[box.area] = found.numpy()
+    maps = maps[: len(mask), : mask.shape[1]]
+    colours = cv2.cvtColor(maps[..., :3] ^ inversion, cv2.COLOR_BGR2BGRA)
+    return colours, maps[..., 3].copy(), maps[..., 4].copy()
 
 
-def _at(image: NDArray[Any], places: NDArray[Any], flags: int = cv2.INTER_LINEAR) -> NDArray[Any]:
-    return cv2.remap(image, places, None, flags, None, cv2.BORDER_REPLICATE)
+@cache
+def _network() -> "InpainterNet":
+    from core.networks.inpainter import InpainterNet
+    from core.networks.weights import load_weights
+
+    network = InpainterNet()
+    load_weights(network, WEIGHTS)
+    return network.eval()
 
 
-def _dilate(values: Mask, pixels: int) -> Mask:
+def grow_by(values: Mask, pixels: int) -> Mask:
     return cv2.dilate(values, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2))
 
 

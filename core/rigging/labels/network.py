@@ -1,12 +1,11 @@
-"""A small hourglass network that finds labels and arrows, and predicts what they hide.
+"""A small hourglass network that finds labels and arrows.
 
-It runs on numpy, since loading torch would take longer than all the rest of a rig. The architecture
-is written once, here, and training passes in its own layers.
+It runs on numpy. The architecture is written once, here, and training passes in its own layers.
 """
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,9 +16,6 @@ from core.runtime.folders import RESOURCES
 
 WEIGHTS = RESOURCES / "weights" / "lettering.safetensors"
 DENSITY_RANGE = (2.0, 3.0)  # pixels per millimetre at which the network works
-KERNEL_COUNT = 7  # inpainting kernels: six directional and one isotropic
-# Three mask logits, a colour, and a logit for that colour and for each kernel.
-OUTPUTS = 7 + KERNEL_COUNT
 WIDTHS = (40, 56, 64, 72, 72, 64)  # channels at a half, a quarter... of the picture's size
 SIZE_MULTIPLE = 2 ** len(WIDTHS)  # a picture's sides must be multiples of this
 _ROWS = 2  # convolved at a time, so that their windows stay in the processor's cache
@@ -42,27 +38,8 @@ def hourglass(colours: Any, layer: Callable[..., Any], upsample: Callable[[Any],
     return features
 
 
-class LabelPrediction(NamedTuple):
-    """The network's maps, with a value for each pixel. The first three run from 0 to 1."""
-
-    probability: FeatureMap  # that a label touches the pixel
-    alpha: FeatureMap  # how much of the pixel a label covers
-    repaint: FeatureMap  # how much it must be painted over to give the bare drawing
-    colour: FeatureMap  # the network's own guess at what lies underneath
-    fill_logits: FeatureMap  # for filling with that colour, then with each kernel
-
-
-def half_kernels(count: int = KERNEL_COUNT - 1) -> FeatureMap:
-    """One half of each inpainting kernel, as (count + 1, 15, 15). The last is isotropic."""
-    offsets = np.tensordot((1j, 1), np.mgrid[-7:8, -7:8], 1)
-    rotated = offsets * np.exp(1j * np.linspace(0, np.pi, count, endpoint=False))[:, None, None]
-    narrow = np.concatenate([np.exp(-((rotated.imag / 0.6) ** 2)), np.ones((1, *offsets.shape))])
-    side = (1 + np.sign(np.concatenate([rotated, offsets[None]]).real.round(6))) / 2
-    return (side * narrow * np.exp(-np.abs(offsets) / 2.5)).astype(np.float32)
-
-
-def predict_labels(colours: NDArray[np.uint8], direction: int = 1) -> LabelPrediction:
-    """Run the network. `direction` is 1 for a head that faces left, and -1 to mirror it first."""
+def predict_labels(colours: NDArray[np.uint8], direction: int = 1) -> FeatureMap:
+    """The probability that a label touches each pixel. A `direction` of -1 mirrors it first."""
     weights = _weights()
 
     def layer(name: str, features: FeatureMap, _: int, __: int, stride: int) -> FeatureMap:
@@ -83,14 +60,8 @@ def predict_labels(colours: NDArray[np.uint8], direction: int = 1) -> LabelPredi
     features = hourglass(padded / np.float32(127.5) - 1, layer, upsample)
     cells = _convolve(features, weights["marks"], 1) + weights["marks.bias"]
     rows, columns = cells.shape[:2]
-    found = cells.reshape(rows, columns, OUTPUTS, 2, 2).transpose(2, 0, 3, 1, 4)
-    found = found.reshape(OUTPUTS, 2 * rows, -1)[:, :height, :width]
-    found = found[..., ::direction]
-    # The directional kernels are mirrored too.
-    found[7:-1] = found[7 + direction * np.arange(KERNEL_COUNT - 1) % (KERNEL_COUNT - 1)]
-    probability, alpha, repaint = 0.5 + 0.5 * np.tanh(found[:3] / 2)
-    colour, fill_logits = (part.transpose(1, 2, 0).copy() for part in (found[3:6], found[6:]))
-    return LabelPrediction(probability, alpha, repaint, 127.5 * (colour + 1), fill_logits)
+    logits = cells.reshape(rows, columns, 2, 2).swapaxes(1, 2).reshape(2 * rows, -1)
+    return np.asarray(0.5 + 0.5 * np.tanh(logits[:height, :width][:, ::direction] / 2))
 
 
 @cache

@@ -18,6 +18,7 @@ from core.rigging.labels.growth import grow_labels, without_specks
 from core.rigging.labels.head_map import HeadMap
 from core.rigging.labels.inpainting import background_of
 from core.rigging.labels.letters import (
+    CERTAIN,
     LIKELY,
     SURE,
     VERY_SURE,
@@ -55,13 +56,8 @@ _SHORTEST_BORDER = 30.0
 _ARROWHEAD = 4.0  # wide
 
 
-def label_mask(
-    page: Picture, probability: FeatureMap, head: HeadMap, density: float
-) -> tuple[Mask, Mask]:
-    """The mask of whole labels, and that of the middles of their pointers.
-
-    `density` is in pixels per millimetre.
-    """
+def label_mask(page: Picture, probability: FeatureMap, head: HeadMap, density: float) -> Mask:
+    """The mask of whole labels. `density` is in pixels per millimetre."""
     unlabelled = cv2.erode(mask_below(probability, SURE), np.ones((3, 3)))
     background = background_of(fill_from_nearest(page, unlabelled), density)
     contrast = colour_difference(page, background)
@@ -75,7 +71,7 @@ def label_mask(
     inked = InkedPage(page, ink & inner, inks, probability, head, density)
     arrows = free_arrows(inked)
     if not letters.any():
-        return arrows, middles
+        return arrows
 
     apart = distance_to_words(surely, density)
     faint = faint_pointers(ink & ~whole, apart, probability, density)
@@ -106,7 +102,9 @@ def label_mask(
     grown = grow_labels(inked, found, found & whole)
     words = whole & cv2.dilate(surely, disc(6, density))
     grown &= ~(_head_lines(inked, grown, middles) & ~words)
-    return grown & ~_page_border(grown, ink, density), middles & found
+    each = connected_components(whole)[1]
+    grown |= whole & np.uint8(255) * (means(each, probability) > CERTAIN)[each]
+    return grown & ~_page_border(grown, ink, density)
 
 
 def _page_border(found: Mask, ink: Mask, density: float) -> Mask:

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +14,8 @@ from core.rigging.labels.cleaning import scraps_of, without_scraps
 from core.rigging.labels.grouping import rounded_density, separate_labels
 from core.rigging.labels.head_map import HeadMap
 from core.rigging.labels.inpainting import extract_labels, inpaint_labels
-from core.rigging.labels.network import DENSITY_RANGE, LabelPrediction, predict_labels
+from core.rigging.labels.letters import LIKELY
+from core.rigging.labels.network import DENSITY_RANGE, predict_labels
 from core.rigging.labels.postprocessing import label_mask
 from core.rigging.layers import LABEL_PREFIX, Layer, LayerStack
 from core.rigging.masks import Mask, blend, mask_above
@@ -31,11 +31,6 @@ _MARGIN = 8.0  # millimetres of blank page that are read round the drawing
 _MOST_PIXELS = 700_000  # that the network reads; it takes about a second for this many
 _MOST_TRACED, _FINEST = 2_000_000, 6.0  # the pixels, in all and to a millimetre, of the mask
 _BLANK = 12  # the most grey levels by which neighbours differ on a blank page
-
-
-class LabelDetection(NamedTuple):
-    prediction: LabelPrediction
-    mask: Mask  # the whole labels
 
 
 @dataclass(frozen=True)
@@ -75,11 +70,11 @@ def lift_labels(
     grid = MetricGrid(size_of(page), tracing.place.then(view))
     head = HeadMap.of(grid, tracing.anatomy, segment(picture, keypoints, facing))
     direction = 1 if tracing.place.matrix[0, 0] > 0 else -1
-    prediction, mask = detect_labels(page, fine, direction, head)
+    mask, possible = detect_labels(page, fine, direction, head)
     if not mask.any():
         return picture, {}
-    bare = inpaint_labels(region, prediction, mask, fine)
-    lifted = extract_labels(bare, region, prediction, mask)
+    drawing = inpaint_labels(region, mask, possible)
+    bare, lifted = drawing.picture, extract_labels(drawing, region, density)
     clean = without_scraps(lifted, bare, density)
     bare = blend(bare, region, scraps_of(lifted, clean, bare))
     layer = Layer.trimmed(clean, box.x, box.y)
@@ -95,8 +90,8 @@ def named_labels(labels: list[Layer]) -> Mapping[str, Layer]:
 
 def detect_labels(
     picture: Picture, density: float, direction: int = 1, head: HeadMap | None = None
-) -> LabelDetection:
-    """Detect the labels in a picture with `density` pixels per millimetre.
+) -> tuple[Mask, Mask]:
+    """The masks of the labels and of all that may be one. `density` is in pixels per millimetre.
 
     The network was trained on heads that face left (`direction` 1) on a white page. It runs at two
     scales, since it seldom makes the same mistake at both.
@@ -105,14 +100,13 @@ def detect_labels(
     affordable = density * np.sqrt(_MOST_PIXELS / np.prod(size))
     working = float(np.clip(min(density, affordable), *DENSITY_RANGE))
     other = working * (0.75 if working > np.mean(DENSITY_RANGE) else 1.35)
-    prediction, second = (
+    first, second = (
         predict_labels(_rescale(page, each / density)[..., :3], direction)
         for each in (working, other)
     )
-    probability = (resize(prediction.probability, size) + resize(second.probability, size)) / 2
-    mask, middles = label_mask(page, probability, head or HeadMap.unknown(size), density)
-    alpha = np.maximum(resize(prediction.alpha, size), middles / np.float32(510))
-    return LabelDetection(prediction._replace(probability=probability, alpha=alpha), mask)
+    probability = (resize(first, size) + resize(second, size)) / 2
+    mask = label_mask(page, probability, head or HeadMap.unknown(size), density)
+    return mask, mask_above(probability, LIKELY)
 
 
 def _box_to_read(picture: Picture, tracing: Tracing) -> Box:

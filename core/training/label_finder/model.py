@@ -6,19 +6,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.rigging.labels.network import OUTPUTS, SIZE_MULTIPLE, WIDTHS, hourglass
+from core.rigging.labels.network import SIZE_MULTIPLE, WIDTHS, hourglass
 
 
 class LabelFinderNet(nn.Module):
-    """Maps colours from -1 to 1 to the (n, OUTPUTS, h, w) maps that `core.rigging.labels` reads."""
+    """Maps colours from -1 to 1 to the logits (n, 1, h, w) that a label touches each pixel."""
 
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.ModuleDict()
-        self.marks = nn.Conv2d(WIDTHS[0], 4 * OUTPUTS, 1)
+        self.marks = nn.Conv2d(WIDTHS[0], 4, 1)
         with torch.no_grad():
             self.marks.weight *= 0.3
-            self.marks.get_parameter("bias")[:12] = -3  # few pixels are labels
+            self.marks.get_parameter("bias")[:] = -3  # few pixels are labels
             self(
                 torch.zeros(2, 3, SIZE_MULTIPLE, SIZE_MULTIPLE)
             )  # the first pass creates the layers

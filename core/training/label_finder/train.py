@@ -8,7 +8,6 @@ from numpy.random import Generator
 from torch import Tensor
 
 from core.networks.weights import write_tensors
-from core.rigging.labels.network import half_kernels
 from core.runtime.device import choose_device
 from core.runtime.progress import QUIET, Progress
 from core.training.label_finder.augmentation import LabelDataset, sample_batch
@@ -50,14 +49,12 @@ def fit(
 ) -> None:
     model.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     dataset = LabelDataset(*(torch.as_tensor(values, device=device) for values in dataset))
-    halves = torch.from_numpy(half_kernels()).to(device)[:, None]
-    kernels = halves + halves.flip(2, 3)
     batch_size = 2 if device.type == "cpu" else 16
 
     def losses(random: Generator) -> dict[str, Tensor]:
         batch = sample_batch(dataset, batch_size, int(random.choice(CROP_SIDES)), random)
         with mixed_precision(device):
             output = model((2 * batch.labelled - 1).contiguous(memory_format=torch.channels_last))
-        return label_losses(output, batch, kernels)
+        return label_losses(output, batch)
 
     train(model, losses, schedule, checkpoint, progress)

@@ -22,3 +22,11 @@ def test_a_hidden_edge_takes_the_line_that_is_drawn_elsewhere():
     mended = clone_edge(MetricImage(spoilt, place), outline, apart < 4, apart > 6, 1.5, lined=True)
     assert np.abs(mended[22, 85:115].astype(int) - INK).max() < 40
     assert np.array_equal(mended[45:], drawn[45:]) and not mended[:17].any()
+
+
+def test_a_hidden_stretch_just_off_the_page_is_left_alone():
+    drawn, place = blank((200, 200)), Affine.zoom(5, (0, 0))
+    cv2.circle(drawn, (100, 100), 80, FILL, cv2.FILLED)
+    outline = to_millimetres(find_outlines(drawn[..., 3].copy())[0], place, STEP) + (0, 36.5)
+    top, page = outline[:, 1] < 41, MetricImage(drawn, place)
+    assert np.array_equal(clone_edge(page, outline, top, ~top, 1.5, lined=True), drawn)

@@ -28,9 +28,8 @@ def test_numpy_finds_what_the_trained_module_does(tmp_path, monkeypatch):
         marks_with(tmp_path / "weights", colours, monkeypatch),
         model(batch)[0].detach(),
     )
-    assert np.allclose(found[:3], expected[:3].sigmoid(), rtol=0.01)
-    assert np.allclose(found.fill_logits, expected[6:].permute(1, 2, 0), atol=0.01)
-    assert found.fill_logits.std() > 0.01
+    assert np.allclose(found, expected[0].sigmoid(), rtol=0.01)
+    assert np.ptp(found) > 0.05 * found.mean()
 
 
 def test_an_augmented_picture_differs_from_its_clean_head_mostly_where_its_labels_are(qapp):
@@ -45,4 +44,4 @@ def test_training_needs_no_data_and_leaves_only_the_weights(qapp, tmp_path, monk
     train_label_finder(None, tmp_path / "weights", steps=1, device="cpu")
     assert [path.name for path in tmp_path.iterdir()] == ["weights"]
     found = marks_with(tmp_path / "weights", np.zeros((40, 50, 3), np.uint8), monkeypatch)
-    assert found.probability.shape == (40, 50) and all(np.isfinite(part).all() for part in found)
+    assert found.shape == (40, 50) and np.isfinite(found).all()

@@ -1,0 +1,1 @@
+"""Training of the network that paints a drawing in under its labels."""
