@@ -46,10 +46,12 @@ def run_event_loop(seconds: float) -> None:
 
 def wait_until_idle(window: MainWindow) -> None:
     """Wait until every job queue is idle. Any playback that starts meanwhile is paused."""
+    queues = window.findChildren(JobQueue)
     while True:
-        run_event_loop(0.005)
-        window.player.pause()
-        if not any(jobs.busy for jobs in window.findChildren(JobQueue)):
+        run_event_loop(0.01)
+        if window.player.playing:  # Each pause repaints the controls.
+            window.player.pause()
+        if not any(jobs.busy for jobs in queues):
             return
 
 

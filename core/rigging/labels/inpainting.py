@@ -37,12 +37,13 @@ def inpaint_labels(picture: Picture, mask: Mask, possible: Mask) -> BareDrawing:
 
     The masks may have another size than the picture.
     """
-    size = min(size_of(picture), size_of(mask))
+    # Resampling blurs, so a picture that is nearly as fine as its mask is left as it is.
+    size = size_of(picture if 1 <= len(mask) / len(picture) < 1.25 else mask)
     small = resize(picture, size)
     mask, possible = (mask_above(_resize_to(each, size), 80) for each in (mask, possible))
     page, near = flatten(small), grow_by(mask, 1) | grow_by(mask, 2 * REACH) & grow_by(possible, 1)
     # The first pass mends the mask, so that the second starts from a fill that no label has tinted.
-    mask |= mask_above(_paint(page, mask, near)[2], _SURE_COVER)
+    mask = mask | mask_above(_paint(page, mask, near)[2], _SURE_COVER)
     painted, repaint, cover = _paint(page, mask, near)
     if not is_opaque(small):  # its alpha is painted in as a grey drawing of its own
         grey = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(small, 3)), cv2.COLOR_GRAY2BGRA)
