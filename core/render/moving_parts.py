@@ -12,10 +12,10 @@ from PySide6.QtGui import QPainter
 from core.media.picture import Picture, as_qimage, size_of
 from core.render.lattice import FlowField, Lattice, backward_warp, invert_flow
 from core.render.part_warp import PartWarp
-from core.rigging.masks import nearest_pixels
+from core.rigging.masks import mask_above, nearest_pixels
 from core.rigging.metric_image import MetricGrid, MetricImage
 from core.rigging.outlines import outward_normals, signed_area
-from core.tract.curves import Points, as_complex, distances_along, smoothstep
+from core.tract.curves import Points, as_complex, as_points, distances_along, smoothstep
 from core.tract.jaw import Jaw
 from core.tract.mapping import Affine, mean_value_map
 from core.tract.skinning import JawMotion
@@ -142,7 +142,11 @@ class DeformablePart:
         past_end = np.abs(local.real) * ((at == 0) | (at == last) | (inward > 0))
         weight *= smoothstep(self._fade, 0.3 * self._fade, past_end)
         field = offsets.view(np.complex64).ravel()
-        field[band] += weight * (centre + local * direction - nodes - field[band])
+        sources = nodes + field[band]
+        sources += weight * (centre + local * direction - sources)
+        # Where the part is thicker than it was drawn, the band would reach the line opposite.
+        deep = smoothstep(self._rigid + lattice.cell, self._rigid + 2 * lattice.cell, inward)
+        field[band] = sources + deep * as_complex(self._to_inside(as_points(sources))) - nodes
 
 
 def _way_inside(
@@ -156,8 +160,13 @@ def _way_inside(
     lattice = Lattice.around(np.vstack([outline - 2 * depth, outline + 2 * depth]), cell)
     place = Affine.resizing(1 / cell, (lattice.x, lattice.y))
     grid = MetricGrid((lattice.columns, lattice.rows), place)
-    inside = grid.polygon(outline) | grid.stroke([outline[len(free) :]], 4 * depth)
+    whole = grid.polygon(outline)
+    inside = whole | grid.stroke([outline[len(free) :]], 4 * depth)
     inside &= ~grid.stroke([free], 2 * depth + cell)
+    # A stretch that is too thin for that has its middle.
+    apart = cv2.distanceTransform(whole, cv2.DIST_L2, 3)
+    thickest = cv2.dilate(apart, np.ones((2 * math.ceil(depth / cell) + 1,) * 2))
+    inside |= whole & mask_above(apart, 0.8 * thickest)
     moves = np.zeros((lattice.rows, lattice.columns, 2), np.float32)
     if inside.any():
         nearest = np.argwhere(inside)[nearest_pixels(inside)][..., ::-1]
