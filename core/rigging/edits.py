@@ -57,6 +57,14 @@ class Remove(_Edit, frozen=True):
     density: _Density = 2.0
 
 
+class Shift(_Edit, frozen=True):
+    """Slide what the labels in `sources` hold in a selection by `offset`."""
+
+    selection: Selection
+    sources: tuple[str, ...]
+    offset: PixelPoint
+
+
 class Erase(_Edit, frozen=True):
     selection: Selection
     layer: str
@@ -97,7 +105,7 @@ class Underside(_Edit, frozen=True):
     pins: _Curve
 
 
-Edit = Move | PutBack | Remove | Erase | Paint | Clone | Edge | Underside
+Edit = Move | PutBack | Remove | Shift | Erase | Paint | Clone | Edge | Underside
 
 
 def apply_edits(stack: LayerStack, edits: Iterable[Edit], scale: float = 1) -> LayerStack:
@@ -124,6 +132,10 @@ def apply_edits(stack: LayerStack, edits: Iterable[Edit], scale: float = 1) -> L
             )
         elif isinstance(edit, PutBack):
             changed = _put_back(stack, box, selection.mask(box), edit.sources, density)
+        elif isinstance(edit, Shift):
+            x, y = (round(distance * scale) for distance in edit.offset)
+            box = box.union(box.moved(x, y)).within(stack.box)
+            changed = _shift(stack, box, selection.mask(box), edit.sources, x, y)
         elif isinstance(edit, Remove):
             changed = remove_marks(stack, box, selection.mask(box), edit.sources, density)
         else:
@@ -162,6 +174,17 @@ def _put_back(
     for index, patch in enumerate(parts.values()):
         lay_over(patch, apply_mask(ink, mask_equal(owners, index)))
     return parts | {name: apply_mask(stack.composite([name], box), ~mask) for name in labels}
+
+
+def _shift(
+    stack: LayerStack, box: Box, mask: Mask, sources: tuple[str, ...], x: int, y: int
+) -> dict[str, Picture]:
+    patches = {}
+    for name in filter(sources.__contains__, stack.labels):
+        patch = stack.composite([name], box)
+        patches[name] = apply_mask(patch, ~mask)
+        lay_over(patches[name], apply_mask(patch, mask), x, y)
+    return patches
 
 
 def _brush(

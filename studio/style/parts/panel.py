@@ -39,7 +39,7 @@ _MODES: dict[Mode, tuple[str, str, str]] = {
 _FOLLOWED = {None: "What its tip is on", "head": "Nothing: it keeps still"} | {
     part: title_of(part) for part in get_args(FollowedPart)[1:]
 }
-_SELECTED_HINT = "Move the selection to the part that it belongs to, or make it a label."
+_SELECTED_HINT = "Move the selection to its part, or make it a label. Drag a label by its square."
 _LEARNED = "The learned renderer moves this picture as a whole."
 _CLONE_SOURCE_HINT = "First click the place on “{}” to copy from."
 

@@ -33,9 +33,12 @@ class Piece:
 
     def put_back(self, shown: ShownLayers) -> PutBack | None:
         """None if the piece holds nothing of a shown label."""
-        if labels := tuple(name for name in self._sources(shown) if name not in PARTS):
+        if labels := self.labels(shown):
             return PutBack(self.area.moved(shown.to_original), labels, shown.density)
         return None
+
+    def labels(self, shown: ShownLayers) -> tuple[str, ...]:
+        return tuple(name for name in self._sources(shown) if name not in PARTS)
 
     def _sources(self, shown: ShownLayers, with_labels: bool = True) -> tuple[str, ...]:
         if self.clicked and self.clicked not in PARTS:

@@ -48,17 +48,21 @@ class PointerEditor:
 
     def overlay(self) -> tuple[Overlay, str]:
         """Also returns the name of the selected handle."""
-        handles, lines, name = [], [], ""
+        handles, lines, name = [], self.moved_lines(), ""
         chosen = self.selected and self.selected.moved(shown_transform(self._editor.style))
         number = chosen and self._same_as(chosen, [(it.start, it.end) for it in self._pointers])
         for index, pointer in enumerate(self._pointers):
             tip = pointer.tip
             if chosen and index == number:
                 name, tip = str(index), np.array(chosen.tip or pointer.end)
-            handles.append(_handle(str(index), pointer, tip))
-            if index == number or (tip != pointer.end).any():
                 lines.append(Polyline(np.array([pointer.start, tip]), EDITED_COLOUR, True))
+            handles.append(_handle(str(index), pointer, tip))
         return Overlay(tuple(handles), tuple(lines)), name
+
+    def moved_lines(self) -> list[Polyline]:
+        """Where the pointers run whose tips are not where they were drawn."""
+        moved = (each for each in self._pointers if (each.tip != each.end).any())
+        return [Polyline(np.array([each.start, each.tip]), EDITED_COLOUR, True) for each in moved]
 
     def select(self, handle: str | None) -> None:
         pointer = None if handle is None else self._pointers[int(handle)]

@@ -28,6 +28,7 @@ from studio.canvas.overlay import (
 from studio.shell.controls import button, column, icon_button
 from studio.style.editor import StyleEditor
 from studio.style.parts import brushes
+from studio.style.parts.label_drag import LabelDrag, move_handle
 from studio.style.parts.layer_list import listed_layers, title_of
 from studio.style.parts.panel import SELECTING, PartsPanel
 from studio.style.parts.piece import Piece, pick
@@ -61,6 +62,7 @@ class PartsTool(StyleTool):
         # While the underside is dragged: the edits and tracing before it, and the new curve.
         self._drag_start: tuple[tuple[Edit, ...], Tracing] | None = None
         self._dragged_curve: Points | None = None
+        self._label_drag: LabelDrag | None = None
         self.pointers = PointerEditor(editor, self._change)
         self.panel, self.sound_bar = PartsPanel(), SoundBar(self.document)
         panel, actions = self.panel, editor.context.actions
@@ -100,7 +102,7 @@ class PartsTool(StyleTool):
         self.clear.setEnabled(bool(style.edits or style.pointers))
         tinted = self.layer if self.panel.mode in SELECTING and self.layer != "air" else ""
         bar = self.sound_bar
-        pointing = self.panel.mode == "pointer"
+        pointing = self.panel.mode == "pointer" or bool(style.pointers)
         options = ViewOptions(self._hidden_layers(), tinted, bar.symbol, bar.amount, pointing)
         if (wanted := (replace(lesson, items=()), options)) != self._requested:
             self._requested = wanted
@@ -145,12 +147,21 @@ class PartsTool(StyleTool):
             self._show_state()
 
     def on_grabbed(self, handle: str) -> None:
-        if self._view:
+        if self._view and self.selection and self.panel.mode in SELECTING:
+            self._label_drag = self._continued_drag() or LabelDrag.begin(
+                self.editor.style, self._view.style, self._shown, self.selection
+            )
+        elif self._view:
             self._drag_start = self.editor.style.edits, self._view.tracing
 
     def on_dragged(self, handle: str, target: Points) -> None:
         if self.panel.mode == "pointer":
             self.pointers.drag(target)
+        elif self._label_drag and self.selection and self.panel.mode in SELECTING:
+            self._label_drag.drag(target)
+            self.selection = self._label_drag.moved_piece
+            self._change("Move Label", handle, **self._label_drag.changes())
+            self._show_state()
         elif self._drag_start and self.panel.mode == "underside":
             edits, tracing = self._drag_start
             self._dragged_curve = curve = drag_underside(underside_of(tracing), handle, target)
@@ -214,18 +225,29 @@ class PartsTool(StyleTool):
             overlay, self.canvas.selected = self.pointers.overlay()
             self.canvas.labels_visible = True
             return Overlay() if shown.posed else overlay
-        lines = []
+        lines, handles = [] if shown.posed else self.pointers.moved_lines(), []
         if self.layer in shown.stack and shown.is_as_drawn(self.layer):
             outlines = shown.stack[self.layer].outlines(1)[:60]
             lines += [Polyline(np.vstack([o, o[:1]]), EDITED_COLOUR, True) for o in outlines]
         if self.selection and mode in SELECTING:
             paths = self.selection.area.paths
             lines += [Polyline(np.array(path + path[:1]), DOUBTFUL_COLOUR) for path in paths]
-        source = self._clone_source if mode == "clone" else None
-        handles = (
-            () if source is None else (Handle("source", source, shape="diamond", is_fixed=True),)
-        )
-        return Overlay(handles, tuple(lines))
+            drag = self._continued_drag()
+            is_label = self.selection.clicked not in PARTS and (
+                drag or self.selection.labels(shown)
+            )
+            if is_label and not shown.posed:
+                handles.append(move_handle(self.selection))
+                self.canvas.selected = handles[0].name
+        if mode == "clone" and self._clone_source is not None:
+            handles.append(Handle("source", self._clone_source, shape="diamond", is_fixed=True))
+        return Overlay(tuple(handles), tuple(lines))
+
+    def _continued_drag(self) -> LabelDrag | None:
+        """The last move of labels, if they are still selected and it is still the last edit."""
+        drag = self._label_drag
+        is_last = drag and self.editor.style.edits[:-1] == drag.before.edits
+        return drag if drag and is_last and self.selection == drag.moved_piece else None
 
     @property
     def _shown(self) -> ShownLayers:

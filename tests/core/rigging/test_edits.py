@@ -11,6 +11,7 @@ from core.rigging.edits import (
     Paint,
     PutBack,
     Remove,
+    Shift,
     Underside,
     apply_edits,
 )
@@ -142,6 +143,18 @@ def test_ink_taken_for_a_label_goes_back_to_each_part_that_it_lies_on():
     for name, y in (("head", 15), ("air", 70), ("jaw", 95), ("label 1", 105)):
         assert at(after, name, 25, y) == GREEN
     assert after["tongue"].y < 49 and after["label 1"].y == 101
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_a_shift_slides_only_the_selected_piece_of_a_label(scale):
+    marks = [Paint(lasso(x, 60, x + 8, 68), "label 1", "#00a000") for x in (40, 80)]
+    before = apply_edits(drawing(scale), marks, scale)
+    area, sources = lasso(35, 55, 55, 75), ("tongue", "label 1")
+    after = apply_edits(before, [Shift(area, sources, (4, -30))], scale)
+    for x, y, colour in ((44, 64, CLEAR), (48, 34, GREEN), (84, 64, GREEN)):
+        assert at(after, "label 1", x * scale, y * scale) == colour
+    assert after["tongue"] is before["tongue"]
+    assert apply_edits(before, [Shift(area, sources, (1e6, 0))], scale)["label 1"].x > 70 * scale
 
 
 def test_any_mask_is_selected_exactly():

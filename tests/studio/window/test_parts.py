@@ -234,3 +234,23 @@ def test_a_pointer_is_marked_aimed_given_a_part_and_reset(user, parts):
     assert pointer().anchor is None and len(parts.editor.style.pointers) == 1
     user.press("Delete", canvas)
     assert pointer().anchor.part == "tongue" and not parts.editor.style.pointers
+
+
+@pytest.mark.parametrize("flipped", [False, True])
+def test_a_label_is_dragged_and_nudged_while_its_pointer_keeps_its_tip(user, parts, flipped):
+    def pointer():
+        (found,) = label_motion(style_of(user.lesson), "label 1").pointers.values()
+        return found
+
+    ends = np.array([style_of(user.lesson).keypoints.points["chin"] + (-120, 30), in_tongue(user)])
+    line = Paint(Selection.of_stroke(ends, 2), "label 1", "#00a000")
+    parts.editor.change("Mark", edits=(line,), flipped=flipped)
+    user.wait_until_idle()
+    before, canvas = pointer(), parts.canvas
+    user.click(canvas, canvas.to_widget((before.start + before.end) / 2))
+    user.drag_handle("label", 20, 30)
+    user.press("Down", canvas)
+    assert pointer().start == pytest.approx(before.start + np.divide((20, 30), canvas.scale), abs=4)
+    assert pointer().tip == pytest.approx(before.tip, abs=0.1) and pointer().anchor.part == "tongue"
+    assert len(parts.editor.style.edits) == 2 and len(parts.editor.style.pointers) == 1
+    assert canvas.overlay.polylines[0].points[1] == pytest.approx(before.tip, abs=0.1)
