@@ -24,6 +24,8 @@ _ARROWS = {
     _Key.Key_Down: (0, 1),
 }
 _GRAB_DISTANCE = 12  # In screen pixels.
+# Painters expect Alt, but many Linux desktops keep Alt-click for moving the window.
+ALT_OR_CTRL = Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier
 
 
 class EditorCanvas(Viewport):
@@ -31,7 +33,7 @@ class EditorCanvas(Viewport):
     grabbed = Signal(str)  # A drag or a keyboard nudge begins.
     dragged = Signal(str, object)  # Carries the handle's name and its new position.
     released = Signal()
-    clicked = Signal(object)  # Emitted while `placing`, or on Alt-click with a brush.
+    clicked = Signal(object)  # Emitted while `placing`, or on Alt-click or Ctrl-click with a brush.
     stroked = Signal(object)
     deleted = Signal()
     escaped = Signal()
@@ -98,7 +100,7 @@ class EditorCanvas(Viewport):
         self._pointer, position = event.position(), self.to_picture(event.position())
         if event.button() != Qt.MouseButton.LeftButton or self.picture is None:
             return
-        if self.placing or (self.brush and event.modifiers() & Qt.KeyboardModifier.AltModifier):
+        if self.placing or (self.brush and event.modifiers() & ALT_OR_CTRL):
             self._pointer = None
             self.clicked.emit(self._clamp(position))
         elif handle := self._handle_at(position):

@@ -19,15 +19,15 @@ Mode = Literal["select", "brush", "edge", "paint", "clone", "erase", "underside"
 SELECTING = ("select", "brush")
 # Each mode's name, icon and hint.
 _MODES: dict[Mode, tuple[str, str, str]] = {
-    "select": ("Select", "lasso", "Click a region, or draw round it. Shift adds, Alt takes away."),
+    "select": ("Select", "lasso", "Click a region, or draw round it. Shift adds, Ctrl takes away."),
     "brush": ("Brush", "highlighter", "Brush over a line or a mark to select it."),
     "edge": (
         "Edge",
         "pen-line",
         "Redraw a part’s edge. Start and end where it is undamaged.",
     ),
-    "paint": ("Paint", "paintbrush", "Paint on “{}”. Alt-click picks a colour."),
-    "clone": ("Clone", "stamp", "Paint a copy on “{}”. Alt-click chooses where to copy from."),
+    "paint": ("Paint", "paintbrush", "Paint on “{}”. Ctrl-click picks a colour."),
+    "clone": ("Clone", "stamp", "Paint a copy on “{}”. Ctrl-click chooses where to copy from."),
     "erase": ("Erase", "eraser", "Rub out from “{}”, to show what lies behind it."),
     "underside": ("Tongue", "spline", "Drag the dots to shape the underside of the tongue."),
     "pointer": (
@@ -70,6 +70,8 @@ class PartsPanel(QWidget):
         self.same_colour = CheckBox("A click selects that colour everywhere", lambda _: None)
         self.inside = CheckBox("Stay inside the layer", lambda _: None)
         self.targets = QMenu(self)
+        # A menu with every label in it would not fit under its button.
+        self._label_targets = QMenu("A Label", self)
         self.move_to = button("Move To…", self._show_targets, "move-right")
         self.make_label = button("Make Label", self.label_requested.emit, "tag")
         self.make_label.setToolTip("Lift the writing or the arrow off the drawing")
@@ -154,13 +156,15 @@ class PartsPanel(QWidget):
 
     def _show_targets(self) -> None:
         self.targets.clear()
+        self._label_targets.clear()
         if any(each.id not in PARTS for each in self.layers.rows):
             self.targets.addAction("The Parts Beneath", self.put_back_requested.emit)
             self.targets.addSeparator()
         for each in self.layers.rows:
-            self.targets.addAction(
-                each.title.replace("&", "&&"), partial(self.move_chosen.emit, each.id)
-            )
+            menu = self.targets if each.id in PARTS else self._label_targets
+            menu.addAction(each.title.replace("&", "&&"), partial(self.move_chosen.emit, each.id))
+        if not self._label_targets.isEmpty():
+            self.targets.addMenu(self._label_targets)
         self.targets.popup(self.move_to.mapToGlobal(self.move_to.rect().bottomLeft()))
 
     def _set_mode(self, mode: Mode) -> None:

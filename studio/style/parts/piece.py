@@ -17,10 +17,14 @@ from studio.style.parts.shown_layers import ShownLayers
 @dataclass(frozen=True)
 class Piece:
     area: Selection  # in the pixels of the shown picture
-    clicked: str = ""  # the layer whose region it is, if a click made it
+    clicked: tuple[str, ...] = ()  # the layers whose regions it is, if only clicks made it
+
+    @property
+    def is_of_parts(self) -> bool:
+        return bool(self.clicked) and set(self.clicked) <= set(PARTS)
 
     def removal(self, shown: ShownLayers) -> Remove:
-        sources = self._sources(shown, with_labels=self.clicked not in PARTS)
+        sources = self._sources(shown, with_labels=not self.is_of_parts)
         return Remove(self.area.moved(shown.to_original), sources, shown.density)
 
     def move(self, shown: ShownLayers, selected: str, target: str) -> Move:
@@ -41,8 +45,8 @@ class Piece:
         return tuple(name for name in self._sources(shown) if name not in PARTS)
 
     def _sources(self, shown: ShownLayers, with_labels: bool = True) -> tuple[str, ...]:
-        if self.clicked and self.clicked not in PARTS:
-            return (self.clicked,)
+        if self.clicked and set(self.clicked).isdisjoint(PARTS):
+            return self.clicked
         names = [name for name in shown.editable if with_labels or name in PARTS]
         return layers_showing(shown.stack, names, shown.mask(self.area))
 

@@ -17,6 +17,7 @@ from core.rigging.masks import Mask
 from core.rigging.selection import Selection
 from core.rigging.tracing import Tracing
 from core.tract.curves import Points
+from studio.canvas.canvas import ALT_OR_CTRL
 from studio.canvas.overlay import (
     BEFORE_COLOUR,
     DOUBTFUL_COLOUR,
@@ -233,9 +234,7 @@ class PartsTool(StyleTool):
             paths = self.selection.area.paths
             lines += [Polyline(np.array(path + path[:1]), DOUBTFUL_COLOUR) for path in paths]
             drag = self._continued_drag()
-            is_label = self.selection.clicked not in PARTS and (
-                drag or self.selection.labels(shown)
-            )
+            is_label = not self.selection.is_of_parts and (drag or self.selection.labels(shown))
             if is_label and not shown.posed:
                 handles.append(move_handle(self.selection))
                 self.canvas.selected = handles[0].name
@@ -281,17 +280,19 @@ class PartsTool(StyleTool):
         by_colour = self.panel.same_colour.isChecked()
         mask, clicked = pick(self._shown, points, _CLICK / self.canvas.scale, by_colour)
         self.layer = clicked or self.layer
-        if self.canvas.modifiers & Qt.KeyboardModifier.ShiftModifier:
-            self._set_selection(self._selected_mask() | mask)
-        elif self.canvas.modifiers & Qt.KeyboardModifier.AltModifier:
+        if self.selection and self.canvas.modifiers & Qt.KeyboardModifier.ShiftModifier:
+            earlier = self.selection.clicked
+            both = dict.fromkeys((*earlier, clicked)) if earlier and clicked else ()
+            self._set_selection(self._selected_mask() | mask, *both)
+        elif self.canvas.modifiers & ALT_OR_CTRL:
             self._set_selection(self._selected_mask() & ~mask)
         else:
-            self._set_selection(mask, clicked)
+            self._set_selection(mask, *filter(None, [clicked]))
 
-    def _set_selection(self, mask: Mask, clicked: str = "") -> None:
+    def _set_selection(self, mask: Mask, *clicked: str) -> None:
         area = Selection.of_mask(mask)
         self.selection = Piece(area, clicked) if area else None
-        self._chosen = clicked or self._chosen
+        self._chosen = self.layer if clicked else self._chosen
         self.refresh()
 
     def _apply_brush(self, points: Points) -> None:

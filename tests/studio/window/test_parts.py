@@ -3,7 +3,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from core.lesson.assets import UserStyle
 from core.lesson.media import Media
@@ -254,3 +254,28 @@ def test_a_label_is_dragged_and_nudged_while_its_pointer_keeps_its_tip(user, par
     assert pointer().tip == pytest.approx(before.tip, abs=0.1) and pointer().anchor.part == "tongue"
     assert len(parts.editor.style.edits) == 2 and len(parts.editor.style.pointers) == 1
     assert canvas.overlay.polylines[0].points[1] == pytest.approx(before.tip, abs=0.1)
+
+
+def test_labels_added_by_shift_click_leave_a_crossing_label_alone(user, parts):
+    spot, canvas = in_tongue(user), parts.canvas
+    crossing = Selection.of_stroke(np.array([spot - (0, 60), spot + (0, 60)]), 1)
+    marks = Paint(crossing, "label across", "#00a000"), label_at(spot), label_at(spot + (70, 0))
+    parts.editor.change("Mark", edits=marks)
+    user.wait_until_idle()
+    user.click(canvas, canvas.to_widget(spot))
+    user.click(canvas, canvas.to_widget(spot + (70, 0)), Qt.KeyboardModifier.ShiftModifier)
+    user.click(parts.panel.move_to)
+    *others, labels = parts.panel.targets.actions()
+    assert len(labels.menu().actions()) == 3 and not any("Label" in it.text() for it in others)
+    parts.panel.targets.close()
+    user.press("Delete", canvas)
+    assert style_of(user.lesson).layers.labels == ("label across",)
+    assert colour(user, "label across", spot)[3] == 255
+
+
+@pytest.mark.parametrize("key", ["AltModifier", "ControlModifier"])
+def test_either_modifier_picks_a_colour(user, parts, key):
+    parts.editor.change("Mark", edits=(label_at(spot := in_tongue(user)),))
+    user.click(parts.panel.modes["paint"])
+    user.click(parts.canvas, parts.canvas.to_widget(spot), Qt.KeyboardModifier[key])
+    assert parts.panel.colour.value == "#00a000"
