@@ -1,5 +1,6 @@
 """Spots of a drawing that move with the part on which they lie. Lengths are in millimetres."""
 
+import cmath
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ _COVERED = 0.6  # words are written on a part if this share of their pixels lies
 class Anchor(NamedTuple):
     part: str
     shift: Callable[[Posture], Points]  # how far its spot has moved
+    # The spot, and the angle in radians by which the part has turned round it.
+    turn: tuple[Points, Callable[[Posture], float]] | None = None
 
 
 def tip_anchor(style: Style, tip: Points, heading: Points) -> Anchor | None:
@@ -65,6 +68,20 @@ def beside_anchor(style: Style, pixels: Points, share: float) -> Anchor | None:
     if np.isin(parts, _STILL).any() or np.mean((parts != "").any(axis=1)) <= share:
         return None
     return part_anchor(style, max(_TISSUE, key=lambda it: np.sum(parts == it)), pixels.mean(axis=0))
+
+
+def turning_anchor(style: Style, anchor: Anchor, pixels: Points) -> Anchor:
+    """The anchor of a long mark, such as a bracket, that turns as the part along it does."""
+    spot = pixels.mean(axis=0)
+    along = (pixels - spot) @ np.linalg.svd(_some(pixels) - spot, full_matrices=False)[2][0]
+    ends = pixels[[along.argmin(), along.argmax()]]
+    first, last = (part_anchor(style, anchor.part, end) or anchor for end in ends)
+    drawn = ends[1] - ends[0]
+
+    def angle(now: Posture) -> float:
+        return cmath.phase(complex(*(drawn + last.shift(now) - first.shift(now))) / complex(*drawn))
+
+    return anchor._replace(turn=(spot, angle))
 
 
 def _some(pixels: Points) -> Points:

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.render.anchors import Anchor, beside_anchor, part_anchor, tip_anchor, words_anchor
+from core.render.anchors import (
+    Anchor,
+    beside_anchor,
+    part_anchor,
+    tip_anchor,
+    turning_anchor,
+    words_anchor,
+)
 from core.render.style import Style
 from core.rigging.labels.grouping import rounded_density
 from core.rigging.labels.line_ends import Ends, is_pointer, line_ends, start_and_tip
@@ -16,6 +23,7 @@ from core.rigging.selection import PixelPoint
 from core.tract.curves import Points, unit
 
 _LONGEST_BRACKET = 40.0
+_MOSTLY_LINE = 0.6  # a label whose line spans this share of it turns with the tongue
 _SHORTEST_POINTER = 11.0  # a shorter one is too short to swing, so it takes a short word along
 _LARGEST_NUMBER = 14.0  # with its arrow
 
@@ -100,6 +108,14 @@ def _carried(
         anchor = words_anchor(style, pixels, 0.9) or beside_anchor(style, pixels, 0.6)
         if anchor and any(each.anchor and each.anchor.part != anchor.part for each in pointers):
             anchor = None
+        longest = max(np.ptp(to_head(line.path), axis=0).max() for line in reading.lines.values())
+        if (
+            anchor
+            and anchor.part == "tongue"
+            and size > _LARGEST_NUMBER
+            and longest > _MOSTLY_LINE * size
+        ):
+            anchor = turning_anchor(style, anchor, pixels)
     if len(pointers) == 1 and size < _LARGEST_NUMBER + _SHORTEST_POINTER:
         length = np.hypot(*(pointers[0].end - pointers[0].start)) / style.tracing.place.scale
         anchor = anchor or (pointers[0].anchor if length < _SHORTEST_POINTER else None)

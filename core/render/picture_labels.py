@@ -25,7 +25,7 @@ from core.tract.mapping import Affine
 
 # Lengths are in millimetres.
 _TRAVEL = 32.0  # the furthest that any spot of the head moves
-_ARROWHEAD = 9.0  # this much of a pointer's end, or half of it, is never stretched
+_ARROWHEAD = 9.0  # this much of a pointer's end, or most of a short one, is never stretched
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +41,30 @@ class LabelPiece:
         return self.layer.box.inset(-_TRAVEL * place.scale if self.anchor else 0)
 
     def draw(self, painter: QPainter, place: Affine, posture: Posture | None) -> None:
+        if posture and self.anchor and self.anchor.turn:
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setTransform(QTransform(*self._move(place, posture).matrix.T.ravel()), True)
+            painter.drawImage(self.layer.x, self.layer.y, as_qimage(self.layer.pixels))
+            return painter.restore()
         # Whole pixels keep small letters sharp.
         corner = np.round(self._shift(place, posture)) + (self.layer.x, self.layer.y)
-        painter.drawImage(QPointF(*corner), as_qimage(self.layer.pixels))
+        return painter.drawImage(QPointF(*corner), as_qimage(self.layer.pixels))
 
     def moved(self, points: Points, place: Affine, posture: Posture) -> Points:
         """Where points of the label, as it was drawn, are shown."""
         if self.flipped:
             points = points * (-1, 1) + (self.layer.x + self.layer.box.right - 1, 0)
-        return points + self._shift(place, posture)
+        return self._move(place, posture)(points)
+
+    def _move(self, place: Affine, posture: Posture) -> Affine:
+        shift = Affine.zoom(1, self._shift(place, posture))
+        if not self.anchor or not self.anchor.turn:
+            return shift
+        spot, angle = self.anchor.turn
+        turn = np.exp(1j * angle(posture) * np.sign(np.linalg.det(place.matrix[:, :2])))
+        linear, centre = np.array([(turn.real, -turn.imag), (turn.imag, turn.real)]), place(spot)
+        return Affine(np.column_stack([linear, centre - linear @ centre])).then(shift)
 
     def _shift(self, place: Affine, posture: Posture | None) -> Points:
         return (
@@ -72,7 +87,7 @@ class PointerPiece(LabelPiece):
         pixels = np.argwhere(layer.pixels[..., 3])[:, ::-1] + (layer.x, layer.y)
         along, across = line.axes @ (pixels - line.start).T
         self._line = replace(line, start=line.start + 0.5, end=line.end + 0.5)  # as Qt counts
-        self._neck = line.length - min(_ARROWHEAD * density, line.length / 2)
+        self._neck = line.length - min(_ARROWHEAD * density, 0.7 * line.length)
         self._ends = min(along.min(), 0) - 2, max(along.max(), line.length) + 2
         self._sides = across.min() - 2, across.max() + 2
         # A brush repeats its picture, so that must reach beyond the strip that is filled with it.

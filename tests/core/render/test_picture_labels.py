@@ -14,7 +14,7 @@ from core.render.rig_factory import build_rig
 from core.render.stage import Stage
 from core.render.style import RendererSettings
 from core.rigging.layers import LayerStack
-from core.tract.curves import spline
+from core.tract.curves import at_fractions, spline
 from tests.labelled_drawings import ink, plain, whole, with_labels
 
 GREEN = (0, 255, 0)
@@ -64,6 +64,20 @@ def test_a_pointer_stays_straight_and_on_its_part_while_its_words_keep_still(par
     local = ((line - start) @ (1, 1j)) / complex(*(tip - start)) * np.hypot(*(tip - start))
     assert np.abs(local.imag[local.real < local.real.max() - 14]).max() < 2.5
     assert np.diff(np.sort(local.real)).max() < 4
+
+
+def test_a_bracket_along_the_tongue_turns_with_it():
+    style = plain()
+    start, end = style.tracing.place(at_fractions(style.head.anatomy.tongue, np.array([0.1, 0.3])))
+    bracket = cv2.line(
+        np.zeros_like(style.picture), *np.int32([start, end]) + (8, 16), (*GREEN, 255), 2
+    )
+    rig = build_rig(with_labels(style, bracket))
+
+    def slope(frame):
+        return np.degrees(np.arctan(np.polyfit(*green(frame).T, 1)[0]))
+
+    assert slope(rig.draw(VELAR)) < slope(rig.still) - 8
 
 
 def test_words_on_the_tongue_move_with_it_without_bending():
