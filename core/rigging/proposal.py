@@ -71,7 +71,9 @@ def _cut(
     tracing = trace_keypoints(keypoints, facing)
     anatomy, canvas = tracing.anatomy, Box(0, 0, *size_of(picture))
     box = _box_around(box_corners(*moving_bounds(anatomy)), tracing.place, 0, canvas)
-    bare, labels = lift_labels(picture, keypoints, facing) if find_labels else (picture, {})
+    bare, labels = (
+        lift_labels(picture, keypoints, facing, content) if find_labels else (picture, {})
+    )
     image = _within(MetricImage(bare, tracing.place), box)
     content = content.within(box).moved(-box.x, -box.y)
     scores = PartScores.of(segment(bare, keypoints, facing), anatomy)

@@ -94,16 +94,16 @@ def label_mask(page: Picture, probability: FeatureMap, head: HeadMap, density: f
     beside_line = cv2.dilate(lines, np.ones((round(_ARROWHEAD * density) | 1,) * 2))
     on_head = means(pieces, (head.expected > 0) & (beside_line == 0)) > 0.15
     sure = ((means(pieces, probability) > SURE) & ~on_head) | (means(pieces, whole > 0) > 0.5)
-    found = lines | surely | arrows | np.uint8(255) * sure[pieces]
+    each = connected_components(whole)[1]
+    certain = whole & np.uint8(255) * (means(each, probability) > CERTAIN)[each]
+    found = lines | surely | certain | arrows | np.uint8(255) * sure[pieces]
     for stroke in ruled_pointers(inked, ink & ~found, apart):
         stroke.paint(found, 255, 0.5)
         stroke.paint(middles, 255, -stroke.width / 3)
     found = without_specks(inked, found)
     grown = grow_labels(inked, found, found & whole)
-    words = whole & cv2.dilate(surely, disc(6, density))
+    words = whole & cv2.dilate(surely, disc(6, density)) | certain
     grown &= ~(_head_lines(inked, grown, middles) & ~words)
-    each = connected_components(whole)[1]
-    grown |= whole & np.uint8(255) * (means(each, probability) > CERTAIN)[each]
     return grown & ~_page_border(grown, ink, density)
 
 

@@ -23,7 +23,7 @@ from core.rigging.matting import colour_difference
 from core.rigging.metric_image import MetricGrid, downscale
 from core.rigging.segmentation import segment
 from core.rigging.tracing import Tracing, trace_keypoints
-from core.tract.anatomy import align_head
+from core.tract.anatomy import align_head, box_corners
 from core.tract.keypoints import Facing, Keypoints
 from core.tract.mapping import Affine
 
@@ -57,9 +57,9 @@ def _head_and_labels(request: _Request) -> LayerStack:
 
 
 def lift_labels(
-    picture: Picture, keypoints: Keypoints, facing: Facing
+    picture: Picture, keypoints: Keypoints, facing: Facing, content: Box | None = None
 ) -> tuple[Picture, Mapping[str, Layer]]:
-    """The picture with its labels painted out, and a layer for each label."""
+    """The picture with its labels painted out, and a layer for each label in its `content`."""
     tracing = trace_keypoints(keypoints, facing)
     box, density = _box_to_read(picture, tracing), tracing.place.scale
     region = np.ascontiguousarray(picture[box.area])
@@ -71,6 +71,11 @@ def lift_labels(
     head = HeadMap.of(grid, tracing.anatomy, segment(picture, keypoints, facing))
     direction = 1 if tracing.place.matrix[0, 0] > 0 else -1
     mask, possible = detect_labels(page, fine, direction, head)
+    if content:
+        corners = view(np.array([content[:2], (content.right, content.bottom)]) - 0.5) + 0.5
+        mask &= MetricGrid(grid.size, Affine.zoom(1)).polygon(
+            box_corners(corners[0], corners[1] - 1)
+        )
     if not mask.any():
         return picture, {}
     drawing = inpaint_labels(region, mask, possible)

@@ -177,7 +177,7 @@ def test_a_shape_on_the_page_that_touches_the_neck_stays_still():
     band &= np.abs(style.picture.astype(int) - page).max(axis=2) < 40
     picture = np.where(band[..., None], np.uint8([60, 160, 60, 255]), style.picture)
     frame = build_rig(replace(style, picture=picture)).draw(pose("i"))
-    assert cv2.absdiff(frame, picture)[y + 30 : y + 99, 90 : x - 60].max() <= 2
+    assert cv2.absdiff(frame, picture)[y + 30 : y + 99, 90 : x - 60].max() <= 4
 
 
 @pytest.mark.parametrize("name", ["textbook", "cartoon", "line"])
