@@ -205,9 +205,11 @@ def test_a_finger_scrubs_swipes_and_enlarges(student):
     student.until(f"{VIDEO}.paused && {VIDEO}.currentTime > 0.8 * {VIDEO}.duration")
     student.touch((300, 200), (200, 205), (100, 210))
     student.until("document.querySelectorAll('.pane.first').length === 2")
-    small = student.one(".pane").size["width"]
+    # The panes are rebuilt as the layout changes, so each is found and measured in one step.
+    width = "document.querySelector('.pane:not([hidden])').getBoundingClientRect().width"
+    small = student.run(f"return {width}")
     student.tap("#enlarge")
-    assert student.one(".pane:not([hidden])").size["width"] > 1.3 * small
+    student.until(f"{width} > {1.3 * small}")
     student.emulate("Emulation.clearDeviceMetricsOverride")
 
 
