@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.networks.parts import Residual, conv_block
+from core.networks.parts import Residual, conv_block, u_net
 
 STRIDE = 8  # the sides of a picture must be multiples of this
 
@@ -45,12 +45,8 @@ class InpainterNet(nn.Module):
 
     def forward(self, picture: Tensor, mask: Tensor, fill: Tensor) -> Inpainting:
         features = torch.cat([4 * picture - 2, 4 * fill - 2, 4 * (picture - fill), 2 * mask], 1)
-        features, skips = features.contiguous(memory_format=torch.channels_last), []
-        for encoder in self.encoders:
-            features = encoder(features)
-            skips.append(features)
-        for lateral, decoder, skip in zip(self.laterals, self.decoders, skips[-2::-1], strict=True):
-            features = decoder(skip + functional.interpolate(lateral(features), scale_factor=2))
+        features = features.contiguous(memory_format=torch.channels_last)
+        features = u_net(features, [], self.encoders, self.laterals, self.decoders)
         maps = functional.pixel_shuffle(self.maps(features), 2).float().contiguous()
         change, repaint, cover = maps.split([3, 1, 1], 1)
         # The dead zone lets a flat fill stay exactly flat.

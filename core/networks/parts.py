@@ -22,6 +22,22 @@ class Residual(nn.Module):
         return features + self.block(features)
 
 
+def u_net(
+    features: Tensor,
+    skips: list[Tensor],
+    encoders: nn.ModuleList,
+    laterals: nn.ModuleList,
+    decoders: nn.ModuleList,
+) -> Tensor:
+    """Go down the encoders and back up. `skips` are the finer features that came before them."""
+    for encoder in encoders:
+        features = encoder(features)
+        skips = [*skips, features]
+    for lateral, decoder, skip in zip(laterals, decoders, skips[-2::-1], strict=True):
+        features = decoder(skip + functional.interpolate(lateral(features), scale_factor=2))
+    return features
+
+
 class PartsNet(nn.Module):
     """Reads a picture, and guides that say roughly where its articulators lie.
 
@@ -57,9 +73,5 @@ class PartsNet(nn.Module):
         pictures = (4 * pictures - 2).contiguous(memory_format=torch.channels_last)
         skips = [self.stem(pictures)]
         features = self.shrink(skips[0]) + self.guides(guides)
-        for encoder in self.encoders:
-            features = encoder(features)
-            skips.append(features)
-        for lateral, decoder, skip in zip(self.laterals, self.decoders, skips[-2::-1], strict=True):
-            features = decoder(skip + functional.interpolate(lateral(features), scale_factor=2))
+        features = u_net(features, skips, self.encoders, self.laterals, self.decoders)
         return functional.pixel_shuffle(self.logits(features), 2)

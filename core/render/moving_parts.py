@@ -163,7 +163,7 @@ def _way_inside(
     whole = grid.polygon(outline)
     inside = whole | grid.stroke([outline[len(free) :]], 4 * depth)
     inside &= ~grid.stroke([free], 2 * depth + cell)
-    # A stretch that is too thin for that has its middle.
+    # Where the part is too thin to have any such inside, its middle line counts as inside.
     apart = cv2.distanceTransform(whole, cv2.DIST_L2, 3)
     thickest = cv2.dilate(apart, np.ones((2 * math.ceil(depth / cell) + 1,) * 2))
     inside |= whole & mask_above(apart, 0.8 * thickest)

@@ -15,7 +15,7 @@ from core.tract.curves import Points, gaussian_smooth, normals
 
 Sampler = Callable[[Points], NDArray[Any]]  # gives the values at points of any shape (..., 2)
 _PROFILE_OFFSETS = np.arange(-5, 1.55, 0.1)
-_SOFTEST = 0.7
+_SOFTEST = 0.7  # the widest fade that is taken for an edge
 _SEARCH_STEPS = 15  # the offsets that are tried on each side of a curve
 
 
@@ -102,7 +102,7 @@ def measure_line(colours: Sampler, edge: Points, outward: Points) -> LineStyle:
 
 
 def _softness(profile: NDArray[Any]) -> float:
-    """It is 0 for an edge too faint to be told from the shading beside it."""
+    """The width of an edge's fade, or 0 if it is too faint to tell from the shading beside it."""
     near = profile[np.abs(_PROFILE_OFFSETS) < 1.25]
     rise, steepest = np.ptp(near, axis=0).max(), np.abs(np.diff(near, axis=0)).max()
     return min(0.1 * float(rise / steepest), _SOFTEST) if rise > 3 * COLOUR_TOLERANCE else 0

@@ -28,6 +28,14 @@ def connected_to(mask: Mask, seeds: Mask) -> Mask:
     return keep[components]
 
 
+def pixel_disc(radius: int) -> Mask:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
+
+
+def grow_by(values: Mask, pixels: int) -> Mask:
+    return cv2.dilate(values, pixel_disc(pixels))
+
+
 def mask_bounds(mask: Mask, margin: int = 0) -> tuple[slice, slice]:
     """The rows and columns in which the mask is set."""
     x, y, width, height = cv2.boundingRect(mask)

@@ -13,7 +13,14 @@ from core.media.box import Box
 from core.media.picture import Picture, blank, clamp_to_alpha, lay_over
 from core.rigging.healing import heal
 from core.rigging.layers import PARTS, LayerStack
-from core.rigging.masks import Mask, apply_mask, connected_to, fill_from_nearest, mask_above
+from core.rigging.masks import (
+    Mask,
+    apply_mask,
+    connected_to,
+    fill_from_nearest,
+    mask_above,
+    pixel_disc,
+)
 from core.rigging.matting import (
     COLOUR_TOLERANCE,
     colour_difference,
@@ -94,7 +101,7 @@ def _without_marks(patch: Picture, mask: Mask, density: float) -> Picture:
 def _background(patch: Picture, mask: Mask, density: float) -> Mask:
     """The fills that run on from outside the mask, whatever their shape within it."""
     plain = cv2.medianBlur(patch, min(2 * round(WIDEST_LINE * density) + 3, 255))
-    steps = colour_difference(cv2.dilate(plain, _disc(1)), cv2.erode(plain, _disc(1)))
+    steps = colour_difference(cv2.dilate(plain, pixel_disc(1)), cv2.erode(plain, pixel_disc(1)))
     reached = _grown(connected_to(~mask_above(steps, COLOUR_TOLERANCE), ~mask), 3)
     return reached & ~mask_above(colour_difference(patch, plain), COLOUR_TOLERANCE)
 
@@ -102,7 +109,9 @@ def _background(patch: Picture, mask: Mask, density: float) -> Mask:
 def _passing_outline(patch: Picture, mask: Mask, density: float) -> Mask:
     """The part's own edge, where it runs on from outside the mask in the same width and colour."""
     radius = max(1, round(_THINNEST_PART * density / 2))
-    body: Mask = cv2.morphologyEx(mask_above(_alpha(patch), 127), cv2.MORPH_OPEN, _disc(radius))
+    body: Mask = cv2.morphologyEx(
+        mask_above(_alpha(patch), 127), cv2.MORPH_OPEN, pixel_disc(radius)
+    )
     depth = cv2.distanceTransform(body, cv2.DIST_L2, 3)
     inner = mask_above(depth, WIDEST_LINE * density)
     rim = body & ~inner & ~mask & mask_above(_alpha(patch), 250)
@@ -135,7 +144,7 @@ def _nearest_blend(patch: Picture, colour: Picture, fill: Picture) -> Picture:
 def _difference(patch: Picture, bare: Picture, mask: Mask, solid: bool) -> Picture:
     """What gives `patch` when it is laid over `bare`. If `solid`, its outlines are filled."""
     marks = mask_above(colour_difference(patch, bare), COLOUR_TOLERANCE)
-    alpha: Mask = cv2.max(estimate_alpha(patch, bare, marks, 1), cv2.erode(marks, _disc(2)))
+    alpha: Mask = cv2.max(estimate_alpha(patch, bare, marks, 1), cv2.erode(marks, pixel_disc(2)))
     if solid:
         outlines = cv2.findContours(
             mask_above(alpha, 127), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
@@ -164,17 +173,13 @@ def _encloses(patch: Picture, mask: Mask) -> bool:
 def _slivers(patch: Picture, mask: Mask) -> Mask:
     """The thin remains of an edge that a selection only just missed."""
     rest = mask_above(_alpha(patch), 0) & ~mask
-    thick = cv2.morphologyEx(mask_above(_alpha(patch), 127) & rest, cv2.MORPH_OPEN, _disc(2))
+    thick = cv2.morphologyEx(mask_above(_alpha(patch), 127) & rest, cv2.MORPH_OPEN, pixel_disc(2))
     thin = rest & ~_grown(thick, 2)
     return thin & ~connected_to(thin, ~_grown(mask, 3))
 
 
 def _alpha(picture: Picture) -> Mask:
     return cv2.extractChannel(picture, 3)
-
-
-def _disc(radius: int) -> Mask:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
 
 
 def _grown(mask: Mask, reach: float) -> Mask:

@@ -1,28 +1,20 @@
 """Paint the drawing in under its labels, and extract the labels, at the picture's own size."""
 
-from functools import cache
-from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from core.media.box import Box
 from core.media.picture import Picture, clamp_to_alpha, flatten, is_opaque, resize, size_of
-from core.rigging.masks import Mask, blend, connected_to, fill_from_nearest, mask_above
+from core.rigging.labels.inpainter import REACH, predict_inpainting
+from core.rigging.masks import Mask, blend, connected_to, fill_from_nearest, grow_by, mask_above
 from core.rigging.matting import COLOUR_TOLERANCE, colour_difference
 from core.rigging.metric_image import downscale
-from core.runtime.folders import RESOURCES
 from core.tract.curves import smoothstep
 
-if TYPE_CHECKING:
-    from core.networks.inpainter import InpainterNet
-
-WEIGHTS = RESOURCES / "weights" / "inpainter.safetensors"
-REACH = 7  # pixels from the mask within which the inpainter answers
-_HALO, _TILE, _MARGIN = 3, 256, 24  # pixels
+_HALO = 3  # pixels round a label that its blur or ringing may tint
 _MIN_RANGE = 60  # grey levels: a channel that can change by less says little about alpha
-_LEAST_COVER, _SURE_COVER, _DARK = 50, 110, 80  # of 255
+_LEAST_COVER, _SURE_COVER = 50, 110  # of 255
 _FAINT = (14, 44)  # grey levels between which a change from the ground comes to count in full
 _INK_REACH = 0.7  # millimetres within which the strongest colour is a stroke's ink
 
@@ -43,7 +35,8 @@ def inpaint_labels(picture: Picture, mask: Mask, possible: Mask) -> BareDrawing:
     mask, possible = (mask_above(_resize_to(each, size), 80) for each in (mask, possible))
     page, near = flatten(small), grow_by(mask, 1) | grow_by(mask, 2 * REACH) & grow_by(possible, 1)
     # The first pass mends the mask, so that the second starts from a fill that no label has tinted.
-    mask = mask | mask_above(_paint(page, mask, near)[2], _SURE_COVER)
+    cover = predict_inpainting(page, mask, rough_fill(page, mask)).cover
+    mask = mask | near & mask_above(cover, _SURE_COVER)
     painted, repaint, cover = _paint(page, mask, near)
     if not is_opaque(small):  # its alpha is painted in as a grey drawing of its own
         grey = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(small, 3)), cv2.COLOR_GRAY2BGRA)
@@ -58,8 +51,8 @@ def inpaint_labels(picture: Picture, mask: Mask, possible: Mask) -> BareDrawing:
 def _paint(picture: Picture, mask: Mask, near: Mask) -> tuple[Picture, Mask, Mask]:
     """An opaque picture's new colours, where they are used, and how much the labels cover."""
     fill = rough_fill(picture, mask)
-    colours, repaint, cover = _predict(picture, mask, fill)
-    cover &= near & grow_by(mask, REACH)
+    colours, repaint, cover = predict_inpainting(picture, mask, fill)
+    cover &= near
     painted = blend(picture, colours, repaint)
     repaint = mask_above(repaint, 100) & grow_by(mask_above(cover, _LEAST_COVER), _HALO)
     repaint = repaint & (near | grow_by(mask, _HALO)) | grow_by(mask, 1)
@@ -122,49 +115,6 @@ def extract_labels(drawing: BareDrawing, picture: Picture, density: float) -> Pi
 def background_of(picture: Picture, density: float) -> Picture:
     """The picture without anything narrower than about three millimetres."""
     return resize(cv2.medianBlur(downscale(picture, 1.5 / density)[0], 9), size_of(picture))
-
-
-def _predict(picture: Picture, mask: Mask, fill: Picture) -> tuple[Picture, Mask, Mask]:
-    """The network's maps. It reads only the tiles that hold a label, each with a margin."""
-    import torch
-
-    from core.networks.inpainter import STRIDE
-
-    # Most drawings that it learned from are on a pale page.
-    inversion = np.uint8(255 * (np.median(fill[::4, ::4, 1]) < _DARK))
-    planes = np.dstack([picture[..., :3] ^ inversion, mask, fill[..., :3] ^ inversion])
-    planes = np.pad(planes, ((_MARGIN, _MARGIN + STRIDE),) * 2 + ((0, 0),), "edge")
-    near, maps = grow_by(mask, REACH), np.zeros((*planes.shape[:2], 5), np.uint8)
-    for top, left in product(*(range(0, side, _TILE) for side in mask.shape)):
-        x, y, width, height = cv2.boundingRect(near[top : top + _TILE, left : left + _TILE])
-        if width:
-            box = Box(left + x, top + y, width, height)
-            read = Box(*box[:2], *(side + -side % STRIDE + 2 * _MARGIN for side in box.size))
-            inputs = torch.from_numpy(planes[read.area][None]).permute(0, 3, 1, 2) / 255
-            with torch.inference_mode():
-                out = _network()(*inputs.split([3, 1, 3], 1))
-                found = torch.cat([out.colours, out.repaint.sigmoid(), out.cover.sigmoid()], 1)[
-                    0
-                ].permute(1, 2, 0)
-                found = (255 * found[_MARGIN:, _MARGIN:][:height, :width]).clamp(0, 255).round()
-            maps[box.area] = found.numpy()
-    maps = maps[: len(mask), : mask.shape[1]]
-    colours = cv2.cvtColor(maps[..., :3] ^ inversion, cv2.COLOR_BGR2BGRA)
-    return colours, maps[..., 3].copy(), maps[..., 4].copy()
-
-
-@cache
-def _network() -> "InpainterNet":
-    from core.networks.inpainter import InpainterNet
-    from core.networks.weights import load_weights
-
-    network = InpainterNet()
-    load_weights(network, WEIGHTS)
-    return network.eval()
-
-
-def grow_by(values: Mask, pixels: int) -> Mask:
-    return cv2.dilate(values, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2))
 
 
 def _resize_to(values: Picture, size: tuple[int, int]) -> Picture:

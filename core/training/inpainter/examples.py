@@ -9,8 +9,9 @@ import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from core.rigging.labels.inpainting import REACH, grow_by, rough_fill
-from core.rigging.masks import Mask, blend, mask_above
+from core.rigging.labels.inpainter import REACH
+from core.rigging.labels.inpainting import rough_fill
+from core.rigging.masks import Mask, blend, grow_by, mask_above
 from core.rigging.matting import colour_difference
 from core.training.label_finder.augmentation import LabelDataset, sample_batch
 
@@ -47,11 +48,11 @@ def random_crops(dataset: LabelDataset, random: Generator) -> Iterator[Crops]:
     for at in random.choice(mask.size, CROPS_PER_PAGE, p=chances.ravel() / chances.sum()):
         corner = np.array(divmod(at, _PAGE)) - random.integers(SIDE // 4, 3 * SIDE // 4, 2)
         y, x = corner.clip(0, _PAGE - SIDE)
-        if can_be_restored(crop := page[y : y + SIDE, x : x + SIDE]):
+        if _can_be_restored(crop := page[y : y + SIDE, x : x + SIDE]):
             yield crop
 
 
-def can_be_restored(crop: Crops) -> bool:
+def _can_be_restored(crop: Crops) -> bool:
     """Nothing tells what a broad label hides, so its loss would be only noise."""
     covered = mask_above(np.ascontiguousarray(crop[..., -2]), 127)
     return not cv2.erode(covered, np.ones((_BROADEST,) * 2, np.uint8), borderValue=(0,)).any()
