@@ -34,6 +34,11 @@ def own_cache(tmp_path_factory):
     os.environ["TONGUETIP_ITEM_CACHE"] = "off"  # for fixtures that several tests share
 
 
+@pytest.fixture(autouse=True, scope="session")
+def widget_application(qapp):
+    """Drawing would otherwise start Qt without widgets, and a later window would abort."""
+
+
 @pytest.fixture(autouse=True)
 def own_data(tmp_path_factory, monkeypatch):
     """Each test starts with no settings, personal dictionary or autosave, and no finished items."""
